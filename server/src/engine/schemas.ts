@@ -1,0 +1,76 @@
+import { z } from 'zod';
+import { AnyJson, AnyObject, Label } from '../lib/schemas.ts';
+
+const Phrases = z.array(z.string().regex(/\S/, 'must not be blank')).max(1000);
+
+/** Properties that a good answer has. */
+export const Expectations = z.strictObject({
+  mustInclude: Phrases.optional(),
+  mustExclude: Phrases.optional(),
+  maxWords: z.int().min(0).optional(),
+  expectedCategory: z.string().optional(),
+  mustRetrieve: Phrases.optional(),
+  rubric: z.string().regex(/\S/, 'must not be blank').optional(),
+});
+export type Expectations = z.infer<typeof Expectations>;
+
+/** What a dataset asks of every case. */
+export const SuiteSettings = z.strictObject({
+  outputSchema: AnyObject.nullable().default(null),
+  textField: Label.nullable().default(null),
+  variables: AnyObject.nullable().default(null),
+});
+export type SuiteSettings = z.infer<typeof SuiteSettings>;
+
+export const PromptMessage = z.strictObject({
+  role: z.enum(['system', 'developer', 'user', 'assistant']),
+  content: z.string(),
+});
+export type PromptMessage = z.infer<typeof PromptMessage>;
+
+export const Prompt = z.strictObject({
+  messages: z.array(PromptMessage).min(1).max(200),
+  model: Label,
+  params: AnyObject.default({}),
+});
+export type Prompt = z.infer<typeof Prompt>;
+
+export const CheckResult = z.object({ name: z.string(), passed: z.boolean(), detail: z.string().optional() });
+export type CheckResult = z.infer<typeof CheckResult>;
+
+export const NotCompletedReason = z.enum([
+  'not_configured',
+  'missing_variable',
+  'provider_unavailable',
+  'provider_refused',
+  'billing',
+  'unreadable_verdict',
+  'no_retrieval',
+]);
+export type NotCompletedReason = z.infer<typeof NotCompletedReason>;
+
+export const Outcome = z.enum(['passed', 'failed', 'not_completed']);
+export type Outcome = z.infer<typeof Outcome>;
+
+/** One generation and its grading. */
+export const Draw = z.object({
+  outcome: Outcome,
+  reason: NotCompletedReason.nullable(),
+  /** Says more about `reason`. It may quote the case. */
+  detail: z.string().nullable(),
+  /** Exactly what the target was sent. */
+  request: AnyJson,
+  output: z.string().nullable(),
+  checks: z.array(CheckResult),
+  /** The models that answered, as the provider names them. */
+  model: z.string().nullable(),
+  judgeModel: z.string().nullable(),
+  /** Of the answer alone. */
+  latencyMs: z.number().nullable(),
+  /** Of the answer and its judging. */
+  inputTokens: z.number().nullable(),
+  outputTokens: z.number().nullable(),
+  costUsd: z.number().nullable(),
+  unpricedCalls: z.int(),
+});
+export type Draw = z.infer<typeof Draw>;

@@ -1,0 +1,114 @@
+export type Json = string | number | boolean | null | ExactNumber | Json[] | JsonObject;
+export interface JsonObject {
+  [key: string]: Json;
+}
+
+// Random, so that no text can pose as a number.
+const MARK = `exact${Math.random().toString(36).slice(2)}${Math.random().toString(36).slice(2)}:`;
+const MARKED = new RegExp(`"${MARK}([^"]+)"`, 'g');
+const LONG_NUMBER_AHEAD = /(?:^|[[:,])\s*-?(?:[\d.]{16}|[\d.]+[eE][+-]?\d{3})/;
+const ESCAPE_QUOTE_OR_NUMBER = /\\.|"|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/g;
+const RISKY_ESCAPE = /\\u(?:0000|d[89a-f])/i;
+const ESCAPE = /\\(?:ud[89ab][\da-f]{2}\\ud[c-f][\da-f]{2}|(u0000)|(ud[89a-f][\da-f]{2})|.)/gi;
+
+/** A number that a double would round, such as a 64-bit order id. It keeps its digits. */
+export class ExactNumber {
+  readonly digits: string;
+
+  constructor(digits: string) {
+    this.digits = digits;
+  }
+
+  toJSON(): string {
+    return MARK + this.digits;
+  }
+
+  toString(): string {
+    return this.digits;
+  }
+}
+
+/** PostgreSQL refuses NUL and half a surrogate pair, so both become visible stand-ins. */
+export function storableText(text: string): string {
+  return text.replaceAll('\0', '\u2400').toWellFormed();
+}
+
+function storableEscapes(json: string): string {
+  if (!RISKY_ESCAPE.test(json)) return json;
+  return json.replace(ESCAPE, (escape, nul, half) => (nul ? '\u2400' : half ? '\ufffd' : escape));
+}
+
+function fitsDouble(digits: string): boolean {
+  if (digits.length < 16 && !/e/i.test(digits)) return true;
+  const significant = (text: string): string => text.replace(/e.*|\D/gi, '').replace(/^0+|(?<!0)0+$/g, '');
+  const value = Number(digits);
+  const roundTrips = Number.isFinite(value) && significant(String(value)) === significant(digits);
+  return roundTrips && (Number.isSafeInteger(value) || /[.e]/i.test(digits));
+}
+
+/** Reads JSON into values that can be stored and read back as they were sent. */
+export function parseJson(source: string): Json {
+  const json = storableEscapes(source);
+  const value = JSON.parse(json) as Json;
+  if (!LONG_NUMBER_AHEAD.test(json)) return value;
+
+  let inString = false;
+  const marked = json.replace(ESCAPE_QUOTE_OR_NUMBER, (token) => {
+    if (token === '"') inString = !inString;
+    return inString || token === '"' || fitsDouble(token) ? token : `"${MARK}${token}"`;
+  });
+  if (marked.length === json.length) return value;
+  return JSON.parse(marked, (_key, part: unknown) =>
+    typeof part === 'string' && part.startsWith(MARK) ? new ExactNumber(part.slice(MARK.length)) : part,
+  ) as Json;
+}
+
+export function tryParseJson(source: string): Json | undefined {
+  try {
+    return parseJson(source);
+  } catch {
+    return undefined;
+  }
+}
+
+export function stringifyJson(value: unknown, indent?: number): string {
+  const json = storableEscapes(JSON.stringify(value, null, indent));
+  return json.includes(MARK) ? json.replace(MARKED, '$1') : json;
+}
+
+/** The same text for equal values, whatever the order of their keys. */
+export function canonicalJson(value: unknown): string {
+  const sorted = JSON.stringify(value, (_key, part: unknown) =>
+    isJsonObject(part) ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1))) : part,
+  );
+  return sorted.replace(MARKED, '$1');
+}
+
+export function isJsonObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof ExactNumber);
+}
+
+export function nestsDeeperThan(value: unknown, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((part) => nestsDeeperThan(part, levels - 1));
+}
+
+/** A copy with every key and every value that holds no others passed through `change`. */
+export function mapJson(
+  value: Json,
+  change: (leaf: string) => string,
+  changeNumber?: (leaf: number | ExactNumber) => Json,
+): Json {
+  if (typeof value === 'string') return change(value);
+  if (typeof value === 'number' || value instanceof ExactNumber) return changeNumber ? changeNumber(value) : value;
+  if (Array.isArray(value)) return value.map((part) => mapJson(part, change, changeNumber));
+  if (!isJsonObject(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, part]) => [change(key), mapJson(part, change, changeNumber)]),
+  );
+}
+
+/** Text as it is, and anything else as JSON. */
+export function asText(value: Json): string {
+  return typeof value === 'string' ? value : stringifyJson(value);
+}
