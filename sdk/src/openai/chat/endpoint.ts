@@ -1,0 +1,16 @@
+import { GEN_AI_OPERATION_NAME_VALUE_CHAT } from '@opentelemetry/semantic-conventions/incubating';
+import type { Endpoint } from '../endpoint.ts';
+import { ChunkCollector, isUsageChunk } from './collector.ts';
+import { describeReply } from './reply.ts';
+import { askForUsage, describeRequest } from './request.ts';
+
+export const chatCompletions: Endpoint = {
+  operation: GEN_AI_OPERATION_NAME_VALUE_CHAT,
+  helpers: ['parse', 'stream', 'runTools'],
+  resultEvent: 'chatCompletion',
+  describeRequest,
+  describeReply,
+  collect: () => new ChunkCollector(),
+  askForUsage,
+  isUsageChunk,
+};

@@ -1,0 +1,86 @@
+import type { Call } from './call.ts';
+import { tapResponse } from './raw-stream.ts';
+import { tapStream } from './stream.ts';
+
+type Transform = (data: unknown, exchange: unknown) => unknown;
+
+interface Exchange {
+  response: Response;
+  controller: AbortController;
+}
+
+/** openai's `APIPromise`, which reads the body only once it is awaited. The last two members are internal to it. */
+interface ApiPromise extends Promise<unknown> {
+  asResponse(): Promise<Response>;
+  withResponse(): Promise<unknown>;
+  responsePromise: Promise<Exchange>;
+  _thenUnwrap(transform: Transform): ApiPromise;
+}
+
+const PARSING_METHODS = ['then', 'catch', 'finally', 'withResponse'] as const;
+
+/**
+ * Ends `call` with the outcome of `result`, which is changed in place and so keeps its class and helpers.
+ * Awaiting it here would use up the body that `asResponse()` and `parse()` need, so this waits for the app to choose.
+ */
+export function followResult(result: unknown, call: Call): void {
+  let isParsing = false;
+  let hasData = false;
+  let rawResponse: Response | undefined;
+
+  const onError = (error: unknown): void => call.fail(error);
+  const onData = (data: unknown): unknown => {
+    call.link(data);
+    if (hasData) return data;
+    hasData = true;
+    if (call.streamed) tapStream(data, call);
+    else call.complete(data);
+    return data;
+  };
+
+  const follow = (promise: ApiPromise): ApiPromise => {
+    call.link(promise);
+    const { then, asResponse, _thenUnwrap } = promise;
+    let isWatched = false;
+    for (const name of PARSING_METHODS) {
+      const method = promise[name];
+      promise[name] = (...args: unknown[]): Promise<never> => {
+        // Subscribing ahead of the app means that the span has ended by the time the app resumes.
+        if (!isWatched) void then.call(promise, onData, onError);
+        isParsing = isWatched = true;
+        return Reflect.apply(method, promise, args) as Promise<never>;
+      };
+    }
+    // parse() can throw on a reply that was billed, so the reply is read before its transform.
+    promise._thenUnwrap = (transform) =>
+      follow(_thenUnwrap.call(promise, (data, exchange) => transform(onData(data), exchange)));
+    promise.asResponse = async () => {
+      let response = await asResponse.call(promise);
+      if (call.streamed && !isParsing) {
+        response = rawResponse ??= tapResponse(response, (await promise.responsePromise).controller, call);
+      }
+      call.link(response);
+      return response;
+    };
+    return promise;
+  };
+
+  if (!isApiPromise(result)) {
+    // A test double, or another library's wrapper.
+    call.link(result);
+    Promise.resolve(result).then(onData).catch(onError);
+    return;
+  }
+
+  follow(result)
+    .responsePromise.then(({ response, controller }) => {
+      if (call.streamed) return call.cancelOn(controller.signal);
+      // The app wants the raw body, or will await later, or never. None of those may change the trace.
+      if (!isParsing) call.completeFrom(response.clone().json());
+    })
+    .catch(onError);
+}
+
+function isApiPromise(value: unknown): value is ApiPromise {
+  return (value as Partial<ApiPromise> | undefined)?.responsePromise instanceof Promise;
+}
