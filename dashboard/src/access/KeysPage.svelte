@@ -1,0 +1,81 @@
+<script lang="ts">
+  import Ban from '@lucide/svelte/icons/ban';
+  import KeyRound from '@lucide/svelte/icons/key-round';
+  import Plus from '@lucide/svelte/icons/plus';
+  import { createInfiniteQuery } from '@tanstack/svelte-query';
+  import { commands } from '../api/commands.ts';
+  import { queries } from '../api/queries.ts';
+  import type { CreatedKey } from '../api/types.ts';
+  import Badge from '../ui/Badge.svelte';
+  import Button from '../ui/Button.svelte';
+  import Card from '../ui/Card.svelte';
+  import Copyable from '../ui/Copyable.svelte';
+  import Empty from '../ui/Empty.svelte';
+  import FormDialog from '../ui/FormDialog.svelte';
+  import List from '../ui/List.svelte';
+  import Opener from '../ui/Opener.svelte';
+  import Page from '../ui/Page.svelte';
+  import Table from '../ui/Table.svelte';
+  import Time from '../ui/Time.svelte';
+  import NewKeyDialog from './NewKeyDialog.svelte';
+
+  const keys = createInfiniteQuery(queries.keys);
+  let created: CreatedKey | undefined = $state.raw();
+</script>
+
+<Page title="API keys" lead="Each key belongs to this project and can do only what its scope allows.">
+  {#snippet actions()}
+    <Opener label="New key" icon={Plus} variant="primary" needs="admin">
+      {#snippet dialog(onclose)}<NewKeyDialog {onclose} oncreated={(key) => (created = key)} />{/snippet}
+    </Opener>
+  {/snippet}
+
+  {#if created}
+    <Card title="Copy “{created.name}” now" note="Only a hash is stored, so it will not be shown again.">
+      {#snippet actions()}<Button onclick={() => (created = undefined)}>Done</Button>{/snippet}
+      <Copyable text={created.key} label="Copy the key" />
+    </Card>
+  {/if}
+
+  <Card flush>
+    <List query={keys}>
+      {#snippet children(items)}
+        <Table label="API keys">
+          {#snippet head()}
+            <th>Name</th><th>Scope</th><th class="wide-only">Starts with</th><th class="wide-only">Created</th>
+            <th><span class="visually-hidden">Status</span></th>
+          {/snippet}
+          {#each items as key (key.id)}
+            <tr class={{ muted: key.revokedAt }}>
+              <td class="main"><span class="truncate" dir="auto">{key.name}</span></td>
+              <td><Badge label={key.scope} /></td>
+              <td class="wide-only"><code>{key.prefix}…</code></td>
+              <td class="wide-only muted"><Time value={key.createdAt} /></td>
+              <td class="number">
+                {#if key.revokedAt}
+                  <Badge label="Revoked" icon={Ban} />
+                {:else}
+                  <Opener label="Revoke" variant="ghost" needs="admin">
+                    {#snippet dialog(onclose)}
+                      <FormDialog
+                        title="Revoke “{key.name}”?"
+                        submitLabel="Revoke key"
+                        submit={() => commands.revokeKey(key.id)}
+                        {onclose}
+                      >
+                        <p>Whatever uses this key loses access. This cannot be undone.</p>
+                      </FormDialog>
+                    {/snippet}
+                  </Opener>
+                {/if}
+              </td>
+            </tr>
+          {/each}
+        </Table>
+      {/snippet}
+      {#snippet empty()}
+        <Empty icon={KeyRound} title="No keys yet">Create an ingest key, so that your app can send traces.</Empty>
+      {/snippet}
+    </List>
+  </Card>
+</Page>

@@ -1,0 +1,43 @@
+import { session } from '../app/session.svelte.ts';
+import { parseJson, stringifyJson, tryParseJson } from '../lib/json.ts';
+
+type Method = 'GET' | 'POST' | 'PUT' | 'DELETE';
+
+interface RequestOptions {
+  body?: unknown;
+  projectId?: number;
+}
+
+export class ApiError extends Error {
+  override readonly name = 'ApiError';
+  readonly status: number;
+
+  constructor(status: number, body: string) {
+    // A proxy's error page is not in the API's format.
+    const reply = tryParseJson(body) as { error?: { message?: string } } | null | undefined;
+    super(reply?.error?.message ?? `The server answered with status ${status}. Try again in a moment.`);
+    this.status = status;
+  }
+}
+
+export async function request<Reply = null>(
+  method: Method,
+  path: string,
+  { body, projectId = session.projectId }: RequestOptions = {},
+): Promise<Reply> {
+  // Relative to the page, so that a sub-path is kept.
+  const response = await fetch(`api${path}`, {
+    method,
+    headers: {
+      'x-goldtrace-project': String(projectId),
+      ...(body !== undefined && { 'content-type': 'application/json' }),
+    },
+    body: body === undefined ? undefined : stringifyJson(body),
+  }).catch((cause: unknown) => {
+    throw new Error('Goldtrace cannot be reached. Check that the server is running.', { cause });
+  });
+  const text = await response.text();
+  if (response.status === 401) session.current = null;
+  if (!response.ok) throw new ApiError(response.status, text);
+  return (text ? parseJson(text) : null) as Reply;
+}

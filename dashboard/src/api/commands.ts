@@ -1,0 +1,27 @@
+import { path } from '../lib/url.ts';
+import { request } from './client.ts';
+import type * as Api from './types.ts';
+
+/** Every write to the API. Call them inside `createAction`, or a `FormDialog`. */
+export const commands = {
+  promote: (traceId: string, body: Api.Promotion): Promise<Api.Promoted> =>
+    request('POST', path`/review/${traceId}/promote`, { body }),
+  dismiss: (traceId: string): Promise<null> => request('POST', path`/review/${traceId}/dismiss`),
+  reopen: (traceId: string): Promise<null> => request('POST', path`/review/${traceId}/reopen`),
+
+  saveDataset: (name: string, body: Api.SuiteSettings): Promise<Api.Dataset> =>
+    request('PUT', path`/datasets/${name}`, { body }),
+  saveCases: (dataset: string, body: Api.EvalCase[]): Promise<Api.CasesSaved> =>
+    request('POST', path`/datasets/${dataset}/cases`, { body }),
+  addVersion: (prompt: string, body: Api.NewPromptVersion): Promise<Api.PromptVersion> =>
+    request('POST', path`/prompts/${prompt}/versions`, { body }),
+
+  startRun: (body: Api.NewRun): Promise<Api.Started> => request('POST', '/runs', { body }),
+  cancelRun: (id: string): Promise<null> => request('POST', path`/runs/${id}/cancel`),
+  startReleaseCheck: (body: Api.NewReleaseCheck): Promise<Api.ReleaseCheckStarted> =>
+    request('POST', '/release-checks', { body }),
+  cancelReleaseCheck: (id: string): Promise<null> => request('POST', path`/release-checks/${id}/cancel`),
+
+  createKey: (body: Api.NewKey): Promise<Api.CreatedKey> => request('POST', '/keys', { body }),
+  revokeKey: (id: string): Promise<null> => request('DELETE', path`/keys/${id}`),
+};

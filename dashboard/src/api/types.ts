@@ -1,0 +1,60 @@
+export type {
+  CreatedKey,
+  KeyInfo,
+  NewKey,
+  Permission,
+  Scope,
+  Session,
+  SignIn,
+} from '../../../server/src/access/schemas.ts';
+export type { CasesSaved, Dataset, DevCase, EvalCase, Split } from '../../../server/src/datasets/schemas.ts';
+export type {
+  CheckResult,
+  Expectations,
+  NotCompletedReason,
+  Outcome,
+  PromptMessage,
+  SuiteSettings,
+} from '../../../server/src/engine/schemas.ts';
+export type { StoredFeedback } from '../../../server/src/feedback/schemas.ts';
+export type { Page } from '../../../server/src/lib/paging.ts';
+export type { NewPromptVersion, PromptSummary, PromptVersion } from '../../../server/src/prompts/schemas.ts';
+export type {
+  Findings,
+  MovedCase,
+  NewReleaseCheck,
+  ReleaseCheck,
+  ReleaseCheckStarted,
+  ReleaseCheckSummary,
+  SplitTotals,
+  Verdict,
+} from '../../../server/src/releases/schemas.ts';
+export type {
+  CaseDraft,
+  Promoted,
+  Promotion,
+  ReviewCount,
+  ReviewItem,
+  Trial,
+  TrialRequest,
+} from '../../../server/src/review/schemas.ts';
+export type {
+  DrawResult,
+  DrawTotals,
+  NewRun,
+  RunCase,
+  RunHead,
+  RunReport,
+  RunStatus,
+  RunSummary,
+  Started,
+} from '../../../server/src/runs/schemas.ts';
+export type {
+  MetricsQuery,
+  MetricsRow,
+  SpanDetail,
+  SpanSummary,
+  TraceDetail,
+  TraceFilters,
+  TraceSummary,
+} from '../../../server/src/traces/schemas.ts';

@@ -1,0 +1,59 @@
+<script lang="ts">
+  import { QueryClientProvider } from '@tanstack/svelte-query';
+  import { untrack } from 'svelte';
+  import SignInPage from '../access/SignInPage.svelte';
+  import { cache } from '../api/cache.ts';
+  import { request } from '../api/client.ts';
+  import type { Session } from '../api/types.ts';
+  import { router } from './router.svelte.ts';
+  import { session } from './session.svelte.ts';
+  import Shell from './Shell.svelte';
+  import { toasts } from './toasts.svelte.ts';
+
+  let problem: string | undefined = $state();
+
+  const readSession = (): Promise<Session | null> => request('GET', '/session');
+
+  async function start(token?: string): Promise<void> {
+    problem = undefined;
+    session.current = undefined;
+    try {
+      session.current = await (token ? request<Session>('POST', '/session', { body: { token } }) : readSession());
+    } catch (error) {
+      problem = (error as Error).message;
+      // A link that was already used must not lock out the browser that used it.
+      session.current = token ? await readSession().catch(() => null) : null;
+    }
+  }
+
+  function takeToken(): string | undefined {
+    if (router.place.path !== '/sign-in') return undefined;
+    const { token, project } = router.params;
+    router.replace(router.href('/', {}, project ? Number(project) : undefined));
+    return token;
+  }
+
+  void start(takeToken());
+
+  // A link pasted into an open tab changes only the hash.
+  $effect.pre(() => {
+    if (router.place.path === '/sign-in') untrack(() => void start(takeToken()));
+  });
+
+  $effect(() => {
+    if (session.current) {
+      problem = undefined;
+    } else {
+      cache.clear();
+      toasts.clear();
+    }
+  });
+</script>
+
+<QueryClientProvider client={cache}>
+  {#if session.current}
+    <Shell user={session.current} />
+  {:else if session.current === null}
+    <SignInPage {problem} />
+  {/if}
+</QueryClientProvider>

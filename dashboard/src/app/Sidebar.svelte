@@ -1,0 +1,102 @@
+<script lang="ts">
+  import LogOut from '@lucide/svelte/icons/log-out';
+  import Menu from '@lucide/svelte/icons/menu';
+  import X from '@lucide/svelte/icons/x';
+  import { request } from '../api/client.ts';
+  import type { Session } from '../api/types.ts';
+  import Button from '../ui/Button.svelte';
+  import SelectField from '../ui/SelectField.svelte';
+  import Brand from './Brand.svelte';
+  import Navigation from './Navigation.svelte';
+  import { router } from './router.svelte.ts';
+  import { HOME } from './sections.ts';
+  import { session } from './session.svelte.ts';
+  import { toasts } from './toasts.svelte.ts';
+
+  let { user }: { user: Session } = $props();
+
+  // On a narrow screen the menu folds away, and does so again after each move.
+  let open = $derived.by(() => {
+    void router.place;
+    return false;
+  });
+
+  async function signOut(): Promise<void> {
+    await request('DELETE', '/session');
+    session.current = null;
+    router.replace('#/');
+  }
+</script>
+
+<header class={{ open }}>
+  <div class="top row apart">
+    <Brand />
+    <span class="toggle">
+      <Button variant="ghost" icon={open ? X : Menu} label="Menu" aria-expanded={open} onclick={() => (open = !open)} />
+    </span>
+  </div>
+  <div class="menu">
+    <SelectField
+      label="Project"
+      hideLabel
+      options={user.projects.map(({ id, name }) => ({ value: String(id), label: name }))}
+      bind:value={() => String(session.projectId), (id) => router.go(router.href(HOME, {}, Number(id)))}
+    />
+    {#if session.project}<Navigation />{/if}
+    <div class="account">
+      <span class="truncate note" title={user.name}>{user.name}</span>
+      <Button variant="ghost" icon={LogOut} label="Sign out" onclick={() => signOut().catch(toasts.error)} />
+    </div>
+  </div>
+</header>
+
+<style>
+  header,
+  .menu {
+    display: flex;
+    flex-direction: column;
+    gap: var(--space-4);
+  }
+  header {
+    position: sticky;
+    top: 0;
+    z-index: 2;
+    height: 100dvh;
+    padding: var(--space-4) var(--space-3) var(--space-2);
+    overflow-y: auto;
+    border-right: var(--border);
+    background: var(--color-chrome);
+  }
+  .top {
+    padding-left: var(--space-1);
+  }
+  .menu {
+    flex: 1;
+  }
+  .toggle {
+    display: none;
+  }
+  .account {
+    display: flex;
+    align-items: center;
+    justify-content: space-between;
+    margin-top: auto;
+    padding: var(--space-2) 0 0 var(--space-2);
+    border-top: var(--border);
+  }
+  @media (width < 60rem) {
+    header {
+      height: auto;
+      max-height: 100dvh;
+      padding-block: var(--space-2);
+      border-right: 0;
+      border-bottom: var(--border);
+    }
+    .toggle {
+      display: flex;
+    }
+    header:not(.open) .menu {
+      display: none;
+    }
+  }
+</style>

@@ -1,0 +1,84 @@
+import Activity from '@lucide/svelte/icons/activity';
+import Database from '@lucide/svelte/icons/database';
+import FlaskConical from '@lucide/svelte/icons/flask-conical';
+import Inbox from '@lucide/svelte/icons/inbox';
+import KeyRound from '@lucide/svelte/icons/key-round';
+import MessageSquareText from '@lucide/svelte/icons/message-square-text';
+import ShieldCheck from '@lucide/svelte/icons/shield-check';
+import type { Component } from 'svelte';
+import type { Permission } from '../api/types.ts';
+import type { Icon } from '../ui/types.ts';
+
+type Lazy<Props extends Record<string, unknown>> = () => Promise<{ default: Component<Props> }>;
+
+export interface Section {
+  slug: string;
+  label: string;
+  icon: Icon;
+  needs?: Permission;
+  /** The page at `/slug`. */
+  index: Lazy<Record<string, never>>;
+  /** The page at `/slug/ID`. */
+  detail?: Lazy<{ id: string }>;
+}
+
+/** The navigation, and with it every route. */
+export const NAVIGATION: Record<string, Section[]> = {
+  Production: [
+    {
+      slug: 'traces',
+      label: 'Traces',
+      icon: Activity,
+      index: () => import('../traces/TracesPage.svelte'),
+      detail: () => import('../traces/TracePage.svelte'),
+    },
+    { slug: 'review', label: 'Review', icon: Inbox, index: () => import('../review/ReviewPage.svelte') },
+  ],
+  Evaluation: [
+    {
+      slug: 'datasets',
+      label: 'Datasets',
+      icon: Database,
+      index: () => import('../datasets/DatasetsPage.svelte'),
+      detail: () => import('../datasets/DatasetPage.svelte'),
+    },
+    {
+      slug: 'prompts',
+      label: 'Prompts',
+      icon: MessageSquareText,
+      index: () => import('../prompts/PromptsPage.svelte'),
+      detail: () => import('../prompts/PromptPage.svelte'),
+    },
+    {
+      slug: 'runs',
+      label: 'Runs',
+      icon: FlaskConical,
+      index: () => import('../runs/RunsPage.svelte'),
+      detail: () => import('../runs/RunPage.svelte'),
+    },
+    {
+      slug: 'release-checks',
+      label: 'Release checks',
+      icon: ShieldCheck,
+      index: () => import('../releases/ReleaseChecksPage.svelte'),
+      detail: () => import('../releases/ReleaseCheckPage.svelte'),
+    },
+  ],
+  Settings: [
+    {
+      slug: 'keys',
+      label: 'API keys',
+      icon: KeyRound,
+      needs: 'admin',
+      index: () => import('../access/KeysPage.svelte'),
+    },
+  ],
+};
+
+export const HOME = '/traces';
+
+export function sectionAt(path: string): Section | undefined {
+  return Object.values(NAVIGATION)
+    .flat()
+    .find(({ slug }) => slug === path.split('/')[1]);
+}

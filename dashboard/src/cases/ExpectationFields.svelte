@@ -1,0 +1,24 @@
+<script lang="ts">
+  import TextArea from '../ui/TextArea.svelte';
+  import TextField from '../ui/TextField.svelte';
+  import { EXPECTATION_LABELS as LABELS, type ExpectationTexts } from './expectations.ts';
+
+  /** `retrieval` offers the check on retrieved documents, which only an app that retrieves can pass. */
+  let { texts = $bindable(), retrieval }: { texts: ExpectationTexts; retrieval: boolean } = $props();
+</script>
+
+<TextArea
+  label={LABELS.mustInclude}
+  name="mustInclude"
+  placeholder="One phrase a line"
+  bind:value={texts.mustInclude}
+/>
+<TextArea label={LABELS.mustExclude} placeholder="One phrase a line" bind:value={texts.mustExclude} />
+<div class="columns fields">
+  <TextField label={LABELS.expectedCategory} placeholder="In a JSON answer" bind:value={texts.expectedCategory} />
+  <TextField label={LABELS.maxWords} type="number" min="0" placeholder="None" bind:value={texts.maxWords} />
+</div>
+{#if retrieval}
+  <TextArea label={LABELS.mustRetrieve} placeholder="One document id a line" bind:value={texts.mustRetrieve} />
+{/if}
+<TextArea label={LABELS.rubric} placeholder="One criterion for a model to judge" bind:value={texts.rubric} />

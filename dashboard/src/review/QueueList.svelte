@@ -1,0 +1,70 @@
+<script lang="ts">
+  import type { ReviewItem } from '../api/types.ts';
+  import Time from '../ui/Time.svelte';
+
+  interface Props {
+    items: ReviewItem[];
+    currentId: string | undefined;
+    onselect: (traceId: string) => void;
+  }
+
+  let { items, currentId, onselect }: Props = $props();
+
+  const reveal = (element: HTMLElement): void => element.scrollIntoView({ block: 'nearest' });
+</script>
+
+<ul>
+  {#each items as item (item.traceId)}
+    {const current = $derived(item.traceId === currentId)}
+    <li>
+      <!-- Only the current item is a tab stop, so that Tab leads on to the trace. J and K move within the list. -->
+      <button
+        aria-current={current}
+        tabindex={current ? 0 : -1}
+        onclick={() => onselect(item.traceId)}
+        {@attach current && reveal}
+      >
+        <span class="preview" dir="auto">{item.inputPreview || item.name}</span>
+        <span class="about muted">
+          <span class="truncate" dir="auto">{item.promptVersion ?? item.feature}</span>
+          <Time value={item.queuedAt} />
+        </span>
+      </button>
+    </li>
+  {/each}
+</ul>
+
+<style>
+  button {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: var(--space-1);
+    width: 100%;
+    padding: var(--space-3) var(--space-4);
+    border-bottom: var(--border);
+    outline-offset: -2px;
+    font-size: var(--text-sm);
+    text-align: start;
+  }
+  button:hover {
+    background: var(--color-hover);
+  }
+  button[aria-current='true'] {
+    background: var(--color-accent-soft);
+    box-shadow: inset 3px 0 var(--color-accent);
+  }
+  .preview {
+    display: -webkit-box;
+    overflow: hidden;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 2;
+    line-clamp: 2;
+  }
+  .about {
+    display: flex;
+    justify-content: space-between;
+    gap: var(--space-2);
+    font-size: var(--text-xs);
+    white-space: nowrap;
+  }
+</style>

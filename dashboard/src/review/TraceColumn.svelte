@@ -1,0 +1,39 @@
+<script lang="ts">
+  import ArrowUpRight from '@lucide/svelte/icons/arrow-up-right';
+  import { createQuery } from '@tanstack/svelte-query';
+  import { queries } from '../api/queries.ts';
+  import { links } from '../app/links.ts';
+  import Exchange from '../traces/Exchange.svelte';
+  import Feedback from '../traces/Feedback.svelte';
+  import Button from '../ui/Button.svelte';
+  import Loaded from '../ui/Loaded.svelte';
+  import Pane from '../ui/Pane.svelte';
+  import Column from './Column.svelte';
+
+  let { traceId }: { traceId: string } = $props();
+
+  const query = createQuery(() => queries.trace(traceId));
+  const origin = $derived([query.data?.promptVersion, query.data?.model].filter(Boolean).join(' · '));
+</script>
+
+<Column label="Trace">
+  {#snippet header()}
+    <h2 class="truncate"><bdi>{query.data?.name ?? 'Trace'}</bdi> <span class="note">{origin}</span></h2>
+    <Button variant="ghost" icon={ArrowUpRight} href={links.trace(traceId)}>Open trace</Button>
+  {/snippet}
+  <Loaded {query}>
+    {#snippet children(trace)}
+      <Pane>
+        <Feedback events={trace.feedback} />
+        <Exchange recorded={trace} />
+      </Pane>
+    {/snippet}
+  </Loaded>
+</Column>
+
+<style>
+  .note {
+    margin-left: var(--space-1);
+    font-weight: normal;
+  }
+</style>

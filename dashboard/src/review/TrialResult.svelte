@@ -1,0 +1,57 @@
+<!-- @component Says, as the reviewer types, whether the expectations catch the answer of this trace. -->
+<script lang="ts">
+  import CircleCheck from '@lucide/svelte/icons/circle-check';
+  import CircleDashed from '@lucide/svelte/icons/circle-dashed';
+  import { createQuery, keepPreviousData } from '@tanstack/svelte-query';
+  import { untrack } from 'svelte';
+  import { queries } from '../api/queries.ts';
+  import type { Expectations } from '../api/types.ts';
+  import Checks from '../content/Checks.svelte';
+  import Notice from '../ui/Notice.svelte';
+  import Problem from '../ui/Problem.svelte';
+
+  const TYPING_PAUSE_MS = 200;
+
+  let { traceId, dataset, expect }: { traceId: string; dataset: string; expect: Expectations } = $props();
+  let settled = $state.raw(untrack(() => expect));
+
+  $effect(() => {
+    const typed = expect;
+    const timer = setTimeout(() => (settled = typed), TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  });
+
+  const trial = createQuery(() => ({
+    ...queries.trial(traceId, { dataset, expect: settled }),
+    enabled: !!dataset,
+    placeholderData: keepPreviousData,
+  }));
+</script>
+
+<div class="result" role="status" aria-label="Trial">
+  {#if trial.error}
+    <Problem message={trial.error.message} />
+  {:else if trial.data?.caught}
+    <Notice tone="success" icon={CircleCheck}>
+      <strong>Catches this answer.</strong>
+      <Checks checks={trial.data.checks.filter(({ passed }) => !passed)} />
+    </Notice>
+  {:else if settled.rubric}
+    <Notice tone="info">
+      <strong>Only the rubric could catch this answer.</strong> It is not tried here, since that takes a model call.
+    </Notice>
+  {:else if trial.data && Object.keys(settled).length}
+    <Notice tone="warning">
+      <strong>This answer still passes.</strong> As it stands, the case would not catch the same mistake again.
+    </Notice>
+  {:else}
+    <Notice tone="neutral" icon={CircleDashed}>Expectations are tried on this answer as you type.</Notice>
+  {/if}
+</div>
+
+<style>
+  .result {
+    max-height: 11rem;
+    overflow-y: auto;
+  }
+</style>

@@ -1,0 +1,91 @@
+<script lang="ts">
+  import type { DrawResult } from '../api/types.ts';
+  import Checks from '../content/Checks.svelte';
+  import Payload from '../content/Payload.svelte';
+  import Text from '../content/Text.svelte';
+  import Value from '../content/Value.svelte';
+  import { formatCost, formatDuration } from '../lib/format.ts';
+  import { isJsonObject } from '../lib/json.ts';
+  import Badge from '../ui/Badge.svelte';
+  import Labelled from '../ui/Labelled.svelte';
+  import Notice from '../ui/Notice.svelte';
+  import { OUTCOME_LOOKS, REASONS } from './looks.ts';
+
+  let { title, draws }: { title?: string; draws: DrawResult[] } = $props();
+  let chosen: number | undefined = $state();
+
+  // A failure is what the reader came for.
+  const index = $derived(
+    chosen ??
+      Math.max(
+        0,
+        draws.findIndex(({ passed }) => !passed),
+      ),
+  );
+  const draw = $derived(draws[index]);
+</script>
+
+<div class="stack" role="group" aria-label={title}>
+  {#if title}<h3 class="truncate">{title}</h3>{/if}
+  {#if draw}
+    {const { messages, ...settings } = $derived(
+      isJsonObject(draw.request) && draw.request.messages ? draw.request : { messages: draw.request },
+    )}
+    <div class="row" role="group" aria-label="Draws">
+      {#each draws as { outcome }, position (position)}
+        {const { label, ...look } = $derived(OUTCOME_LOOKS[outcome])}
+        <button
+          aria-pressed={position === index}
+          aria-label="Draw {position + 1}: {label}"
+          onclick={() => (chosen = position)}
+        >
+          <Badge label={String(position + 1)} {...look} />
+        </button>
+      {/each}
+    </div>
+    <div class="columns">
+      <div class="stack">
+        {#if draw.output !== null}<Labelled label="Answer"><Payload value={draw.output} answer /></Labelled>{/if}
+        {#if draw.reason}
+          <Notice tone="warning">
+            <strong>Not completed.</strong>
+            {REASONS[draw.reason]}
+            {#if draw.detail}<Text text={draw.detail} lines={4} />{/if}
+          </Notice>
+        {/if}
+        {#if draw.checks.length}<Labelled label="Checks"><Checks checks={draw.checks} /></Labelled>{/if}
+        <p class="note">
+          {#if draw.model}{draw.model} · {formatDuration(draw.latencyMs)} · cost {formatCost(
+              draw.costUsd,
+            ).toLowerCase()}{/if}
+          {#if draw.judgeModel}· judged by {draw.judgeModel}{/if}
+          {#if draw.stage === 'case'}· an extra draw to confirm the fall, not part of the pass rate{/if}
+        </p>
+      </div>
+      <Labelled label="Request">
+        <Payload value={messages ?? null} lines={5} />
+        {#if Object.keys(settings).length}<div class="muted"><Value value={settings} lines={4} /></div>{/if}
+      </Labelled>
+    </div>
+  {:else}
+    <p class="note">No draw of this case has finished.</p>
+  {/if}
+</div>
+
+<style>
+  button {
+    display: flex;
+    padding: 2px;
+    border: 1px solid transparent;
+    border-radius: var(--radius-md);
+  }
+  button:hover {
+    border-color: var(--color-border-strong);
+  }
+  button[aria-pressed='true'] {
+    border-color: var(--color-text);
+  }
+  .row {
+    gap: 2px;
+  }
+</style>

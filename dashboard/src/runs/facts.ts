@@ -1,0 +1,43 @@
+import type { DrawTotals, RunHead, RunSummary } from '../api/types.ts';
+import { links } from '../app/links.ts';
+import { formatCost, formatCount, formatDuration, formatTime, UNKNOWN, unpricedNote } from '../lib/format.ts';
+import type { Fact } from '../ui/types.ts';
+
+export function spendOf({
+  completed,
+  notCompleted,
+  inputTokens,
+  outputTokens,
+  costUsd,
+  unpricedCalls,
+}: DrawTotals): Fact[] {
+  return [
+    {
+      label: 'Draws graded',
+      value: formatCount(completed),
+      note: notCompleted ? `${formatCount(notCompleted)} not completed` : undefined,
+    },
+    { label: 'Cost', value: formatCost(costUsd), note: unpricedNote(costUsd, unpricedCalls) },
+    {
+      label: 'Tokens in / out',
+      value:
+        inputTokens === null && outputTokens === null
+          ? UNKNOWN
+          : `${formatCount(inputTokens)} / ${formatCount(outputTokens)}`,
+    },
+  ];
+}
+
+export function targetFact(label: string, { prompt, version }: RunSummary['target']): Fact {
+  return { label, value: `${prompt} ${version}`, href: links.prompt(prompt, version) };
+}
+
+export function setupOf(run: RunHead): Fact[] {
+  return [
+    { label: 'Dataset', value: `${run.dataset}, revision ${run.datasetRevision}`, href: links.dataset(run.dataset) },
+    { label: 'Draws a case', value: String(run.repeats) },
+    { label: 'Judge', value: run.judgeModel },
+    { label: 'Started', value: `${formatTime(run.createdAt)} by ${run.startedBy}` },
+    { label: 'Took', value: run.finishedAt && formatDuration(Date.parse(run.finishedAt) - Date.parse(run.createdAt)) },
+  ];
+}

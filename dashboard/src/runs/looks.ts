@@ -1,0 +1,50 @@
+import Ban from '@lucide/svelte/icons/ban';
+import CircleCheck from '@lucide/svelte/icons/circle-check';
+import CircleDashed from '@lucide/svelte/icons/circle-dashed';
+import CircleX from '@lucide/svelte/icons/circle-x';
+import Clock from '@lucide/svelte/icons/clock';
+import LoaderCircle from '@lucide/svelte/icons/loader-circle';
+import ShieldAlert from '@lucide/svelte/icons/shield-alert';
+import ShieldCheck from '@lucide/svelte/icons/shield-check';
+import ShieldX from '@lucide/svelte/icons/shield-x';
+import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
+import type { NotCompletedReason, Outcome, ReleaseCheckSummary, RunStatus, Verdict } from '../api/types.ts';
+import type { Look } from '../ui/types.ts';
+
+// A run that completed may still have failed every case, so completing is not green.
+export const STATUS_LOOKS: Record<RunStatus, Look> = {
+  queued: { label: 'Queued', tone: 'neutral', icon: Clock },
+  running: { label: 'Running', tone: 'info', icon: LoaderCircle },
+  complete: { label: 'Complete', tone: 'neutral', icon: CircleCheck },
+  incomplete: { label: 'Incomplete', tone: 'warning', icon: TriangleAlert },
+  failed: { label: 'Failed', tone: 'danger', icon: CircleX },
+  cancelled: { label: 'Cancelled', tone: 'neutral', icon: Ban },
+};
+
+export const OUTCOME_LOOKS: Record<Outcome, Look> = {
+  passed: { label: 'Passed', tone: 'success', icon: CircleCheck },
+  failed: { label: 'Failed', tone: 'danger', icon: CircleX },
+  not_completed: { label: 'Not completed', tone: 'warning', icon: CircleDashed },
+};
+
+const VERDICT_LOOKS: Record<Verdict, Look> = {
+  pass: { label: 'Passed', tone: 'success', icon: ShieldCheck },
+  block: { label: 'Blocked', tone: 'danger', icon: ShieldX },
+  incomplete: { label: 'Incomplete', tone: 'warning', icon: ShieldAlert },
+};
+
+export function releaseLook({ verdict, status }: ReleaseCheckSummary): Look {
+  return verdict && status !== 'cancelled' && status !== 'failed' ? VERDICT_LOOKS[verdict] : STATUS_LOOKS[status];
+}
+
+/** Why a draw was not completed, and what to do about it. */
+export const REASONS: Record<NotCompletedReason, string> = {
+  not_configured:
+    'No provider or judge is set up. Start the server with OPENAI_API_KEY, and GOLDTRACE_JUDGE_MODEL for rubrics.',
+  missing_variable: "The prompt uses a variable that the case lacks. Add it to the case or to the dataset's defaults.",
+  provider_unavailable: 'The provider did not answer. Try again when it is back.',
+  provider_refused: "The provider refused the request. Check the key, the model's name and the parameters.",
+  billing: 'The account at the provider is out of credit or quota.',
+  unreadable_verdict: 'The judge gave no readable verdict. Try another judge model.',
+  no_retrieval: 'The case expects retrieved documents, and the target reported none.',
+};

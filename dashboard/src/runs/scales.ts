@@ -1,0 +1,22 @@
+import { formatChange, formatRate } from '../lib/format.ts';
+
+export type Interval = [low: number, high: number];
+
+export interface Scale {
+  min: number;
+  max: number;
+  format: (value: number) => string;
+  unit: string;
+}
+
+export const RATE_SCALE: Scale = { min: 0, max: 1, format: formatRate, unit: '' };
+
+/** Centred on no change, and just wide enough for the interval. */
+export function changeScale([low, high]: Interval): Scale {
+  const reach = [0.1, 0.25, 0.5].find((step) => step >= Math.max(-low, high)) ?? 1;
+  return { min: -reach, max: reach, format: formatChange, unit: ' points' };
+}
+
+export function describeInterval([low, high]: Interval, { format, unit }: Scale): string {
+  return `likely ${format(low)} to ${format(high)}${unit}`;
+}

@@ -1,0 +1,25 @@
+import type { TraceFilters } from '../api/types.ts';
+import type { Params } from '../lib/url.ts';
+
+export type FilterName = keyof TraceFilters;
+
+export const FILTER_LABELS: Record<FilterName, string> = {
+  feature: 'Feature',
+  promptVersion: 'Prompt version',
+  model: 'Model',
+  sessionId: 'Session',
+  userId: 'User',
+  thumb: 'Thumb',
+  from: 'From',
+  to: 'Before',
+};
+
+/** The filters that are chosen in the dialog and shown as chips. The thumb has tabs of its own. */
+export const CHIP_FILTERS = (Object.keys(FILTER_LABELS) as FilterName[]).filter((name) => name !== 'thumb');
+
+export const isTimeFilter = (name: FilterName): boolean => name === 'from' || name === 'to';
+
+/** The API refuses parameters that it does not know, and the URL holds others. */
+export function readFilters(params: Params): Params {
+  return Object.fromEntries(Object.entries(params).filter(([name, value]) => value && name in FILTER_LABELS));
+}
