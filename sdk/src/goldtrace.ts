@@ -7,6 +7,7 @@ import { wrapClient } from './openai/wrap.ts';
 import type { FlushOptions, GoldtraceOptions, OpenAIClient, WrapOptions } from './options.ts';
 import { stampFeedback, stampTrace, type FeedbackEvent, type LlmTrace } from './records.ts';
 import { Recorder } from './tracing/recorder.ts';
+import { linkedTraceId } from './tracing/trace-id.ts';
 
 /** Sends traces and feedback to a Goldtrace server in the background. Create one for the process. Nothing here throws. */
 export class Goldtrace {
@@ -58,7 +59,7 @@ export class Goldtrace {
    * Gives `undefined` for anything else, including a copy of one of those.
    */
   traceIdOf(call: unknown): string | undefined {
-    return this.#recorder.traceIdOf(call);
+    return linkedTraceId(call);
   }
 
   /** Waits until the server has answered for everything queued so far, or until the timeout. Never rejects. */

@@ -5,13 +5,12 @@ import { shorten } from './shorten.ts';
 import type { Outcome } from './transport.ts';
 
 interface Entry {
-  json: string;
-  bytes: number;
+  json: Buffer;
   /** How often it got a 500 when sent alone. */
   crashes: number;
 }
 
-type Send = (records: string[], timeoutMs: number) => Promise<Outcome>;
+type Send = (records: Buffer[], timeoutMs: number) => Promise<Outcome>;
 
 const FIRST_BACKOFF_MS = 250;
 const MAX_BACKOFF_MS = 15_000;
@@ -47,11 +46,11 @@ export class Lane {
     this.#batchRecords = limits.maxBatchRecords;
   }
 
-  add(json: string, bytes: number): void {
+  add(json: Buffer): void {
     const wasReady = this.#isReady();
-    this.#entries.push({ json, bytes, crashes: 0 });
+    this.#entries.push({ json, crashes: 0 });
     this.added++;
-    this.bytes += bytes;
+    this.bytes += json.length;
     if (this.#sending || this.#failures > 0) return;
     // Even a full batch goes through a timer, which keeps the send off the caller's path.
     if (!wasReady && this.#isReady()) this.#wakeIn(0);
@@ -106,7 +105,7 @@ export class Lane {
     const batch: Entry[] = [];
     let bytes = 0;
     for (const entry of this.#entries) {
-      bytes += entry.bytes + ','.length;
+      bytes += entry.json.length + ','.length;
       if (batch.length > 0 && (batch.length >= this.#batchRecords || bytes > this.#limits.maxBatchBytes)) break;
       batch.push(entry);
     }
@@ -146,19 +145,18 @@ export class Lane {
 
   /** A proxy may allow less than the server does. */
   #shorten(entry: Entry): boolean {
-    const maxBytes = Math.floor(entry.bytes / 2);
-    const json = maxBytes >= MIN_SHORTENED_BYTES ? shorten(entry.json, maxBytes) : undefined;
+    const maxBytes = Math.floor(entry.json.length / 2);
+    const json = maxBytes >= MIN_SHORTENED_BYTES ? shorten(entry.json.toString(), maxBytes) : undefined;
     if (json === undefined) return false;
-    const message = `A record of ${entry.bytes} bytes got a 413, so its longest texts were cut.`;
-    const bytes = Buffer.byteLength(json);
-    this.bytes += bytes - entry.bytes;
-    Object.assign(entry, { json, bytes });
+    const message = `A record of ${entry.json.length} bytes got a 413, so its longest texts were cut.`;
+    this.bytes += Buffer.byteLength(json) - entry.json.length;
+    entry.json = Buffer.from(json);
     this.#ledger.report(new GoldtraceError('too_large', message, { status: 413 }));
     return true;
   }
 
   #settle(count: number, rejected: number, errors: GoldtraceError[]): void {
-    for (const { bytes } of this.#entries.splice(0, count)) this.bytes -= bytes;
+    for (const { json } of this.#entries.splice(0, count)) this.bytes -= json.length;
     this.settled += count;
     this.#failures = 0;
     this.#ledger.deliver(count - rejected);

@@ -33,7 +33,9 @@ export class DeliveryQueue {
     if (this.#server instanceof GoldtraceError) return this.#ledger.drop(this.#server);
 
     const { maxQueueRecords, maxQueueBytes } = this.#limits;
-    const bytes = Buffer.byteLength(json);
+    // Held as bytes, which the garbage collector does not copy while they wait.
+    const encoded = Buffer.from(json);
+    const bytes = encoded.length;
     const maxBytes = Math.min(MAX_RECORD_BYTES, maxQueueBytes);
     if (bytes > maxBytes) return this.#addShortened(kind, json, bytes, maxBytes);
 
@@ -44,7 +46,7 @@ export class DeliveryQueue {
     }
     // Neither what a failed attempt leaves nor what its error handler records may cause another, or there is no exit.
     if (held.records === 0 && !this.#isExiting) runBeforeExit(this.#onExit);
-    this.#laneFor(kind, this.#server).add(json, bytes);
+    this.#laneFor(kind, this.#server).add(encoded);
   }
 
   /** Makes `flush()` wait for `work`, which is about to add a record and never rejects. */
@@ -98,7 +100,7 @@ export class DeliveryQueue {
   #laneFor(kind: RecordKind, server: Server): Lane {
     let lane = this.#lanes.get(kind);
     if (!lane) {
-      const send = (records: string[], timeoutMs: number) => post(server, ROUTES[kind], records, timeoutMs);
+      const send = (records: Buffer[], timeoutMs: number) => post(server, ROUTES[kind], records, timeoutMs);
       lane = new Lane(send, this.#limits, this.#ledger, this.#onSettled);
       this.#lanes.set(kind, lane);
     }

@@ -17,10 +17,11 @@ export type Outcome =
   | { type: 'refused'; error: GoldtraceError };
 
 const TEMPORARY_STATUSES = new Set([408, 429, 502, 503, 504]);
+const COMMA = Buffer.from(',');
 const MAX_RETRY_AFTER_MS = 300_000;
 
 /** Makes one request and says what to do next. Never rejects. */
-export async function post(server: Server, route: Route, records: string[], timeoutMs: number): Promise<Outcome> {
+export async function post(server: Server, route: Route, records: Buffer[], timeoutMs: number): Promise<Outcome> {
   const url = server.url + route.path;
   try {
     // The app's HTTP instrumentation would otherwise add this request to whichever trace started the timer.
@@ -28,7 +29,7 @@ export async function post(server: Server, route: Route, records: string[], time
       fetch(url, {
         method: 'POST',
         headers: { authorization: `Bearer ${server.apiKey}`, 'content-type': 'application/json' },
-        body: route.prefix + records.join(',') + route.suffix,
+        body: bodyOf(route, records),
         // Following a redirect can turn the POST into a GET, whose 200 stores nothing.
         redirect: 'manual',
         signal: AbortSignal.timeout(timeoutMs),
@@ -42,6 +43,12 @@ export async function post(server: Server, route: Route, records: string[], time
     const error = new GoldtraceError('unavailable', `No reply from ${url}: ${reason}`, { cause });
     return { type: 'retry', error, retryAfterMs: 0 };
   }
+}
+
+function bodyOf({ prefix, suffix }: Route, records: Buffer[]): Buffer {
+  const parts: Buffer[] = [];
+  for (const record of records) parts.push(parts.length === 0 ? Buffer.from(prefix) : COMMA, record);
+  return Buffer.concat([...parts, Buffer.from(suffix)]);
 }
 
 function readSuccess(url: string, route: Route, { status }: Response, reply: unknown): Outcome {

@@ -3,6 +3,7 @@ import { ATTR_ERROR_TYPE } from '@opentelemetry/semantic-conventions';
 import { ATTR_GEN_AI_RESPONSE_TIME_TO_FIRST_CHUNK } from '@opentelemetry/semantic-conventions/incubating';
 import { messageOf } from '../errors.ts';
 import type { Recorder } from '../tracing/recorder.ts';
+import { linkTraceId } from '../tracing/trace-id.ts';
 import type { Collector, Endpoint, Failure } from './endpoint.ts';
 
 export interface CallSetup {
@@ -37,7 +38,7 @@ export class Call {
 
   /** Lets `traceIdOf(value)` find this call. */
   link(value: unknown): void {
-    this.#setup.recorder.link(value, this.#setup.span.spanContext().traceId);
+    linkTraceId(value, this.#setup.span.spanContext().traceId);
   }
 
   /** Ends the call when its request is aborted, even if the app never reads again. */

@@ -9,19 +9,17 @@ interface Exchange {
   controller: AbortController;
 }
 
-/** openai's `APIPromise`, which reads the body only once it is awaited. The last two members are internal to it. */
+/** openai's `APIPromise`, which reads the body only once it is awaited. Only `asResponse` is public. */
 interface ApiPromise extends Promise<unknown> {
   asResponse(): Promise<Response>;
-  withResponse(): Promise<unknown>;
+  parse(): Promise<unknown>;
   responsePromise: Promise<Exchange>;
   _thenUnwrap(transform: Transform): ApiPromise;
 }
 
-const PARSING_METHODS = ['then', 'catch', 'finally', 'withResponse'] as const;
-
 /**
  * Ends `call` with the outcome of `result`, which is changed in place and so keeps its class and helpers.
- * Awaiting it here would use up the body that `asResponse()` and `parse()` need, so this waits for the app to choose.
+ * Awaiting it here would use up the body that `asResponse()` and the helpers need, so this waits for the app to choose.
  */
 export function followResult(result: unknown, call: Call): void {
   let isParsing = false;
@@ -40,18 +38,17 @@ export function followResult(result: unknown, call: Call): void {
 
   const follow = (promise: ApiPromise): ApiPromise => {
     call.link(promise);
-    const { then, asResponse, _thenUnwrap } = promise;
-    let isWatched = false;
-    for (const name of PARSING_METHODS) {
-      const method = promise[name];
-      promise[name] = (...args: unknown[]): Promise<never> => {
-        // Subscribing ahead of the app means that the span has ended by the time the app resumes.
-        if (!isWatched) void then.call(promise, onData, onError);
-        isParsing = isWatched = true;
-        return Reflect.apply(method, promise, args) as Promise<never>;
-      };
-    }
-    // parse() can throw on a reply that was billed, so the reply is read before its transform.
+    const { parse, asResponse, _thenUnwrap } = promise;
+    // Every way of awaiting goes through this. Setting `then` on a promise would slow all of the process's promises in V8.
+    promise.parse = () => {
+      isParsing = true;
+      promise.parse = parse;
+      const parsed = parse.call(promise);
+      // Subscribing ahead of the app means that the span has ended by the time the app resumes.
+      parsed.then(onData, onError);
+      return parsed;
+    };
+    // completions.parse() can throw on a reply that was billed, so the reply is read before its transform.
     promise._thenUnwrap = (transform) =>
       follow(_thenUnwrap.call(promise, (data, exchange) => transform(onData(data), exchange)));
     promise.asResponse = async () => {

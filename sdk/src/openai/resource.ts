@@ -1,6 +1,7 @@
 import type { Attributes } from '@opentelemetry/api';
 import { ATTR_GEN_AI_OPERATION_NAME } from '@opentelemetry/semantic-conventions/incubating';
 import type { Placement, Recorder } from '../tracing/recorder.ts';
+import { linkTraceId } from '../tracing/trace-id.ts';
 import { Call } from './call.ts';
 import type { Endpoint, RequestBody } from './endpoint.ts';
 import { followResult } from './promise.ts';
@@ -50,8 +51,8 @@ export function viewResource(
       const placement = recorder.place();
       const self = Object.create(resource, { _client: { value: viewClient({ ...tracing, placement }) } }) as object;
       const result = helper.apply(self, args) as Runner;
-      recorder.link(result, placement.traceId);
-      result?.on?.(endpoint.resultEvent, (completion) => recorder.link(completion, placement.traceId));
+      linkTraceId(result, placement.traceId);
+      result?.on?.(endpoint.resultEvent, (completion) => linkTraceId(completion, placement.traceId));
       return result;
     };
   }

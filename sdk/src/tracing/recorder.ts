@@ -20,7 +20,6 @@ export class Recorder {
   readonly #queue: DeliveryQueue;
   readonly #environment: string | undefined;
   readonly #tracer: Tracer;
-  readonly #traceIds = new WeakMap<object, string>();
   #nextTraceId = '';
 
   constructor(queue: DeliveryQueue, report: Report, environment: string | undefined) {
@@ -65,13 +64,5 @@ export class Recorder {
   /** Makes `flush()` wait for a span that `work` is about to end. */
   expect(work: Promise<void>): void {
     this.#queue.expect(work);
-  }
-
-  link(value: unknown, traceId: string): void {
-    if (value && typeof value === 'object') this.#traceIds.set(value, traceId);
-  }
-
-  traceIdOf(value: unknown): string | undefined {
-    return this.#traceIds.get(value as object);
   }
 }
