@@ -1,0 +1,112 @@
+import { once } from 'node:events';
+import { createServer, request } from 'node:http';
+import { expect, onTestFinished } from 'vitest';
+import { trace } from '../support/client.ts';
+import { button, expectRefusal, field, goTo, signIn, test, textOf } from './fixtures.ts';
+
+const title = (page) => textOf(page.getByRole('heading', { level: 1 }));
+
+test('a key signs in at the page that was asked for, and signing out ends the session', async ({
+  page,
+  api,
+  errors,
+}) => {
+  await page.goto(`${api.url}/#/datasets`);
+  await signIn(page, 'not-a-key');
+  await textOf(page.getByRole('alert')).toContain('unknown or revoked');
+  await expectRefusal(errors, 401);
+
+  await signIn(page, api.key);
+  await title(page).toBe('Datasets');
+  await page.reload();
+  await title(page).toBe('Datasets');
+
+  await button(page, 'Sign out').click();
+  await title(page).toBe('Sign in');
+  await page.reload();
+  await title(page).toBe('Sign in');
+});
+
+test('a link opens every project, and works only once', async ({ page, installation, errors }) => {
+  const { api, signInLink } = await installation.serve();
+  await api.post('/api/traces', trace('t', { input: 'Only in the first project' }));
+  await api.post('/api/projects', { name: 'second' });
+
+  await page.goto(signInLink);
+  await textOf(page.getByRole('main')).toContain('Only in the first project');
+  await field(page, 'Project').selectOption({ label: 'second' });
+  await textOf(page.getByRole('main')).toContain('Send your first trace');
+
+  await button(page, 'Sign out').click();
+  await title(page).toBe('Sign in');
+  await page.goto(signInLink);
+  await textOf(page.getByRole('alert')).toContain('has been used');
+  await expectRefusal(errors, 401);
+});
+
+test('a developer key is offered neither release checks nor keys', async ({ page, open, api }) => {
+  await api.put('/api/datasets/d', {});
+  await open('/datasets/d', await api.withScope('developer'));
+
+  await textOf(page.getByRole('main')).toContain('New run');
+  expect(await page.locator('body').innerText()).not.toMatch(/New release check|API keys/);
+});
+
+test('a new key is shown once and works until it is revoked', async ({ page, open, api }) => {
+  await open('/keys');
+  await button(page, 'New key').click();
+  await field(page, 'Name').fill('checkout');
+  await button(page, 'Create key').click();
+  const key = await page.locator('pre').innerText();
+  const send = async () =>
+    (await api.send('POST', '/api/traces', trace('t'), { authorization: `Bearer ${key}` })).status;
+  expect(await send()).toBe(200);
+
+  await page.reload();
+  const row = page.getByRole('row', { name: 'checkout' });
+  await button(row, 'Revoke').click();
+  expect(await page.content()).not.toContain(key);
+  await button(page, 'Revoke key').click();
+  await textOf(row).toContain('Revoked');
+  expect(await send()).toBe(401);
+});
+
+test('a session that has ended leads back to sign-in', async ({ page, open, errors }) => {
+  await open('/datasets');
+  await textOf(page.getByRole('main')).toContain('No datasets yet');
+  await page.context().clearCookies();
+  await goTo(page, 'Runs');
+
+  await title(page).toBe('Sign in');
+  await expectRefusal(errors, 401);
+});
+
+test('behind a proxy, no request or cookie leaves the sub-path', async ({ page, open, api }) => {
+  const prefix = '/tools/llm';
+  const proxy = createServer((incoming, outgoing) => {
+    if (!incoming.url.startsWith(`${prefix}/`)) return outgoing.writeHead(404).end();
+    const { method, headers } = incoming;
+    const forward = (reply) => reply.pipe(outgoing.writeHead(reply.statusCode, reply.headers));
+    incoming.pipe(request(api.url + incoming.url.slice(prefix.length), { method, headers }, forward));
+  }).listen(0, '127.0.0.1');
+  await once(proxy, 'listening');
+  onTestFinished(() => void proxy.close().closeAllConnections());
+  const url = `http://127.0.0.1:${proxy.address().port}${prefix}`;
+  const requested = [];
+  page.on('request', (sent) => requested.push(sent.url()));
+
+  await open('/traces', { url, key: api.key });
+  await textOf(page.locator('pre')).toContain(`curl ${url}/api/traces`);
+  for (const name of ['Review', 'Datasets', 'Prompts', 'Runs', 'Release checks', 'API keys']) {
+    await goTo(page, name);
+    await title(page).toBe(name);
+  }
+  await page.reload();
+  await title(page).toBe('API keys');
+  expect((await page.context().cookies()).map(({ path }) => path)).toEqual([`${prefix}/api`]);
+
+  await button(page, 'Sign out').click();
+  await title(page).toBe('Sign in');
+  expect(await page.context().cookies()).toEqual([]);
+  expect(requested.filter((address) => !address.startsWith(`${url}/`))).toEqual([]);
+});

@@ -1,0 +1,61 @@
+import { chromium } from 'playwright-core';
+import { expect } from 'vitest';
+import { test as base } from '../support/fixtures.ts';
+
+export const test = base.extend({
+  browser: [
+    async ({}, use) => {
+      const browser = await chromium.launch({ executablePath: process.env.TEST_CHROMIUM });
+      await use(browser);
+      await browser.close();
+    },
+    { scope: 'file' },
+  ],
+  /** Console and page errors. Any that a test does not take out of this list fail it. */
+  errors: async ({}, use) => {
+    const errors = [];
+    await use(errors);
+    expect(errors).toEqual([]);
+  },
+  page: async ({ browser, errors }, use) => {
+    const page = await browser.newPage({
+      viewport: { width: 1440, height: 900 },
+      locale: 'en-GB',
+      timezoneId: 'Asia/Kolkata',
+    });
+    page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+    page.on('pageerror', (error) => errors.push(error.stack));
+    await use(page);
+    await page.close();
+  },
+  /** Signs in at a page of the test's own project. */
+  open: ({ page, api }, use) =>
+    use(async (path, { url, key } = api) => {
+      await page.goto(`${url}/#${path}`);
+      await signIn(page, key);
+      await page.getByRole('navigation', { name: 'Main', includeHidden: true }).waitFor({ state: 'attached' });
+    }),
+});
+
+export async function signIn(page, key) {
+  await page.getByLabel('API key').fill(key);
+  await button(page, 'Sign in').click();
+}
+
+export const button = (scope, name) => scope.getByRole('button', { name, exact: true });
+export const field = (scope, label) => scope.getByLabel(label, { exact: true });
+export const region = (page, name) => page.getByRole('region', { name, exact: true });
+export const goTo = (page, name) => page.getByRole('navigation', { name: 'Main' }).getByRole('link', { name }).click();
+
+/** An assertion on what an element reads, retried until it holds. */
+export const textOf = (locator) => expect.poll(() => locator.innerText());
+
+export async function fill(scope, values) {
+  for (const [label, value] of Object.entries(values)) await field(scope, label).fill(value);
+}
+
+/** Chromium logs every reply with an error status, also one that the page handles. */
+export async function expectRefusal(errors, status) {
+  await expect.poll(() => errors.length).toBeGreaterThan(0);
+  for (const error of errors.splice(0)) expect(error).toContain(`status of ${status}`);
+}

@@ -1,0 +1,98 @@
+import { expect } from 'vitest';
+import { thumb, trace } from '../support/client.ts';
+import { button, field, region, test, textOf } from './fixtures.ts';
+
+async function dislike(api, ...ids) {
+  await api.put('/api/datasets/d', { textField: null });
+  for (const id of ids) {
+    await api.post('/api/traces', trace(id, { input: `Question ${id}`, output: `Answer ${id}` }));
+    await api.post('/api/feedback', thumb(id, 'down'));
+  }
+}
+
+const queued = (api) => expect.poll(async () => (await api.all('/api/review')).map(({ traceId }) => traceId));
+
+test('keys move through the queue, dismiss and undo', async ({ page, open, api }) => {
+  await dislike(api, 'a', 'b', 'c');
+  await open('/review');
+  const shown = region(page, 'Trace');
+  await textOf(shown).toContain('Answer a');
+
+  await page.keyboard.press('j');
+  await textOf(shown).toContain('Answer b');
+  await page.keyboard.press('d');
+  await textOf(shown).toContain('Answer c');
+  await queued(api).toEqual(['a', 'c']);
+
+  await page.keyboard.press('u');
+  await textOf(shown).toContain('Answer b');
+  await queued(api).toEqual(['a', 'b', 'c']);
+});
+
+test('a promotion takes two keys besides its text, and typed letters are not commands', async ({ page, open, api }) => {
+  await dislike(api, 'a', 'b');
+  await open('/review');
+  await field(page, 'Split').selectOption('dev');
+
+  await page.keyboard.press('e');
+  await page.keyboard.type('jump, dude');
+  await page.keyboard.press('Control+Enter');
+
+  await textOf(region(page, 'Trace')).toContain('Answer b');
+  expect(await field(page, 'Must include').inputValue()).toBe('');
+  await queued(api).toEqual(['b']);
+  expect(await api.all('/api/datasets/d/cases')).toMatchObject([
+    { input: 'Question a', expect: { mustInclude: ['jump, dude'] } },
+  ]);
+});
+
+test('an edited input replaces that of the trace', async ({ page, open, api }) => {
+  await dislike(api, 'a');
+  await open('/review');
+  await button(page, 'Edit the input').click();
+  await page.getByRole('textbox', { name: 'Input' }).fill('A clearer question');
+  await field(page, 'Word limit').fill('1');
+  await field(page, 'Split').selectOption('dev');
+  await button(page, 'Promote').click();
+
+  await queued(api).toEqual([]);
+  expect(await api.all('/api/datasets/d/cases')).toMatchObject([
+    { input: 'A clearer question', expect: { maxWords: 1 } },
+  ]);
+});
+
+test('the reviewer is told that a held-out case is sealed', async ({ page, open, api }) => {
+  await dislike(api, 'a');
+  await open('/review');
+  await field(page, 'Must include').fill('refund');
+  await field(page, 'Split').selectOption('held-out');
+  await button(page, 'Promote').click();
+
+  await textOf(page.locator('body')).toContain('The case is sealed and will not be shown again');
+  expect(await api.get('/api/datasets/d')).toMatchObject({ devCases: 0, heldOutCases: 1 });
+});
+
+test('a new dataset cannot overwrite one of the same name', async ({ page, open, api }) => {
+  await api.put('/api/datasets/d', { textField: 'summary' });
+  await open('/datasets');
+  await button(page, 'New dataset').click();
+  await field(page, 'Name').fill('d');
+  await button(page, 'Create dataset').click();
+
+  await textOf(page.getByRole('alert')).toContain('already a dataset');
+  expect(await api.get('/api/datasets/d')).toMatchObject({ textField: 'summary' });
+});
+
+test('editing a case changes only the fields that were touched', async ({ page, open, api }) => {
+  const kept = { id: 'c', input: { ticket: 'Hello' }, tags: ['a,b'], weight: 3 };
+  await api.dataset([{ ...kept, expect: { mustExclude: [' sorry\n'], maxWords: 5 } }]);
+  await open('/datasets/d?case=c');
+  await button(page, 'Edit case').click();
+  await field(page, 'Word limit').fill('9');
+  await button(page, 'Save case').click();
+
+  await textOf(field(page, 'Expectations')).toMatch(/Word limit\s+9/);
+  expect(await api.all('/api/datasets/d/cases')).toMatchObject([
+    { ...kept, expect: { mustExclude: [' sorry\n'], maxWords: 9 } },
+  ]);
+});
