@@ -4,7 +4,7 @@ import { defineConfig, globalIgnores } from 'eslint/config';
 import globals from 'globals';
 import ts from 'typescript-eslint';
 
-const ENTRY_POINTS = ['cli', 'http', 'mcp', 'demo'];
+const ENTRY_POINTS = ['cli', 'http', 'mcp', 'demo', 'client'];
 const FEATURES = [
   'access',
   'datasets',
@@ -62,7 +62,7 @@ export default defineConfig(
   { files: ['test/**'], rules: { 'no-empty-pattern': 'off' } },
 
   forbid(sourceOf(FEATURES), importsOf(ENTRY_POINTS)),
-  forbid(sourceOf(['db']), importsOf([...ENTRY_POINTS, ...FEATURES, 'engine', 'stats'])),
+  forbid(sourceOf(['db']), { ...importsOf([...ENTRY_POINTS, ...FEATURES, 'engine', 'stats']), allowTypeImports: true }),
   forbid(sourceOf(['engine', 'formats']), importsOf([...ENTRY_POINTS, ...FEATURES, 'db']), serverLibraries),
   forbid(sourceOf(['stats', 'lib']), importsOf([...ENTRY_POINTS, ...FEATURES, 'db', 'engine']), serverLibraries),
   forbid(['sdk/**'], { regex: '(^|/)(server|dashboard|migrations)/', message: 'The SDK stands alone.' }),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { isJsonObject, type Json, type JsonObject, nestsDeeperThan } from './json.ts';
+import { toUtc } from './time.ts';
 
 export const MAX_NESTING = 100;
 const shallow = (value: unknown): boolean => !nestsDeeperThan(value, MAX_NESTING);
@@ -23,10 +24,11 @@ export const Tags = z.array(Label).max(100);
 
 export const Timestamp = z.iso
   .datetime({ offset: true, error: 'must be an ISO 8601 time with a zone, such as 2027-01-02T09:30:00Z' })
-  .refine((time) => time >= '1970' && time < '2200', 'must lie between 1970 and 2200');
+  .refine((time) => !(Date.parse(time) < 0 || time >= '2200'), 'must lie between 1970 and 2200')
+  .overwrite((time) => (Date.parse(time) >= 0 ? toUtc(time) : time));
 
 export const NameParams = z.object({ name: Name });
-export const IdParams = z.object({ id: z.string() });
+export const IdParams = z.object({ id: z.guid('is not an id that this server gave out') });
 export const Interval = z.tuple([z.number(), z.number()]);
 export const Percentiles = z.object({ p50: z.number().nullable(), p95: z.number().nullable() });
 

@@ -1,0 +1,30 @@
+import { readPage } from '../db/keyset.ts';
+import type { Database } from '../db/tables.ts';
+import { type JsonObject, stringifyJson } from '../lib/json.ts';
+import type { Page, PageQuery } from '../lib/paging.ts';
+import type { Principal } from './principal.ts';
+import type { AuditEntry } from './schemas.ts';
+
+export type Actor = Pick<Principal, 'project' | 'actor'>;
+
+/** Pass the transaction of the act, so that no act goes unlogged. */
+export async function audit(
+  db: Database,
+  { project, actor }: Actor,
+  action: string,
+  details: JsonObject,
+): Promise<void> {
+  await db
+    .insertInto('auditLog')
+    .values({ projectId: project.id, actor, action, details: stringifyJson(details) })
+    .execute();
+}
+
+export function listAuditLog(db: Database, projectId: number, query: PageQuery): Promise<Page<AuditEntry>> {
+  return readPage(
+    db.selectFrom('auditLog').selectAll().where('projectId', '=', projectId),
+    query,
+    { id: 'bigint' },
+    'desc',
+  );
+}

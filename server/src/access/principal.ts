@@ -1,0 +1,29 @@
+import type { Permission, Role, Scope } from './schemas.ts';
+
+export interface Project {
+  id: number;
+  name: string;
+  secret: Buffer;
+}
+
+/** Who makes a request, and for which project. */
+export interface Principal {
+  project: Project;
+  /** How history and the audit log name them. */
+  actor: string;
+  permissions: readonly Permission[];
+}
+
+export const SCOPE_PERMISSIONS: Record<Scope, readonly Permission[]> = {
+  feedback: ['feedback'],
+  ingest: ['feedback', 'ingest'],
+  developer: ['feedback', 'ingest', 'read', 'edit'],
+  release: ['feedback', 'ingest', 'read', 'edit', 'release'],
+  admin: ['feedback', 'ingest', 'read', 'edit', 'release', 'admin'],
+};
+
+export const ROLE_PERMISSIONS: Record<Role, readonly Permission[]> = {
+  viewer: ['read'],
+  reviewer: SCOPE_PERMISSIONS.developer,
+  admin: SCOPE_PERMISSIONS.admin,
+};

@@ -1,0 +1,75 @@
+import { randomBytes } from 'node:crypto';
+import { sql } from 'kysely';
+import { readPage } from '../db/keyset.ts';
+import type { Database } from '../db/tables.ts';
+import type { Page, PageQuery } from '../lib/paging.ts';
+import { type Actor, audit } from './audit.ts';
+import { createKey } from './keys.ts';
+import type { Project } from './principal.ts';
+import type { Member } from './schemas.ts';
+
+const PROJECT = ['id', 'name', 'secret'] as const;
+
+export interface Installation {
+  defaultProject: Project;
+  ownerId: string;
+}
+
+/** Makes the default project and its owner on the first start, and finds them on later ones. */
+export function install(db: Database, projectName: string): Promise<Installation> {
+  return db.transaction().execute(async (tx) => {
+    // A second process waits here for the first one's commit, and then finds its rows.
+    const project = await tx
+      .insertInto('projects')
+      .values({ name: projectName, isDefault: true, secret: randomBytes(32) })
+      .onConflict((conflict) => conflict.doNothing())
+      .returning(PROJECT)
+      .executeTakeFirst();
+    if (!project) {
+      const owner = await tx.selectFrom('users').select('id').where('isOwner', '=', true).executeTakeFirstOrThrow();
+      const found = tx.selectFrom('projects').select(PROJECT).where('isDefault', '=', true);
+      return { defaultProject: await found.executeTakeFirstOrThrow(), ownerId: owner.id };
+    }
+
+    const owner = await tx
+      .insertInto('users')
+      .values({ name: 'Owner', isOwner: true })
+      .returning('id')
+      .executeTakeFirstOrThrow();
+    await tx.insertInto('members').values({ projectId: project.id, userId: owner.id, role: 'admin' }).execute();
+    await audit(tx, { project, actor: 'first start' }, 'project.created', { name: projectName });
+    return { defaultProject: project, ownerId: owner.id };
+  });
+}
+
+/** The admins of the creator's project become admins of the new one. */
+export async function createProject(
+  tx: Database,
+  creator: Actor,
+  name: string,
+): Promise<Project & { adminKey: string }> {
+  const project = await tx
+    .insertInto('projects')
+    .values({ name, secret: randomBytes(32) })
+    .returning(PROJECT)
+    .executeTakeFirstOrThrow();
+  const admins = tx
+    .selectFrom('members')
+    .select([sql<number>`${project.id}::integer`.as('projectId'), 'userId', 'role'])
+    .where((eb) => eb.and({ projectId: creator.project.id, role: 'admin' }));
+  await tx.insertInto('members').columns(['projectId', 'userId', 'role']).expression(admins).execute();
+
+  const by = { project, actor: creator.actor };
+  await audit(tx, by, 'project.created', { name });
+  const { key } = await createKey(tx, by, { name: 'First admin key', scope: 'admin' });
+  return { ...project, adminKey: key };
+}
+
+export function listMembers(db: Database, projectId: number, query: PageQuery): Promise<Page<Member>> {
+  const members = db
+    .selectFrom('members')
+    .innerJoin('users', 'users.id', 'members.userId')
+    .select(['userId', 'name', 'role'])
+    .where('projectId', '=', projectId);
+  return readPage(members, query, { name: 'text', userId: 'uuid' }, 'asc');
+}

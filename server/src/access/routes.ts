@@ -1,0 +1,46 @@
+import type { FastifyPluginAsyncZod } from 'fastify-type-provider-zod';
+import type { Database } from '../db/tables.ts';
+import { pageOf, PageQuery } from '../lib/paging.ts';
+import { IdParams } from '../lib/schemas.ts';
+import { listAuditLog } from './audit.ts';
+import { createKey, type Keyring, listKeys, revokeKey } from './keys.ts';
+import { createProject, listMembers } from './projects.ts';
+import { AuditEntry, CreatedKey, CreatedProject, KeyInfo, Member, NewKey, NewProject } from './schemas.ts';
+
+export const accessRoutes: FastifyPluginAsyncZod<{ db: Database; keyring: Keyring }> = async (app, { db, keyring }) => {
+  const config = { permission: 'admin' } as const;
+
+  app.post('/api/keys', { config, schema: { body: NewKey, response: { 200: CreatedKey } } }, ({ principal, body }) =>
+    db.transaction().execute((tx) => createKey(tx, principal, body)),
+  );
+
+  app.get(
+    '/api/keys',
+    { config, schema: { querystring: PageQuery, response: { 200: pageOf(KeyInfo) } } },
+    ({ principal, query }) => listKeys(db, principal.project.id, query),
+  );
+
+  app.delete('/api/keys/:id', { config, schema: { params: IdParams } }, async ({ principal, params }, reply) => {
+    await db.transaction().execute((tx) => revokeKey(tx, principal, params.id));
+    keyring.forget();
+    return reply.code(204).send();
+  });
+
+  app.post(
+    '/api/projects',
+    { config, schema: { body: NewProject, response: { 200: CreatedProject } } },
+    ({ principal, body }) => db.transaction().execute((tx) => createProject(tx, principal, body.name)),
+  );
+
+  app.get(
+    '/api/members',
+    { config, schema: { querystring: PageQuery, response: { 200: pageOf(Member) } } },
+    ({ principal, query }) => listMembers(db, principal.project.id, query),
+  );
+
+  app.get(
+    '/api/audit-log',
+    { config, schema: { querystring: PageQuery, response: { 200: pageOf(AuditEntry) } } },
+    ({ principal, query }) => listAuditLog(db, principal.project.id, query),
+  );
+};
