@@ -72,6 +72,9 @@ export type SpanSummary = z.infer<typeof SpanSummary>;
 export const SpanDetail = SpanSummary.extend({ ...content, attributes: AnyObject, events: z.array(AnyObject) });
 export type SpanDetail = z.infer<typeof SpanDetail>;
 
+/** What is stored apart from a span's facts. Absent parts are left out. */
+export type SpanPayload = Partial<Omit<SpanDetail, keyof SpanSummary>>;
+
 export const TraceSummary = z.object({
   traceId: z.string(),
   ...facts,

@@ -1,0 +1,157 @@
+import { randomUUID } from 'node:crypto';
+import { sql } from 'kysely';
+import type { Project } from '../access/principal.ts';
+import { bulkShape, excluded, isAnyOf } from '../db/bulk.ts';
+import type { Storage } from '../db/connection.ts';
+import { GroupCommit } from '../db/group-commit.ts';
+import type { Database } from '../db/tables.ts';
+import { Redactor } from '../ingest/redaction/redactor.ts';
+import { compareText } from '../lib/collections.ts';
+import { arrivalTime } from '../lib/time.ts';
+import { queueForReview, withdrawFromReview } from '../review/queue.ts';
+import type { FeedbackEvent, StoredFeedback } from './schemas.ts';
+
+type Row = StoredFeedback & { projectId: number; traceId: string | null; sessionId: string | null };
+
+const EVENT_TYPES = {
+  projectId: 'integer',
+  id: 'text',
+  timestamp: 'timestamptz',
+  kind: 'text',
+  userId: 'text',
+  name: 'text',
+  value: 'json',
+  comment: 'text',
+  changedCharRatio: 'float8',
+  editedOutput: 'json',
+} as const;
+const ON_TRACES = bulkShape<Omit<Row, 'sessionId'>>({ ...EVENT_TYPES, traceId: 'text' });
+const ON_SESSIONS = bulkShape<Omit<Row, 'traceId'>>({ ...EVENT_TYPES, sessionId: 'text' });
+const SIGNALS = bulkShape<{ projectId: number; traceId: string; thumbsUp: number; thumbsDown: number }>({
+  projectId: 'integer',
+  traceId: 'text',
+  thumbsUp: 'integer',
+  thumbsDown: 'integer',
+});
+
+function toRow(project: Project, { traceId, timestamp, id, ...event }: FeedbackEvent): Row {
+  const redactor = new Redactor(project);
+  const unset = {
+    userId: null,
+    sessionId: null,
+    name: null,
+    value: null,
+    comment: null,
+    changedCharRatio: null,
+    editedOutput: null,
+  };
+  return {
+    ...unset,
+    ...redactor.value(event),
+    projectId: project.id,
+    traceId: traceId ?? null,
+    id: id ? redactor.text(id) : randomUUID(),
+    timestamp: timestamp ?? arrivalTime(),
+  };
+}
+
+/** Locks the traces' signals, in one order, and returns their thumbs-down so far. */
+async function lockSignals(tx: Database, projectId: number, traceIds: string[]): Promise<Map<string, number>> {
+  const signals = await tx
+    .insertInto('traceSignals')
+    .columns(SIGNALS.columns)
+    .expression(SIGNALS.select(traceIds.map((traceId) => ({ projectId, traceId, thumbsUp: 0, thumbsDown: 0 }))))
+    .onConflict((conflict) =>
+      conflict.columns(['projectId', 'traceId']).doUpdateSet({ thumbsUp: sql.ref('traceSignals.thumbsUp') }),
+    )
+    .returning(['traceId', 'thumbsDown'])
+    .execute();
+  return new Map(signals.map(({ traceId, thumbsDown }) => [traceId, thumbsDown]));
+}
+
+/** Counts from the stored events instead of adding to a sum, so that resends and late arrivals change nothing. */
+async function recountThumbs(tx: Database, projectId: number, thumbsDownBefore: Map<string, number>): Promise<void> {
+  const standing = sql`project_id = ${projectId} and ${isAnyOf('traceId', [...thumbsDownBefore.keys()])} and kind = 'thumb' and not replaced`;
+  // Thumbs with no user count as one user's.
+  await sql`
+    update feedback set replaced = true
+    where ${standing} and (trace_id, id) not in (
+      select distinct on (trace_id, user_id) trace_id, id from feedback where ${standing}
+      order by trace_id, user_id, timestamp desc, id desc
+    )`.execute(tx);
+  const { rows } = await sql<{ projectId: number; traceId: string; thumbsUp: number; thumbsDown: number }>`
+    select project_id, trace_id,
+      count(*) filter (where value::text = '"up"') as thumbs_up,
+      count(*) filter (where value::text = '"down"') as thumbs_down
+    from feedback where ${standing} group by project_id, trace_id`.execute(tx);
+  await tx
+    .insertInto('traceSignals')
+    .columns(SIGNALS.columns)
+    .expression(SIGNALS.select(rows))
+    .onConflict((conflict) =>
+      conflict.columns(['projectId', 'traceId']).doUpdateSet(excluded(['thumbsUp', 'thumbsDown'])),
+    )
+    .execute();
+
+  const before = (traceId: string): number => thumbsDownBefore.get(traceId) ?? 0;
+  const disliked = rows.filter(({ traceId, thumbsDown }) => thumbsDown > before(traceId));
+  const forgiven = rows.filter(({ traceId, thumbsDown }) => thumbsDown === 0 && before(traceId) > 0);
+  await queueForReview(
+    tx,
+    projectId,
+    disliked.map(({ traceId }) => traceId),
+    'thumbs-down',
+  );
+  await withdrawFromReview(
+    tx,
+    projectId,
+    forgiven.map(({ traceId }) => traceId),
+    'thumbs-down',
+  );
+}
+
+async function store(tx: Database, projectId: number, arrivals: Row[]): Promise<void> {
+  const rows = arrivals.toSorted(
+    (a, b) => compareText(a.traceId ?? a.sessionId ?? '', b.traceId ?? b.sessionId ?? '') || compareText(a.id, b.id),
+  );
+  const thumbed = [...new Set(rows.flatMap(({ kind, traceId }) => (kind === 'thumb' && traceId ? [traceId] : [])))];
+  const thumbsDownBefore = thumbed.length ? await lockSignals(tx, projectId, thumbed) : undefined;
+
+  const onTraces = rows.filter(({ traceId }) => traceId);
+  const onSessions = rows.filter(({ traceId }) => !traceId);
+  if (onTraces.length) {
+    await tx
+      .insertInto('feedback')
+      .columns(ON_TRACES.columns)
+      .expression(ON_TRACES.select(onTraces))
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+  }
+  if (onSessions.length) {
+    await tx
+      .insertInto('sessionFeedback')
+      .columns(ON_SESSIONS.columns)
+      .expression(ON_SESSIONS.select(onSessions))
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+  }
+  if (thumbsDownBefore) await recountThumbs(tx, projectId, thumbsDownBefore);
+}
+
+/** Redacts and stores feedback. It never reads a trace, so it does not matter which of the two comes first. */
+export class FeedbackWriter {
+  readonly #commits: GroupCommit<Row>;
+
+  constructor(storage: Storage) {
+    this.#commits = new GroupCommit(storage, store);
+  }
+
+  async write(project: Project, events: readonly FeedbackEvent[], bytes: number): Promise<void> {
+    if (events.length)
+      await this.#commits.write(
+        project.id,
+        events.map((event) => toRow(project, event)),
+        bytes,
+      );
+  }
+}

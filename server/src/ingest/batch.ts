@@ -1,0 +1,30 @@
+import type { z } from 'zod';
+import { AppError } from '../lib/errors.ts';
+import { type BatchReply, describeIssues } from '../lib/schemas.ts';
+
+export const MAX_BATCH_RECORDS = 10_000;
+
+export interface Batch<Value> {
+  valid: { index: number; value: Value }[];
+  rejected: BatchReply['rejected'];
+}
+
+/** Checks each record alone, so that a bad one costs its neighbours nothing. */
+export function readBatch<Value>(body: unknown, schema: z.ZodType<Value>): Batch<Value> {
+  if (typeof body !== 'object' || body === null)
+    throw new AppError('invalid_input', 'Send one JSON object, or an array of them.');
+  const records: unknown[] = Array.isArray(body) ? body : [body];
+  if (records.length > MAX_BATCH_RECORDS) {
+    throw new AppError(
+      'too_large',
+      `A batch holds at most ${MAX_BATCH_RECORDS} records, and this one has ${records.length}. Split it.`,
+    );
+  }
+  const batch: Batch<Value> = { valid: [], rejected: [] };
+  for (const [index, record] of records.entries()) {
+    const parsed = schema.safeParse(record);
+    if (parsed.success) batch.valid.push({ index, value: parsed.data });
+    else batch.rejected.push({ index, message: describeIssues(parsed.error) });
+  }
+  return batch;
+}

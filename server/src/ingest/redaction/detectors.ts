@@ -1,0 +1,120 @@
+import { countrySpecs, isValidIBAN } from 'ibantools';
+import { isPossiblePhoneNumber, isValidPhoneNumber } from 'libphonenumber-js';
+
+export type Kind = 'secret' | 'email' | 'iban' | 'card' | 'phone';
+
+export interface Detector {
+  kind: Kind;
+  /** A cheap test that spares most texts the pattern. */
+  hint: RegExp;
+  /** Every repetition is bounded or cannot overlap, so time stays linear. */
+  pattern: RegExp;
+  /** The start of the match that really is such a value, if any. Without it, the whole match is. */
+  confirm?: (match: string) => string | undefined;
+  /** One spelling for each value, so that it gets one placeholder. */
+  normalise?: (value: string) => string;
+}
+
+const digitsOf = (text: string): string => text.replace(/\D/g, '');
+const compactIban = (text: string): string => text.replace(/[^a-z\d]/gi, '').toUpperCase();
+
+export function luhnSum(digits: string): number {
+  return [...digits]
+    .reverse()
+    .reduce(
+      (sum, digit, place) => sum + (place % 2 ? (Number(digit) * 2) % 9 || (digit === '9' ? 9 : 0) : Number(digit)),
+      0,
+    );
+}
+
+// The issuers' ranges and lengths keep most order numbers and all millisecond times from passing as cards.
+const CARD = /^(?:4\d{12}|4\d{18}|(?:4\d|5[0-8]|2[2-7]|35|6\d)\d{14}|3[47]\d{13}|3[0689]\d{12}|(?:62|65|60)\d{17})$/;
+const isCard = (text: string): boolean => CARD.test(digitsOf(text)) && luhnSum(digitsOf(text)) % 10 === 0;
+
+/** A number is often followed by another, so groups come off its end until it is valid. */
+function longestValidStart(match: string, isValid: (text: string) => boolean): string | undefined {
+  for (let text = match; text; text = text.replace(/[^a-z\d]*[a-z\d]+$|[^a-z\d]+$/i, ''))
+    if (isValid(text)) return text;
+  return undefined;
+}
+
+// An amount such as +1.349.000 or +1234567.89 can also be a possible number.
+const isAmount = (text: string): boolean => /^\+(?:\d{1,3}(?:\.\d{3})+|\d+\.\d+)$/.test(text);
+const isInternational = (text: string): boolean =>
+  !isAmount(text) && isPossiblePhoneNumber(text) && digitsOf(text).length >= 7;
+
+const NAME_CHARACTER = String.raw`\p{sc=Latin}\p{M}\d_%+\-`;
+const PHONE_WORD = 'phone|tel|mobile|cell|whatsapp|call me|sđt|thoại|teléfono|téléphone|telefon';
+
+/** In the order of use: a key may hold digits, and an IBAN may hold what looks like a card. */
+export const DETECTORS: readonly Detector[] = [
+  {
+    kind: 'secret',
+    hint: /PRIVATE KEY/,
+    pattern:
+      /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:[^-]{1,20000}-----END [A-Z ]{0,20}PRIVATE KEY-----|[\w+/=\s]{1,20000})/g,
+  },
+  {
+    kind: 'secret',
+    hint: /[srp]k[-_]|g[ht][a-z]{0,4}_|xox|AKIA|ASIA|AIza|eyJ|hf_/,
+    pattern:
+      /(?<![\w-])(?:(?:sk-|[sr]k_(?:live|test)_|gt_|hf_|gh[pousr]_|github_pat_|xox[abprs]-|AIza)[\w-]{20,400}|A[KS]IA[A-Z\d]{16}\b|eyJ[\w-]{8,4000}\.eyJ[\w-]{8,20000}\.[\w-]{0,2000})/g,
+    // Words joined by hyphens, such as sk-learn-pipeline-tutorial, are no key.
+    confirm: (match) => (/[\dA-Z]/.test(match) ? match : undefined),
+  },
+  { kind: 'secret', hint: /earer /, pattern: /(?<=\b[Bb]earer )[\w.~+/-]{20,4000}=*/g },
+  { kind: 'secret', hint: /@/, pattern: /(?<=:\/\/[^\s:/@]{1,64}:)[^\s/@"]{1,256}(?=@)/g },
+  {
+    kind: 'email',
+    hint: /@|%40/,
+    // Latin letters only, so that Chinese or Thai text that touches an address stays.
+    pattern: new RegExp(
+      String.raw`(?<![${NAME_CHARACTER}])[${NAME_CHARACTER}][${NAME_CHARACTER}.']{0,63}(?:@|%40)(?:[\p{sc=Latin}\p{M}\d\-]{1,63}\.){1,8}\p{sc=Latin}{2,24}`,
+      'gu',
+    ),
+    confirm: (match) => (/@\dx\.(?:png|jpe?g|webp|svg|gif)$/i.test(match) ? undefined : match),
+    normalise: (value) => value.normalize().toLowerCase().replace('%40', '@'),
+  },
+  {
+    kind: 'iban',
+    hint: /[a-z]{2}\d\d/i,
+    pattern: /(?<![a-z\d])[a-z]{2}\d\d(?:[ \u00a0]?[a-z\d]){11,30}(?![a-z\d])/gi,
+    confirm: (match) =>
+      countrySpecs[match.slice(0, 2).toUpperCase()]?.chars
+        ? longestValidStart(match, (text) => isValidIBAN(compactIban(text)))
+        : undefined,
+    normalise: compactIban,
+  },
+  {
+    kind: 'card',
+    hint: /\d{4}/,
+    pattern:
+      /(?<![a-z\d]|\d[.,]|[\da-f]{4}-)[2-6]\d{3}(?:\d{9,15}|(?:[ \u00a0-]\d{3,6}){2,4})(?![a-z\d]|-[\da-f]{4})/gi,
+    confirm: (match) => longestValidStart(match, isCard),
+    normalise: digitsOf,
+  },
+  {
+    kind: 'phone',
+    hint: /\+/,
+    pattern: /(?<![a-z\d+/])\+[1-9](?:[ \u00a0.()-]{0,2}\d){6,17}(?![a-z\d])/gi,
+    confirm: (match) => longestValidStart(match, isInternational),
+    normalise: digitsOf,
+  },
+  {
+    kind: 'phone',
+    hint: /\d{4}/,
+    pattern: /(?<![\w#.-])(?:1[ .-])?(?:\(\d{3}\) ?\d{3}[ .-]|\d{3}([.-])\d{3}\1)\d{4}(?![\w-]|\.\d)/g,
+    confirm: (match) => (isValidPhoneNumber(match, 'US') ? match : undefined),
+    normalise: (value) => `1${digitsOf(value).slice(-10)}`,
+  },
+  {
+    kind: 'phone',
+    hint: /0[1-9][\d .-]{7}/,
+    // A national number looks like an order number, so it takes a word before it to tell.
+    pattern: new RegExp(
+      String.raw`(?=0[1-9])(?<=(?<![a-z])(?:${PHONE_WORD})(?![a-z])[^\d\n]{1,16})0[1-9](?:[ .-]?\d){7,9}(?![\d:])`,
+      'gi',
+    ),
+    normalise: digitsOf,
+  },
+];

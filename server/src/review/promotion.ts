@@ -1,0 +1,69 @@
+import { randomBytes } from 'node:crypto';
+import type { Actor } from '../access/audit.ts';
+import { saveCases } from '../datasets/cases.ts';
+import { getDataset, lockDataset } from '../datasets/queries.ts';
+import type { Database } from '../db/tables.ts';
+import { createChecker } from '../engine/checks.ts';
+import { withStandIns } from '../ingest/redaction/stand-ins.ts';
+import { AppError } from '../lib/errors.ts';
+import { asText, canonicalJson } from '../lib/json.ts';
+import { isConversation, textOf } from '../lib/messages.ts';
+import { getTrace } from '../traces/queries.ts';
+import { draftCase } from './draft.ts';
+import { setReviewState } from './queue.ts';
+import type { Promoted, Promotion, Trial, TrialRequest } from './schemas.ts';
+
+export async function promote(
+  tx: Database,
+  by: Actor,
+  traceId: string,
+  { dataset: name, ...given }: Promotion,
+): Promise<Promoted> {
+  const draft = draftCase(await getTrace(tx, by.project.id, traceId));
+  const dataset = await lockDataset(tx, by.project.id, name);
+  // A reviewer may have copied a placeholder from the trace.
+  const { input = draft.input, variables = draft.variables, ...rest } = withStandIns(given);
+  if (input === null)
+    throw new AppError(
+      'invalid_input',
+      'input: this trace holds nothing that the user supplied, so pass the input yourself.',
+    );
+  await setReviewState(tx, by.project.id, traceId, 'closed');
+
+  // A request that is sent twice makes one case.
+  const siblings = await tx
+    .selectFrom('cases')
+    .select(['caseId as id', 'split', 'input', 'variables', 'expect'])
+    .where((eb) => eb.and({ datasetId: dataset.id, sourceTraceId: traceId }))
+    .where('untilRevision', 'is', null)
+    .execute();
+  const wanted = canonicalJson({ input, variables, expect: rest.expect });
+  const twin = siblings.find(
+    ({ id: _id, split, ...content }) => canonicalJson(content) === wanted && split === (rest.split ?? split),
+  );
+  if (twin) return twin;
+
+  // Random, so that the id of a sealed case does not lead to its trace.
+  const id = `case-${randomBytes(5).toString('hex')}`;
+  const { splits } = await saveCases(tx, by, dataset, [
+    { ...rest, id, input, variables, sourceTraceId: traceId, knownFailure: draft.knownFailure },
+  ]);
+  return { id, split: splits[0] ?? 'dev' };
+}
+
+/** A case that its own failure passes tests nothing, so a reviewer can try the expectations first. */
+export async function tryExpectations(
+  db: Database,
+  projectId: number,
+  traceId: string,
+  { dataset, expect }: TrialRequest,
+): Promise<Trial> {
+  const [trace, settings] = await Promise.all([getTrace(db, projectId, traceId), getDataset(db, projectId, dataset)]);
+  const answer = withStandIns(trace.output);
+  const output = isConversation(answer) ? answer.map(textOf).join('\n') : asText(answer ?? '');
+  const { checks } = createChecker(settings)(
+    { output, retrievedIds: trace.retrievedIds ?? undefined },
+    withStandIns(expect),
+  );
+  return { caught: checks.some(({ passed }) => !passed), checks };
+}
