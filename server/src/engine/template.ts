@@ -1,0 +1,65 @@
+import { Environment } from 'minijinja-js';
+import { messageOf } from '../lib/errors.ts';
+import { type JsonObject, mapJson } from '../lib/json.ts';
+
+const FUEL = 1_000_000;
+const NOT_CODE = String.raw`\{#[^]*?#\}|\{%-?\s*raw\s*-?%\}[^]*?\{%-?\s*endraw\s*-?%\}`;
+const CODE = new RegExp(String.raw`${NOT_CODE}|\{[{%]([^]*?)[%}]\}`, 'g');
+const FILTERED_VALUE = new RegExp(
+  String.raw`${NOT_CODE}|\{\{(-?)\s*([A-Za-z_][\w.]*)\s*\|(?!\s*d(?:efault)?\b)(?![^}]*\sif\s)`,
+  'g',
+);
+
+const environment = new Environment();
+environment.undefinedBehavior = 'strict';
+environment.keepTrailingNewline = true;
+environment.fuel = FUEL;
+// Only the long form of an error shows which name was undefined.
+environment.debug = true;
+
+export class TemplateError extends Error {
+  override readonly name = 'TemplateError';
+}
+
+/** Keeps the first line of the library's message. The rest would quote the variables' values. */
+function explain(error: unknown): TemplateError {
+  const message = messageOf(error);
+  const [, line, indent, carets] = /^ *\d+ > (.*)\n *i ( *)(\^+) undefined value/m.exec(message) ?? [];
+  if (!line || indent === undefined || !carets) {
+    return new TemplateError(message.replace(/\n[^]*/, '').replace(/\(in [^:]*:(\d+)\)$/, '(line $1)'));
+  }
+  const characters = [...line];
+  const owner = /\w*$/.exec(characters.slice(0, indent.length).join(''))?.[0] ?? '';
+  return new TemplateError(
+    `no value for {{ ${owner}${characters.slice(indent.length, indent.length + carets.length).join('')} }}`,
+  );
+}
+
+export function checkSyntax(source: string): void {
+  try {
+    environment.addTemplate('template', source);
+    environment.removeTemplate('template');
+  } catch (error) {
+    throw explain(error);
+  }
+}
+
+export function mentions(source: string, variable: string): boolean {
+  const use = new RegExp(String.raw`(?<![\w.])${variable}\b`);
+  return [...source.matchAll(CODE)].some(([, code]) => code && use.test(code.replace(/"[^"]*"|'[^']*'/g, '')));
+}
+
+/** Renders a Jinja template. Values are inserted as text, and are never rendered themselves. */
+export function render(source: string, variables: JsonObject): string {
+  if (!/\{[{%#]/.test(source)) return source;
+  // The library lets a filter turn an undefined name into empty text, but refuses one in a condition.
+  const strict = source.replace(FILTERED_VALUE, (match, trim: string, name: string | undefined) =>
+    name ? `{%${trim} if ${name} %}{% endif %}${match}` : match,
+  );
+  const context = mapJson(variables, String, (number) => (typeof number === 'number' ? number : number.digits));
+  try {
+    return environment.renderStr(strict, context);
+  } catch (error) {
+    throw explain(error);
+  }
+}

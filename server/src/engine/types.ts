@@ -1,0 +1,58 @@
+import type { Json, JsonObject } from '../lib/json.ts';
+import type { Expectations, NotCompletedReason } from './schemas.ts';
+
+export interface Case {
+  id: string;
+  input: Json;
+  variables: JsonObject | null;
+  expect: Expectations;
+  weight: number;
+}
+
+/** What one call of a model used. */
+export interface Usage {
+  inputTokens: number | null;
+  outputTokens: number | null;
+  costUsd: number | null;
+}
+
+export interface Answer {
+  output: string;
+  /** Set when the target answered, but with a refusal or a cut-off text. That is a failure. */
+  fault?: string;
+  retrievedIds?: string[];
+  model: string | null;
+  latencyMs: number;
+}
+
+/** One draw in the making. It gathers what was sent and spent, which is kept however the draw ends. */
+export interface Attempt {
+  /** Differs for every draw of a case. */
+  readonly seed: number;
+  readonly signal: AbortSignal;
+  readonly calls: Usage[];
+  request: Json;
+}
+
+/** What produces answers. It is given no expectations. */
+export type Target = (supplied: Pick<Case, 'input' | 'variables'>, attempt: Attempt) => Promise<Answer>;
+
+/** Ends a draw as neither a pass nor a failure. */
+export class NotCompleted extends Error {
+  override readonly name = 'NotCompleted';
+  readonly reason: NotCompletedReason;
+  /** Every further draw would end the same way. */
+  readonly halts: boolean;
+
+  constructor(reason: NotCompletedReason, message: string, { halts = false } = {}) {
+    super(message);
+    this.reason = reason;
+    this.halts = halts;
+  }
+
+  forOtherDraws(): NotCompleted {
+    const message =
+      this.reason === 'not_configured' ? this.message : 'Not tried, because earlier draws ended this way.';
+    return new NotCompleted(this.reason, message);
+  }
+}

@@ -1,0 +1,103 @@
+import pLimit from 'p-limit';
+import type { Logger } from 'pino';
+import { isOutage, type Storage } from '../db/connection.ts';
+import { GroupCommit } from '../db/group-commit.ts';
+import type { Jobs } from '../db/jobs.ts';
+import type { Provider } from '../engine/provider.ts';
+import { repeat } from '../lib/repeat.ts';
+import { storeDraws } from './draws.ts';
+import type { Executor, Workbench } from './execution.ts';
+import {
+  type ClaimedRun,
+  claimRun,
+  endRun,
+  expireAllLeases,
+  findUnattendedRuns,
+  HEARTBEAT_MS,
+  releaseLease,
+  renewLease,
+} from './lease.ts';
+import type { RunKind } from './start.ts';
+
+const RUNS_AT_ONCE = 4;
+const SWEEP_MS = 4000;
+/** A run that keeps killing its worker must not do so for ever. */
+const MAX_TAKEOVERS = 100;
+
+export interface WorkerOptions {
+  storage: Storage;
+  jobs: Jobs;
+  provider: Provider;
+  /** Model calls under way, over all of this worker's runs. */
+  concurrency: number;
+  executors: Record<RunKind, Executor>;
+  log: Logger;
+}
+
+/** Takes runs from the queue until the function that it returns is called. */
+export async function startWorker({
+  storage,
+  jobs,
+  provider,
+  concurrency,
+  executors,
+  log,
+}: WorkerOptions): Promise<() => Promise<void>> {
+  const { db } = storage;
+  const bench: Workbench = { db, provider, limit: pLimit(concurrency), draws: new GroupCommit(storage, storeDraws) };
+  const active = new Map<string, { interrupt: AbortController; ended: Promise<void> }>();
+  const report = (err: unknown): void => log.error({ err }, 'The worker hit an error');
+  let stopping = false;
+
+  async function attend(run: ClaimedRun, interrupt: AbortController): Promise<void> {
+    const stopHeartbeat = repeat(HEARTBEAT_MS, async () => (await renewLease(db, run)) || interrupt.abort(), report);
+    try {
+      if (run.takeovers > MAX_TAKEOVERS) throw new Error(`Its workers died ${MAX_TAKEOVERS} times.`);
+      await executors[run.kind](bench, run, interrupt.signal);
+    } catch (err) {
+      if (interrupt.signal.aborted || isOutage(err)) await releaseLease(db, run);
+      else {
+        log.error({ err, runId: run.id }, 'A run failed');
+        await endRun(db, run, {
+          status: 'failed',
+          error: "An internal error ended the run. The worker's log has the cause.",
+        });
+      }
+    } finally {
+      await stopHeartbeat();
+    }
+  }
+
+  async function take(runId: string): Promise<void> {
+    const run = stopping || active.has(runId) ? undefined : await claimRun(db, runId);
+    if (!run) return;
+    const interrupt = new AbortController();
+    if (stopping) interrupt.abort();
+    active.set(runId, {
+      interrupt,
+      ended: attend(run, interrupt)
+        .catch(report)
+        .finally(() => active.delete(runId)),
+    });
+    // Not returning keeps this worker from fetching, which leaves the next run to one that has room.
+    if (active.size >= RUNS_AT_ONCE) await Promise.race([...active.values()].map(({ ended }) => ended));
+  }
+
+  async function sweep(): Promise<void> {
+    const runIds = await findUnattendedRuns(db);
+    for (const runId of runIds) await jobs.enqueue(db, runId);
+    if (runIds.length) jobs.wake();
+  }
+
+  if (storage.embedded) await expireAllLeases(db);
+  await sweep();
+  await jobs.work(take);
+  const stopSweeping = repeat(SWEEP_MS, sweep, report);
+
+  return async () => {
+    stopping = true;
+    await stopSweeping();
+    for (const { interrupt } of active.values()) interrupt.abort();
+    await Promise.all([...active.values()].map(({ ended }) => ended));
+  };
+}
