@@ -1,0 +1,12 @@
+import { defineConfig } from 'rolldown';
+import packageJson from './package.json' with { type: 'json' };
+
+export default defineConfig({
+  input: { cli: 'server/src/cli/main.ts', 'embedded-thread': 'server/src/db/embedded/thread.ts' },
+  platform: 'node',
+  // What is not a dependency is bundled. That includes the SDK, which the demo uses.
+  external: Object.keys(packageJson.dependencies).map((name) => new RegExp(`^${name}(/|$)`)),
+  tsconfig: 'tsconfig.json',
+  // Flat, because the server finds the thread and the dashboard beside its own chunk.
+  output: { dir: 'dist', chunkFileNames: '[name].chunk.js' },
+});

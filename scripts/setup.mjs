@@ -1,0 +1,73 @@
+// Runs before anything is installed, so it uses Node alone.
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { npm, ROOT } from './run.mjs';
+
+/** @typedef {{ stamp: string, inputs: string[] }} Step */
+
+/** @type {Step} */
+const INSTALL = { stamp: 'node_modules/.goldtrace-stamp', inputs: ['package-lock.json'] };
+/** @type {Step} */
+const BUILD = {
+  stamp: 'dist/.goldtrace-stamp',
+  inputs: [
+    'package-lock.json',
+    'package.json',
+    'rolldown.config.js',
+    'migrations',
+    'server',
+    'sdk/src',
+    'dashboard/src',
+    'dashboard/index.html',
+    'dashboard/vite.config.ts',
+  ],
+};
+
+/** @type {(step: Step) => string} */
+function fingerprint({ inputs }) {
+  const hash = createHash('sha256');
+  for (const input of inputs.map((name) => join(ROOT, name))) {
+    const paths = statSync(input).isFile()
+      ? [input]
+      : readdirSync(input, { recursive: true }).map((name) => join(input, String(name)));
+    for (const path of paths.sort()) if (statSync(path).isFile()) hash.update(readFileSync(path));
+  }
+  return hash.digest('hex');
+}
+
+/** @type {(step: Step) => boolean} */
+const isDone = (step) =>
+  existsSync(join(ROOT, step.stamp)) && readFileSync(join(ROOT, step.stamp), 'utf8') === fingerprint(step);
+
+/** @type {(step: Step) => void} */
+const markDone = (step) => writeFileSync(join(ROOT, step.stamp), fingerprint(step));
+
+/** @type {() => void} */
+export function markBuilt() {
+  markDone(BUILD);
+  // npm runs the build as its `prepare` step, just after it has installed.
+  if (['install', 'ci'].includes(process.env.npm_command ?? '')) markDone(INSTALL);
+}
+
+/**
+ * Installs and builds what is missing or out of date.
+ * @type {() => void}
+ */
+export function setUp() {
+  const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
+  if (major < 20 || (major === 20 && minor < 19)) {
+    console.error(`Goldtrace needs Node 20.19 or newer, and this is ${process.versions.node}.`);
+    process.exit(1);
+  }
+  const installed = isDone(INSTALL);
+  if (!installed) {
+    console.error('Installing dependencies…');
+    npm(['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error']);
+    markDone(INSTALL);
+  }
+  if (!installed || !isDone(BUILD)) {
+    console.error('Building…');
+    npm(['run', '--silent', 'build']);
+  }
+}

@@ -1,0 +1,28 @@
+import { findChromium, findPostgres } from './programs.mjs';
+import { npm } from './run.mjs';
+import { setUp } from './setup.mjs';
+
+const lanes = [
+  { name: 'unit', ready: true },
+  { name: 'sdk', ready: true },
+  { name: 'embedded', ready: true },
+  {
+    name: 'postgres',
+    ready: process.env.TEST_DATABASE_URL ?? findPostgres(),
+    needs: 'PostgreSQL 15 or newer; TEST_POSTGRES_BIN can name its bin folder',
+  },
+  { name: 'browser', ready: findChromium(), needs: 'Chromium; TEST_CHROMIUM can name the program' },
+];
+const leftOut = lanes
+  .filter(({ ready }) => !ready)
+  .map(({ name, needs }) => `Left out the ${name} lane. It needs ${needs}.`);
+
+if (leftOut.length && process.env.CI === 'true') {
+  console.error([...leftOut, 'With CI=true every lane must run.'].join('\n'));
+  process.exit(1);
+}
+process.on('exit', () => leftOut.forEach((line) => console.warn(line)));
+
+setUp();
+const projects = lanes.filter(({ ready }) => ready).map(({ name }) => `--project=${name}`);
+npm(['exec', '--no', '--', 'vitest', 'run', ...projects, ...process.argv.slice(2)]);

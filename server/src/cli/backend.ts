@@ -1,0 +1,56 @@
+import { type Logger, pino } from 'pino';
+import { openStorage, type Storage } from '../db/connection.ts';
+import { type Jobs, openJobs } from '../db/jobs.ts';
+import { openAiProvider } from '../engine/provider.ts';
+import { messageOf } from '../lib/errors.ts';
+import type { Settings } from '../lib/settings.ts';
+import { executeReleaseCheck } from '../releases/execution.ts';
+import { executeDevRun } from '../runs/execution.ts';
+import { startWorker } from '../runs/worker.ts';
+
+export interface Backend {
+  storage: Storage;
+  jobs: Jobs;
+  log: Logger;
+  close(): Promise<void>;
+}
+
+// A database error's other fields quote the row, which may be a trace or a sealed case.
+const serializeError = (error: unknown): object => ({
+  message: messageOf(error),
+  stack: (error as Error | undefined)?.stack,
+});
+
+/** Opens the database and the queue, and starts a worker if asked. Logs go to stderr, as JSON lines. */
+export async function openBackend(
+  settings: Settings,
+  { dataDir, worker }: { dataDir: string; worker: boolean },
+): Promise<Backend> {
+  const log = pino({ level: settings.GOLDTRACE_LOG_LEVEL, serializers: { err: serializeError } }, process.stderr);
+  const storage = await openStorage(settings.DATABASE_URL ? { url: settings.DATABASE_URL } : { dataDir }, log);
+  const jobs = await openJobs(storage, log);
+  const stopWorker = worker
+    ? await startWorker({
+        storage,
+        jobs,
+        log,
+        provider: openAiProvider({ baseUrl: settings.OPENAI_BASE_URL, apiKey: settings.OPENAI_API_KEY }),
+        concurrency: settings.GOLDTRACE_CONCURRENCY,
+        executors: { dev: executeDevRun, release: executeReleaseCheck },
+      })
+    : undefined;
+
+  async function close(): Promise<void> {
+    await stopWorker?.();
+    await jobs.stop();
+    await storage.close();
+  }
+  return { storage, jobs, log, close };
+}
+
+/** Resolves at the first SIGINT or SIGTERM. Later ones are ignored, because npm passes on one that we also got. */
+export function untilStopped(): Promise<void> {
+  return new Promise((resolve) => {
+    for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => resolve());
+  });
+}

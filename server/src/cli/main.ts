@@ -1,0 +1,69 @@
+#!/usr/bin/env node
+import { Command, CommanderError, InvalidArgumentError } from 'commander';
+import packageJson from '../../../package.json' with { type: 'json' };
+import { AppError } from '../lib/errors.ts';
+import type { DemoOptions } from './demo.ts';
+import type { ReleaseCheckOptions } from './release-check.ts';
+import type { ServeOptions } from './serve.ts';
+
+// Exit codes 1 and 3 are verdicts of a release check, so no failure may use them.
+const EXIT_ERROR = 2;
+
+const wholeNumber =
+  (least: number, most: number) =>
+  (text: string): number => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
+  };
+const port = wholeNumber(0, 65_535);
+
+const program = new Command('goldtrace')
+  .description(packageJson.description)
+  .version(packageJson.version)
+  .exitOverride();
+
+// Each command is imported when it runs, so that none pays for loading the others.
+program
+  .command('serve')
+  .description('run the API, the dashboard and a worker')
+  .option('--port <port>', 'port to listen on; 0 picks a free one', port, 4318)
+  .option('--host <host>', 'address to listen on', '127.0.0.1')
+  .option('--data-dir <dir>', 'folder of the embedded database, unless DATABASE_URL is set', '.goldtrace')
+  .option('--no-worker', 'leave runs to a separate `goldtrace worker`')
+  .action(async (options: ServeOptions) => (await import('./serve.ts')).serve(options));
+
+program
+  .command('worker')
+  .description('run a worker alone, on the PostgreSQL of DATABASE_URL')
+  .option('--health-port <port>', 'answer GET /healthz on this port of 127.0.0.1', port)
+  .action(async (options: { healthPort?: number }) => (await import('./worker.ts')).worker(options));
+
+program
+  .command('release-check')
+  .description('compare two versions of a prompt; exit 0 pass, 1 block, 2 error, 3 incomplete')
+  .requiredOption('--dataset <name>', 'dataset to run')
+  .requiredOption('--prompt <name>', 'prompt whose versions are compared')
+  .requiredOption('--candidate <version>', 'version to be released')
+  .requiredOption('--baseline <version>', 'version in use')
+  .option('--repeats <count>', 'draws of each case in the first run', wholeNumber(1, 20), 3)
+  .option('--timeout <seconds>', 'stop waiting, and exit 3, after this long', wholeNumber(1, 86_400), 3600)
+  .option('--json', 'print the check as JSON')
+  .action(async (options: ReleaseCheckOptions) => (await import('./release-check.ts')).releaseCheck(options));
+
+program
+  .command('demo')
+  .description('tell the whole story with a scripted model, in a project of its own')
+  .option('--port <port>', 'port of its dashboard; 0 picks a free one', port, 0)
+  .option('--data-dir <dir>', 'keep its database in this new folder, instead of removing it at the end')
+  .option('--model <name>', 'use this model of your provider (OPENAI_API_KEY, OPENAI_BASE_URL), at your cost')
+  .option('--serve', 'keep the dashboard up afterwards (the default on a terminal)')
+  .option('--no-serve', 'exit when the story ends')
+  .action(async (options: DemoOptions) => (await import('./demo.ts')).demo(options));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exit(error.exitCode && EXIT_ERROR);
+  console.error(error instanceof AppError ? `goldtrace: ${error.message}` : error);
+  process.exit(EXIT_ERROR);
+}

@@ -1,0 +1,75 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { json } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { sha256 } from '../lib/hashes.ts';
+import { BOTH_FIELDS } from './summariser.ts';
+import { LONG_MIXED_TICKETS, TICKETS } from './tickets.ts';
+
+export const SCRIPTED_MODEL = 'scripted-summariser';
+export const SCRIPTED_JUDGE = 'scripted-judge';
+
+const DROPS_CATEGORY = 0.75;
+/** Every version misfiles a few tickets, so that the gate has noise to see through. */
+const MISFILES = 0.02;
+
+interface ChatBody {
+  model: string;
+  messages: { content: string }[];
+}
+
+/** `luck` is from 0 to 1. */
+function summarise(instructions: string, text: string, luck: number): object {
+  const ticket = TICKETS.find((candidate) => candidate.text.slice(0, 40) === text.slice(0, 40));
+  if (!ticket) return { summary: 'The scripted model knows only the tickets of the demo.', category: 'technical' };
+  const { summary, category } = ticket;
+  if (!instructions.includes(BOTH_FIELDS) && LONG_MIXED_TICKETS.includes(ticket) && luck < DROPS_CATEGORY)
+    return { summary };
+  return { summary, category: luck > 1 - MISFILES ? (category === 'account' ? 'billing' : 'account') : category };
+}
+
+function judge(question: string): object {
+  const { input, output } = JSON.parse(question) as { input: unknown; output: string };
+  const invented = output.match(/\d[\d.]*/g)?.find((figure) => !JSON.stringify(input).includes(figure));
+  return invented
+    ? { reasoning: `Scripted judge: the figure ${invented} is not in the ticket.`, verdict: 'fail' }
+    : { reasoning: 'Scripted judge: the summary has no figure that the ticket lacks.', verdict: 'pass' };
+}
+
+/** A Chat Completions server on loopback that follows the rules above. It is no model, and measures nothing. */
+export async function startScriptedModel(): Promise<{ url: string; close(): void }> {
+  const timesAsked = new Map<string, number>();
+
+  async function complete({ model, messages }: ChatBody): Promise<object> {
+    const [instructions = '', text = ''] = [messages[0]?.content, messages.at(-1)?.content];
+    // Luck depends on the question and how often it was asked, so the story is the same every time.
+    const times = (timesAsked.get(instructions + text) ?? 0) + 1;
+    timesAsked.set(instructions + text, times);
+    const luck = parseInt(sha256(`${times}${instructions}${text}`).slice(0, 4), 16) / 2 ** 16;
+
+    const content = JSON.stringify(model === SCRIPTED_JUDGE ? judge(text) : summarise(instructions, text, luck));
+    if (model !== SCRIPTED_JUDGE) await sleep(10 + text.length / 10 + luck * 20);
+    return {
+      id: 'scripted',
+      object: 'chat.completion',
+      model,
+      choices: [{ index: 0, finish_reason: 'stop', message: { role: 'assistant', content } }],
+      usage: {
+        prompt_tokens: Math.ceil((instructions + text).length / 4),
+        completion_tokens: Math.ceil(content.length / 4),
+      },
+    };
+  }
+
+  const server = createServer((request, response) => {
+    json(request)
+      .then((body) => complete(body as ChatBody))
+      .then(
+        (completion) => response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(completion)),
+        () => response.writeHead(400).end('The scripted model takes text messages only.'),
+      );
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`, close: () => server.close() };
+}

@@ -1,0 +1,104 @@
+import { randomUUID } from 'node:crypto';
+import cookie from '@fastify/cookie';
+import cors from '@fastify/cors';
+import helmet from '@fastify/helmet';
+import Fastify, {
+  type FastifyBaseLogger,
+  type FastifyInstance,
+  type FastifyPluginAsync,
+  type FastifyRequest,
+  LogController,
+} from 'fastify';
+import { accessRoutes } from '../access/routes.ts';
+import { sessionRoutes } from '../access/session-routes.ts';
+import { datasetRoutes } from '../datasets/routes.ts';
+import type { Storage } from '../db/connection.ts';
+import type { Jobs } from '../db/jobs.ts';
+import { feedbackRoutes } from '../feedback/routes.ts';
+import { ingestRoutes } from '../ingest/routes.ts';
+import { AppError } from '../lib/errors.ts';
+import type { Settings } from '../lib/settings.ts';
+import { promptRoutes } from '../prompts/routes.ts';
+import { releaseRoutes } from '../releases/routes.ts';
+import { reviewRoutes } from '../review/routes.ts';
+import { runRoutes } from '../runs/routes.ts';
+import { traceRoutes } from '../traces/routes.ts';
+import { type Gatekeepers, requirePermissions } from './authentication.ts';
+import { acceptJsonBodies, MAX_BODY_BYTES } from './body.ts';
+import { dashboardRoutes } from './dashboard.ts';
+import { replyWithError } from './errors.ts';
+import { useZodSchemas } from './validation.ts';
+
+export interface Services extends Gatekeepers {
+  storage: Storage;
+  jobs: Jobs;
+  settings: Settings;
+}
+
+const CONTENT_SECURITY_POLICY = {
+  defaultSrc: ["'self'"],
+  styleSrc: ["'self'", "'unsafe-inline'"],
+  imgSrc: ["'self'", 'data:'],
+  baseUri: ["'none'"],
+  formAction: ["'self'"],
+  frameAncestors: ["'none'"],
+};
+
+const api: FastifyPluginAsync<Services> = async (app, { storage, jobs, settings, keyring, sessions }) => {
+  const { db } = storage;
+  const launcher = { db, jobs, judgeModel: settings.GOLDTRACE_JUDGE_MODEL };
+  requirePermissions(app, { keyring, sessions });
+  app.addHook('onRequest', async (_request, reply) => void reply.header('cache-control', 'no-store'));
+
+  await app.register(sessionRoutes, { sessions, https: settings.GOLDTRACE_PUBLIC_URL?.startsWith('https:') ?? false });
+  await app.register(accessRoutes, { db, keyring });
+  await app.register(ingestRoutes, { storage });
+  await app.register(feedbackRoutes, { storage });
+  await app.register(traceRoutes, { db });
+  await app.register(reviewRoutes, { db });
+  await app.register(datasetRoutes, { db });
+  await app.register(promptRoutes, { db });
+  await app.register(runRoutes, launcher);
+  await app.register(releaseRoutes, launcher);
+};
+
+/** Builds the app. It does not listen yet. */
+export async function buildApp(services: Services, log: FastifyBaseLogger): Promise<FastifyInstance> {
+  const app = Fastify({
+    loggerInstance: log,
+    logController: new LogController({ disableRequestLogging: true }),
+    genReqId: () => randomUUID(),
+    bodyLimit: MAX_BODY_BYTES,
+    requestTimeout: 120_000,
+    // Room for the longest name with every character percent-encoded.
+    routerOptions: { maxParamLength: 4096 },
+    frameworkErrors: replyWithError,
+  });
+  acceptJsonBodies(app);
+  useZodSchemas(app);
+  app.setErrorHandler(replyWithError);
+  app.setNotFoundHandler(({ method, url }) => {
+    throw new AppError('not_found', `No route ${method} ${url.replace(/\?.*/, '')}.`);
+  });
+
+  // Whether to insist on HTTPS is for the proxy that provides it.
+  await app.register(helmet, {
+    hsts: false,
+    contentSecurityPolicy: { useDefaults: false, directives: CONTENT_SECURITY_POLICY },
+  });
+  await app.register(cors, {
+    // Feedback is the one thing that pages on other sites may send, with a key and never a cookie.
+    delegator: async ({ url }: FastifyRequest) => ({
+      origin: url === '/api/feedback' && '*',
+      methods: 'POST',
+      maxAge: 7200,
+      exposedHeaders: 'retry-after',
+    }),
+  });
+  await app.register(cookie);
+
+  app.get('/healthz', () => ({ status: 'ok' }));
+  await app.register(api, services);
+  await app.register(dashboardRoutes);
+  return app;
+}

@@ -1,0 +1,50 @@
+import type { FastifyInstance, FastifyRequest } from 'fastify';
+import type { Keyring } from '../access/keys.ts';
+import { type Principal, SCOPE_PERMISSIONS } from '../access/principal.ts';
+import { Scope } from '../access/schemas.ts';
+import type { Sessions } from '../access/sessions.ts';
+import { AppError } from '../lib/errors.ts';
+import { sha256 } from '../lib/hashes.ts';
+
+const PROJECT_HEADER = 'x-goldtrace-project';
+
+export interface Gatekeepers {
+  keyring: Keyring;
+  sessions: Sessions;
+}
+
+async function identify({ headers, cookies }: FastifyRequest, { keyring, sessions }: Gatekeepers): Promise<Principal> {
+  // Another scheme is no key of ours: a proxy in front may ask the browser for a password.
+  const key = /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
+  if (key) {
+    const principal = await keyring.find(sha256(key));
+    if (principal) return principal;
+    throw new AppError('unauthenticated', 'This key is unknown or revoked.');
+  }
+
+  // Another site's page cannot set this header, so it cannot use the cookie either.
+  const projectId = headers[PROJECT_HEADER];
+  const principals = projectId ? await sessions.principals(cookies[sessions.cookieName]) : [];
+  if (!principals.length)
+    throw new AppError('unauthenticated', 'Send a key as "Authorization: Bearer KEY", or sign in.');
+  const principal = principals.find(({ project }) => String(project.id) === projectId);
+  if (principal) return principal;
+  throw new AppError('forbidden', 'You are not a member of this project.');
+}
+
+/** Guards every route of this scope, before its body is read. */
+export function requirePermissions(app: FastifyInstance, gatekeepers: Gatekeepers): void {
+  app.decorateRequest('principal');
+  app.addHook('onRoute', ({ config, url }) => {
+    if (!config?.permission) throw new Error(`${url} declares no permission.`);
+  });
+  app.addHook('onRequest', async (request) => {
+    const { permission = [] } = request.routeOptions.config;
+    if (permission === 'public') return;
+    const sufficient = [permission].flat();
+    request.principal = await identify(request, gatekeepers);
+    if (sufficient.some((one) => request.principal.permissions.includes(one))) return;
+    const least = Scope.options.find((scope) => sufficient.some((one) => SCOPE_PERMISSIONS[scope].includes(one)));
+    throw new AppError('forbidden', `This needs the rights of a key with the scope "${least}".`);
+  });
+}

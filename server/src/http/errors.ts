@@ -1,0 +1,45 @@
+import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
+import { isOutage } from '../db/connection.ts';
+import { AppError, type ErrorCode } from '../lib/errors.ts';
+import { BODY_TOO_LARGE } from './body.ts';
+
+const STATUS: Record<ErrorCode, number> = {
+  invalid_input: 400,
+  unauthenticated: 401,
+  forbidden: 403,
+  not_found: 404,
+  conflict: 409,
+  too_large: 413,
+  unsupported_media_type: 415,
+  overloaded: 429,
+  unavailable: 503,
+};
+
+function expected(error: FastifyError | AppError): AppError | undefined {
+  if (error instanceof AppError) return error;
+  if (error.statusCode === 413) return new AppError('too_large', BODY_TOO_LARGE);
+  if (error.statusCode === 415)
+    return new AppError('unsupported_media_type', 'Send JSON, with the header "Content-Type: application/json".');
+  if (error.statusCode && error.statusCode < 500) return new AppError('invalid_input', error.message);
+  if (isOutage(error))
+    return new AppError('unavailable', 'The database is not answering. Send the request again shortly.');
+  return undefined;
+}
+
+/** The one place where a failure becomes a reply. The text of an unexpected one stays in the log. */
+export function replyWithError(error: FastifyError | AppError, request: FastifyRequest, reply: FastifyReply): void {
+  const known = expected(error);
+  const status = known ? STATUS[known.code] : 500;
+  // The route's pattern, since a URL may hold a user's id.
+  if (status >= 500)
+    request.log.error({ err: error, route: `${request.method} ${request.routeOptions.url}` }, 'A request failed');
+  if (status === 429 || status === 503) reply.header('retry-after', '1');
+  if (status === 401) reply.header('www-authenticate', 'Bearer');
+
+  const { code, message } = known ?? {
+    code: 'internal',
+    message: `Something went wrong. The server's log has the cause, under ${request.id}.`,
+  };
+  // OTLP asks for a google.rpc.Status.
+  reply.code(status).send(request.url.startsWith('/v1/') ? { message } : { error: { code, message } });
+}

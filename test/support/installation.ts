@@ -1,0 +1,49 @@
+import { randomUUID } from 'node:crypto';
+import { cpSync, rmSync } from 'node:fs';
+import { inject } from 'vitest';
+import { createClient } from './client.ts';
+import { JUDGE_MODEL } from './model.ts';
+import { createDatabase } from './postgres.ts';
+import { goldtrace, makeFolder } from './process.ts';
+
+/** One database of the lane's kind, and the built servers and workers that a test starts on it. */
+export async function createInstallation(model, { fresh = false } = {}) {
+  const dataDir = makeFolder();
+  const database = inject('clusterUrl') && (await createDatabase(inject('clusterUrl')));
+  if (!database && !fresh) cpSync(inject('embeddedTemplate'), dataDir, { recursive: true });
+  const settings = {
+    DATABASE_URL: database?.url,
+    GOLDTRACE_ADMIN_KEY: randomUUID(),
+    GOLDTRACE_JUDGE_MODEL: JUDGE_MODEL,
+    OPENAI_BASE_URL: model.url,
+    OPENAI_API_KEY: 'scripted-key',
+    TZ: 'America/Denver',
+  };
+  const processes = [];
+
+  function start(args, env) {
+    processes.push(goldtrace(args, { env: { ...settings, ...env } }));
+    return processes.at(-1);
+  }
+
+  return {
+    dataDir,
+    databaseUrl: database?.url,
+    start,
+    async serve({ args = [], env } = {}) {
+      const server = start(['serve', '--port', '0', '--data-dir', dataDir, ...args], env);
+      const [, signInLink, url] = await server.printed(/Sign in +((\S+)\/#\S+)\n/);
+      return {
+        ...server,
+        url,
+        signInLink,
+        api: createClient(url, env?.GOLDTRACE_ADMIN_KEY ?? settings.GOLDTRACE_ADMIN_KEY),
+      };
+    },
+    async remove() {
+      await Promise.all(processes.map((process) => process.stop('SIGKILL')));
+      await database?.drop();
+      rmSync(dataDir, { recursive: true });
+    },
+  };
+}

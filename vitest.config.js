@@ -1,0 +1,23 @@
+import { fileURLToPath } from 'node:url';
+import { defineConfig } from 'vitest/config';
+import { findChromium } from './scripts/programs.mjs';
+
+const lane = (name, include, options) => ({ extends: true, test: { name, include, ...options } });
+const embedded = { globalSetup: 'test/support/setup-embedded.ts' };
+
+export default defineConfig({
+  resolve: { alias: { '@goldtrace/sdk': fileURLToPath(new URL('sdk/src/index.ts', import.meta.url)) } },
+  test: {
+    maxWorkers: 2,
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    expect: { poll: { timeout: 30_000 } },
+    projects: [
+      lane('unit', ['test/unit/**/*.test.ts']),
+      lane('sdk', ['sdk/test/**/*.test.ts']),
+      lane('embedded', ['test/{integration,embedded}/**/*.test.ts'], embedded),
+      lane('postgres', ['test/{integration,postgres}/**/*.test.ts'], { globalSetup: 'test/support/setup-postgres.ts' }),
+      lane('browser', ['test/browser/**/*.test.ts'], { ...embedded, env: { TEST_CHROMIUM: findChromium() } }),
+    ],
+  },
+});
