@@ -96,3 +96,25 @@ test('editing a case changes only the fields that were touched', async ({ page, 
     { ...kept, expect: { mustExclude: [' sorry\n'], maxWords: 9 } },
   ]);
 });
+
+test('the queue loads its next page before the reviewer reaches the end', async ({ page, open, api }) => {
+  await dislike(api, ...Array.from({ length: 52 }, (_, n) => `t${n}`));
+  const pagesAsked = [];
+  page.on('request', (request) => request.url().includes('cursor=') && pagesAsked.push(request.url()));
+  await open('/review?trace=t49');
+  await textOf(region(page, 'Queue')).toContain('Question t51');
+
+  await page.keyboard.press('j');
+  await textOf(region(page, 'Trace')).toContain('Answer t50');
+  expect(pagesAsked).toHaveLength(1);
+});
+
+test('a link to a case opens it even when it is not on the first page', async ({ page, open, api }) => {
+  await api.dataset(
+    Array.from({ length: 60 }, (_, n) => ({ id: `c${n}`, input: `Question ${n}`, expect: { maxWords: 5 } })),
+  );
+  const last = (await api.all('/api/datasets/d/cases')).at(-1);
+  await open(`/datasets/d?case=${last.id}`);
+
+  await textOf(field(page, 'Input')).toContain(last.input);
+});

@@ -77,6 +77,23 @@ test('a count in the metrics leads to that many traces, and Back leads out again
   await rows().toBe(60);
 });
 
+test('on a phone the menu folds away after each move', async ({ page, open }) => {
+  await page.setViewportSize({ width: 390, height: 844 });
+  await open('/traces');
+  await button(page, 'Menu').click();
+  await goTo(page, 'Review');
+
+  await textOf(page.getByRole('main')).toContain('Nothing to review');
+  expect(await page.getByRole('navigation', { name: 'Main' }).isVisible()).toBe(false);
+});
+
+test('a redacted value is marked as one', async ({ page, open, api }) => {
+  await api.post('/api/traces', trace('t', { input: 'Write to kim@example.com' }));
+  await open('/traces/t');
+
+  await textOf(page.getByTitle('Redacted before it was stored')).toMatch(/^\[email:\w+\]$/);
+});
+
 test('very long text is clamped until asked for, and fits a phone', async ({ page, open, api }) => {
   await api.post('/api/traces', trace('t', { output: `${'x'.repeat(50_000)} THE END` }));
   await page.setViewportSize({ width: 390, height: 844 });

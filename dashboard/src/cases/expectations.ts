@@ -11,6 +11,7 @@ export const EXPECTATION_LABELS: Record<keyof Expectations, string> = {
 
 const CHECK_LABELS: Record<string, string> = {
   ...EXPECTATION_LABELS,
+  answer: 'Usable answer',
   outputSchema: 'Output schema',
   textField: 'Text field',
 };

@@ -21,7 +21,7 @@
     background: var(--color-sunken);
   }
   .answer {
-    border-color: var(--color-border-strong);
+    border-left: 3px solid var(--color-accent);
     background: var(--color-surface);
   }
   p {

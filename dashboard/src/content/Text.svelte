@@ -2,7 +2,7 @@
 <script lang="ts">
   // Laying out megabytes takes seconds, so the clamped view holds only the start.
   const CLAMPED_CHARS = 6000;
-  const REDACTED = /(\[[a-z_-]+:[\da-f]{10}\])/;
+  const REDACTED = /(\[[a-z_-]+:[\da-z]{12}\])/;
 
   let { text, code = false, lines = 14 }: { text: string; code?: boolean; lines?: number } = $props();
   let expanded = $state(false);
@@ -45,6 +45,9 @@
   }
   .text[dir='auto'] {
     unicode-bidi: plaintext;
+  }
+  .code .text {
+    text-indent: 4ch hanging each-line;
   }
   .code {
     font-family: var(--font-mono);

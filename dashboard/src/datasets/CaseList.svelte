@@ -1,9 +1,10 @@
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus';
   import Star from '@lucide/svelte/icons/star';
-  import { createInfiniteQuery } from '@tanstack/svelte-query';
+  import { createInfiniteQuery, createQuery } from '@tanstack/svelte-query';
   import { queries } from '../api/queries.ts';
   import { links } from '../app/links.ts';
+  import { router } from '../app/router.svelte.ts';
   import CaseDialog from '../cases/CaseDialog.svelte';
   import CaseLine from '../cases/CaseLine.svelte';
   import CaseView from '../cases/CaseView.svelte';
@@ -19,6 +20,11 @@
   let { dataset }: { dataset: string } = $props();
 
   const query = createInfiniteQuery(() => queries.cases(dataset));
+
+  // A link can name a case that is on a later page. It is then shown first.
+  const linkedId = $derived(router.params.case ?? '');
+  const isFurtherOn = $derived(!!linkedId && query.hasNextPage && !query.data?.some(({ id }) => id === linkedId));
+  const linked = createQuery(() => ({ ...queries.devCase(dataset, linkedId), enabled: isFurtherOn }));
 </script>
 
 <Card title="Dev cases" flush>
@@ -30,7 +36,7 @@
   <List {query}>
     {#snippet children(cases)}
       <ul>
-        {#each cases as devCase (devCase.id)}
+        {#each isFurtherOn && linked.data ? [linked.data, ...cases] : cases as devCase (devCase.id)}
           <Disclosure param="case" value={devCase.id}>
             {#snippet summary()}
               <CaseLine caseId={devCase.id} preview={previewOf(devCase.input)} tags={devCase.tags} />

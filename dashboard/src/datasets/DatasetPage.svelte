@@ -47,9 +47,6 @@
 <Page title={name} parent={{ label: 'Datasets', href: links.datasets() }}>
   {#snippet actions()}
     {#if query.data}
-      <Opener label="Settings" icon={Settings} needs="edit">
-        {#snippet dialog(onclose)}<DatasetDialog existing={query.data} {onclose} />{/snippet}
-      </Opener>
       <StartButton kind="release" variant="secondary" preset={{ dataset: name }} />
       <StartButton kind="run" preset={{ dataset: name }} />
     {/if}
@@ -57,7 +54,12 @@
   <Loaded {query}>
     {#snippet children(dataset)}
       <Facts variant="figures" facts={figures(dataset)} />
-      <Tabs label="View" param="view" options={VIEWS} />
+      <div class="row apart">
+        <Tabs label="View" param="view" options={VIEWS} />
+        <Opener label="Settings" icon={Settings} variant="ghost" needs="edit">
+          {#snippet dialog(onclose)}<DatasetDialog existing={dataset} {onclose} />{/snippet}
+        </Opener>
+      </div>
       {#if router.params.view === 'runs'}
         <RunList dataset={name} />
       {:else if router.params.view === 'release-checks'}

@@ -8,8 +8,9 @@ const count = numbers();
 const oneDecimal = numbers({ maximumFractionDigits: 1 });
 const twoDigits = numbers({ maximumSignificantDigits: 2 });
 const signed = numbers({ maximumFractionDigits: 1, signDisplay: 'exceptZero' });
-const dollars = numbers({ style: 'currency', currency: 'USD' });
-const smallDollars = numbers({ style: 'currency', currency: 'USD', maximumSignificantDigits: 3 });
+const dollars = (minimumFractionDigits: number): ((value: number) => string) =>
+  numbers({ style: 'currency', currency: 'USD', minimumFractionDigits });
+const [cents, fourPlaces, sixPlaces] = [dollars(2), dollars(4), dollars(6)];
 
 export function formatCount(value: number | null): string {
   return value === null ? UNKNOWN : count(value);
@@ -37,7 +38,9 @@ export function formatChance(chance: number): string {
 
 export function formatCost(costUsd: number | null): string {
   if (costUsd === null) return UNKNOWN;
-  return costUsd > 0 && costUsd < 0.1 ? smallDollars(costUsd) : dollars(costUsd);
+  if (costUsd === 0 || costUsd >= 1) return cents(costUsd);
+  if (costUsd < 0.000001) return '<$0.000001';
+  return costUsd < 0.001 ? sixPlaces(costUsd) : fourPlaces(costUsd);
 }
 
 export function unpricedNote(costUsd: number | null, unpricedCalls: number): string | undefined {

@@ -2,8 +2,10 @@
   import MessageSquareText from '@lucide/svelte/icons/message-square-text';
   import Plus from '@lucide/svelte/icons/plus';
   import { createQuery } from '@tanstack/svelte-query';
+  import { untrack } from 'svelte';
   import { queries } from '../api/queries.ts';
   import { links } from '../app/links.ts';
+  import { router } from '../app/router.svelte.ts';
   import Payload from '../content/Payload.svelte';
   import StartButton from '../runs/StartButton.svelte';
   import Button from '../ui/Button.svelte';
@@ -21,6 +23,12 @@
 
   const query = createQuery(() => queries.versions(prompt));
   const latest = $derived(query.data?.[0]);
+  const latestVersion = $derived(latest?.version);
+
+  $effect(() => {
+    const version = latestVersion;
+    untrack(() => version && !router.params.version && router.replace(links.prompt(prompt, version)));
+  });
 </script>
 
 <Page title={prompt} parent={{ label: 'Prompts', href: links.prompts() }}>

@@ -32,7 +32,7 @@
       <Headline
         run={check}
         look={findings?.warning
-          ? { ...releaseLook(check), label: 'Passed, with a warning', tone: 'warning' }
+          ? { ...releaseLook(check), label: 'Passed, narrowly', tone: 'warning' }
           : releaseLook(check)}
         sentence={findings?.summary ??
           'The check ended before it reached a verdict, so it does not clear the candidate.'}

@@ -10,6 +10,8 @@
   let { findings, sides }: { findings: Findings; sides: Record<DrawResult['side'], string> } = $props();
 
   const { heldOut, dev } = $derived(findings);
+  // Shared, so that the two changes can be compared by eye.
+  const scale = $derived(changeScale([heldOut, dev].flatMap(({ totals }) => totals?.changeInterval ?? [])));
 </script>
 
 {#snippet plots(totals: SplitTotals)}
@@ -19,17 +21,14 @@
       { label: sides.candidate, value: totals.candidatePassRate, interval: totals.candidatePassRateInterval },
     ]}
   />
-  <IntervalPlot
-    estimates={[{ label: 'Change', value: totals.change, interval: totals.changeInterval }]}
-    scale={changeScale(totals.changeInterval)}
-  />
+  <IntervalPlot estimates={[{ label: 'Change', value: totals.change, interval: totals.changeInterval }]} {scale} />
 {/snippet}
 
 <div class="columns">
   <Card title="Held-out pass rate" note={plural(heldOut.cases, 'case')}>
     {#snippet actions()}<Badge label="Sealed: totals only" icon={Lock} />{/snippet}
     {#if heldOut.totals}
-      {const { change, pValue, looks, detectableDrop, brokenCases } = $derived(heldOut.totals)}
+      {const { change, pValue, looks, detectableDrop } = $derived(heldOut.totals)}
       {@render plots(heldOut.totals)}
       <ul class="note stack tight">
         {#if change < 0}
@@ -38,7 +37,7 @@
             {#if looks > 1}The cases were run {looks} times over to make sure.{/if}
           </li>
         {/if}
-        {#if brokenCases}<li>Fresh draws confirmed that {plural(brokenCases, 'held-out case')} broke.</li>{/if}
+
         <li>
           {#if detectableDrop === null}
             This set could not reliably show an even drop of any size. Add cases.

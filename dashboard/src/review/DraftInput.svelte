@@ -21,8 +21,8 @@
         <Pencil size={12} />Edit
       </button>
     </div>
-    <Payload value={form.start.input} lines={2} />
-    {#if form.start.variables}<Payload value={form.start.variables} lines={2} />{/if}
+    <Payload value={form.start.input} lines={3} />
+    {#if form.start.variables}<Payload value={form.start.variables} lines={3} />{/if}
   </div>
 {/if}
 

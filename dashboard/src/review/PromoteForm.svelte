@@ -101,6 +101,7 @@
     </form>
   {/if}
 </Loaded>
+{#if draft.error && !form && alternative}<Pane>{@render alternative()}</Pane>{/if}
 
 {#if creating}<DatasetDialog onsaved={(name) => (dataset = name)} onclose={() => (creating = false)} />{/if}
 

@@ -53,7 +53,9 @@ export class ReviewQueue {
         void cache.prefetchQuery(queries.trace(nextId));
         if (session.can('edit')) void cache.prefetchQuery(queries.draft(nextId));
       }
-      if (this.list.hasNextPage && this.#index >= this.#items.length - LOAD_MORE_WITHIN) this.list.fetchNextPage?.();
+      const { hasNextPage, isFetching, error, fetchNextPage } = this.list;
+      const nearEnd = this.#index >= this.#items.length - LOAD_MORE_WITHIN;
+      if (nearEnd && hasNextPage && !isFetching && !error) fetchNextPage?.();
     });
   }
 

@@ -14,13 +14,17 @@
   let { options, columns }: Props = $props();
 
   const query = createQuery(() => options);
+
+  const firstRunFirst = (a: DrawResult, b: DrawResult): number =>
+    Number(a.stage === 'case') - Number(b.stage === 'case');
 </script>
 
 <Loaded {query}>
   {#snippet children(draws)}
     <div class="columns">
       {#each columns as { side, title } (side)}
-        <DrawColumn {title} draws={draws.filter((draw) => draw.side === side)} />
+        {const own = $derived(draws.filter((draw) => draw.side === side))}
+        <DrawColumn {title} draws={own.toSorted(firstRunFirst)} />
       {/each}
     </div>
   {/snippet}

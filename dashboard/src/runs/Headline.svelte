@@ -25,6 +25,8 @@
 
   const cancellation = createAction(() => cancel(run.id), toasts.error);
   const done = $derived(run.completed + run.notCompleted);
+  // A verdict's sentence starts with the word that stands above it.
+  const explanation = $derived(sentence.replace(new RegExp(`^${look.label}\\. `), ''));
   const progress = $derived.by(() => {
     if (run.status === 'queued') return 'Waiting for a worker to take it up.';
     if (done > run.plannedDraws) return `Taking more draws to confirm a fall: ${formatCount(done)} so far.`;
@@ -36,7 +38,7 @@
   <span class={['glyph', { spinning: run.status === 'running' }]}><look.icon size={24} /></span>
   <div class="words">
     <h2>{look.label}</h2>
-    <p>{isActive(run) ? progress : sentence}</p>
+    <p>{isActive(run) ? progress : explanation}</p>
     {#if isActive(run)}<Meter share={Math.min(1, done / (run.plannedDraws || 1))} tone="info" />{/if}
   </div>
   {#if isActive(run) && session.can(cancelNeeds)}
@@ -81,13 +83,12 @@
     color: var(--tone);
     line-height: 24px;
   }
-  p {
-    max-width: 56rem;
-  }
+
   .words p {
     font-size: var(--text-lg);
     font-weight: var(--weight-medium);
     letter-spacing: -0.01em;
+    text-wrap: pretty;
   }
   .spinning {
     animation: spin 1.2s linear infinite;

@@ -46,11 +46,14 @@
     {#snippet children(cases)}
       <ul>
         {#each cases as item (item.caseId)}
-          {const draws = $derived(item.passed + item.failed + item.notCompleted)}
+          {const graded = $derived(item.passed + item.failed)}
           <Disclosure param="case" value={item.caseId}>
             {#snippet summary()}
               <CaseLine caseId={item.caseId} preview={item.inputPreview} tags={item.tags} />
-              {#if draws}<span class="muted tally">{item.passed} of {draws} passed</span>{/if}
+              {#if graded}<span class="muted tally">
+                  {item.passed} of {graded}
+                  {item.notCompleted ? 'graded draws ' : ''}passed
+                </span>{/if}
               <span class="outcome"><Badge {...lookOf(item)} /></span>
             {/snippet}
             <Draws options={queries.runDraws(run.id, item.caseId)} columns={[{ side: 'candidate' }]} />

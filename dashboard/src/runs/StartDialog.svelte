@@ -83,7 +83,7 @@
       {/if}
     </div>
     <TextField
-      label="Draws a case"
+      label="Draws per case"
       hint="Models vary, so each case is answered and graded this many times."
       type="number"
       min="1"

@@ -35,7 +35,7 @@ export function targetFact(label: string, { prompt, version }: RunSummary['targe
 export function setupOf(run: RunHead): Fact[] {
   return [
     { label: 'Dataset', value: `${run.dataset}, revision ${run.datasetRevision}`, href: links.dataset(run.dataset) },
-    { label: 'Draws a case', value: String(run.repeats) },
+    { label: 'Draws per case', value: String(run.repeats) },
     { label: 'Judge', value: run.judgeModel },
     { label: 'Started', value: `${formatTime(run.createdAt)} by ${run.startedBy}` },
     { label: 'Took', value: run.finishedAt && formatDuration(Date.parse(run.finishedAt) - Date.parse(run.createdAt)) },

@@ -11,9 +11,9 @@ export interface Scale {
 
 export const RATE_SCALE: Scale = { min: 0, max: 1, format: formatRate, unit: '' };
 
-/** Centred on no change, and just wide enough for the interval. */
-export function changeScale([low, high]: Interval): Scale {
-  const reach = [0.1, 0.25, 0.5].find((step) => step >= Math.max(-low, high)) ?? 1;
+/** Centred on no change, and just wide enough for these values. */
+export function changeScale(values: number[]): Scale {
+  const reach = [0.1, 0.25, 0.5].find((step) => values.every((value) => Math.abs(value) <= step)) ?? 1;
   return { min: -reach, max: reach, format: formatChange, unit: ' points' };
 }
 

@@ -42,16 +42,17 @@
   {/if}
 {/snippet}
 
-<Card title="By {FILTER_LABELS[groupBy].toLowerCase()}" flush>
+<Card title="Totals" flush>
   {#snippet actions()}<Tabs label="Group by" param="by" options={GROUPS} />{/snippet}
   <List query={metrics}>
     {#snippet children(rows)}
-      {const highestRate = $derived(Math.max(...rows.map((row) => row.thumbsDown / row.traces)))}
+      {const anyUnpriced = $derived(rows.some((row) => row.unpricedCalls))}
       <Table label="Metrics">
         {#snippet head()}
           <th>{FILTER_LABELS[groupBy]}</th><th class="number">Traces</th><th class="number">Thumbs down</th>
-          <th>Share of traces</th><th class="number">Thumbs up</th><th class="number">Errors</th>
+          <th>Rate</th><th class="number">Thumbs up</th><th class="number">Errors</th>
           <th class="number">Latency p50</th><th class="number">p95</th><th class="number">Cost</th>
+          {#if anyUnpriced}<th class="number" title="Calls that the cost leaves out">Unpriced calls</th>{/if}
         {/snippet}
         {#each rows as row (row.key)}
           {const rate = $derived(row.thumbsDown / row.traces)}
@@ -62,7 +63,7 @@
             <td class="number">{@render count(row.traces, row.key)}</td>
             <td class="number">{@render count(row.thumbsDown, row.key, 'down')}</td>
             <td>
-              <Meter share={highestRate && rate / highestRate} tone="danger" /><span class="rate">
+              <span class="wide-only"><Meter share={rate} tone="danger" /></span><span class="rate">
                 {formatRate(rate)}
               </span>
             </td>
@@ -72,10 +73,8 @@
             <td class="number">{formatDuration(row.latencyMs.p95)}</td>
             <td class={['number', { muted: row.costUsd === null }]}>
               {formatCost(row.costUsd)}
-              {#if row.costUsd !== null && row.unpricedCalls}<span class="muted">
-                  + {formatCount(row.unpricedCalls)} unpriced
-                </span>{/if}
             </td>
+            {#if anyUnpriced}<td class="number muted">{formatCount(row.unpricedCalls)}</td>{/if}
           </tr>
         {/each}
       </Table>
@@ -92,8 +91,10 @@
     color: var(--color-accent-text);
     font-weight: var(--weight-medium);
   }
+  .wide-only {
+    margin-right: var(--space-2);
+  }
   .rate {
-    margin-left: var(--space-2);
     font-variant-numeric: tabular-nums;
   }
   p {

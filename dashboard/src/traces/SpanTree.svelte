@@ -35,9 +35,11 @@
     padding: var(--space-1);
     overflow-y: auto;
   }
-  /* Rows out of view are not laid out, which keeps a trace of thousands of spans smooth. */
   li {
     height: var(--control-height);
+  }
+  /* In a trace of thousands of spans, the rows out of view are not laid out. */
+  li:nth-child(n + 50) {
     content-visibility: auto;
   }
   a {

@@ -33,7 +33,9 @@
     {#if query.data}
       <Opener label="Promote to a case" icon={Star} variant="primary" needs="edit">
         {#snippet dialog(onclose)}
-          <Dialog title="Promote to a case" {onclose}><PromoteForm traceId={id} onpromoted={onclose} /></Dialog>
+          <Dialog title="Promote to a case" variant="sheet" {onclose}>
+            <PromoteForm traceId={id} onpromoted={onclose} />
+          </Dialog>
         {/snippet}
       </Opener>
     {/if}

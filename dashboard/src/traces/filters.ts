@@ -4,8 +4,8 @@ import type { Params } from '../lib/url.ts';
 export type FilterName = keyof TraceFilters;
 
 export const FILTER_LABELS: Record<FilterName, string> = {
-  feature: 'Feature',
   promptVersion: 'Prompt version',
+  feature: 'Feature',
   model: 'Model',
   sessionId: 'Session',
   userId: 'User',

@@ -39,7 +39,7 @@
     color: var(--color-text);
   }
   a[aria-current='true'] {
-    background: var(--color-surface);
+    background: var(--color-selected);
     box-shadow:
       0 0 0 1px var(--color-border),
       var(--shadow-control);

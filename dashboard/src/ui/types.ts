@@ -30,6 +30,7 @@ export interface QueryState<Data> {
 }
 
 export interface ListState<Item> extends QueryState<Item[]> {
+  isFetching: boolean;
   hasNextPage?: boolean;
   isFetchingNextPage?: boolean;
   fetchNextPage?: () => unknown;
