@@ -5,6 +5,8 @@ import { findChromium } from './scripts/programs.mjs';
 const lane = (name, include, options) => ({ extends: true, test: { name, include, ...options } });
 const embedded = { globalSetup: 'test/support/setup-embedded.ts' };
 
+const postgres = { globalSetup: 'test/support/setup-postgres.ts' };
+
 export default defineConfig({
   resolve: { alias: { '@goldtrace/sdk': fileURLToPath(new URL('sdk/src/index.ts', import.meta.url)) } },
   test: {
@@ -16,7 +18,9 @@ export default defineConfig({
       lane('unit', ['test/unit/**/*.test.ts']),
       lane('sdk', ['sdk/test/**/*.test.ts']),
       lane('embedded', ['test/{integration,embedded}/**/*.test.ts'], embedded),
-      lane('postgres', ['test/{integration,postgres}/**/*.test.ts'], { globalSetup: 'test/support/setup-postgres.ts' }),
+      lane('postgres', ['test/{integration,postgres}/**/*.test.ts'], postgres),
+      lane('bench-embedded', ['test/bench/*.bench.ts'], embedded),
+      lane('bench-postgres', ['test/bench/*.bench.ts'], postgres),
       lane('browser', ['test/browser/**/*.test.ts'], { ...embedded, env: { TEST_CHROMIUM: findChromium() } }),
     ],
   },

@@ -1,5 +1,6 @@
-import { rmSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { npm, ROOT } from './run.mjs';
 import { markBuilt } from './setup.mjs';
 
@@ -10,4 +11,9 @@ const quiet = { stdio: ['ignore', 'ignore', 'inherit'] };
 rmSync(join(ROOT, 'dist'), { recursive: true, force: true });
 npm(['run', 'build:server'], quiet);
 npm(['run', 'build', '--workspace=dashboard', '--workspace=sdk'], quiet);
+
+const assets = join(ROOT, 'dist/dashboard/assets');
+for (const name of readdirSync(assets).filter((name) => /\.(js|css)$/.test(name))) {
+  writeFileSync(join(assets, `${name}.gz`), gzipSync(readFileSync(join(assets, name)), { level: 9 }));
+}
 markBuilt();

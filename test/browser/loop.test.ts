@@ -30,6 +30,8 @@ test('a new user signs in by link, promotes a thumbs-down trace and sees the cas
   await button(dialog, 'Create dataset').click();
   await dialog.waitFor({ state: 'detached' });
 
+  await button(page, 'Promote').click();
+  await textOf(page.getByRole('alert')).toContain('would check nothing');
   await field(page, 'Must include').fill('website');
   await textOf(field(page, 'Trial')).toContain('This answer still passes');
   await field(page, 'Must include').fill('refund');

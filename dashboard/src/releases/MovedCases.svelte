@@ -4,6 +4,7 @@
   import TrendingUp from '@lucide/svelte/icons/trending-up';
   import { queries } from '../api/queries.ts';
   import type { DrawResult, MovedCase } from '../api/types.ts';
+  import CaseLine from '../cases/CaseLine.svelte';
   import { formatRate } from '../lib/format.ts';
   import Draws from '../runs/Draws.svelte';
   import Badge from '../ui/Badge.svelte';
@@ -34,7 +35,7 @@
     {#each moved as item (item.caseId)}
       <Disclosure param="case" value={item.caseId}>
         {#snippet summary()}
-          <strong class="truncate" dir="auto">{item.caseId}</strong>
+          <CaseLine caseId={item.caseId} preview={item.inputPreview} tags={item.tags} />
           <span class="muted">{formatRate(item.baselinePassRate)} → {formatRate(item.candidatePassRate)}</span>
           <span class="outcome"><Badge {...lookOf(item)} /></span>
         {/snippet}

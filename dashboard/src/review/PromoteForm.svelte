@@ -36,6 +36,7 @@
   let form: CaseForm | undefined = $state();
 
   const trace = createQuery(() => queries.trace(traceId));
+  const datasets = createQuery(queries.datasets);
   const draft = createQuery(() => queries.draft(traceId));
 
   // Made once, so that a refresh of the draft cannot wipe what was typed.
@@ -53,6 +54,15 @@
   const promotion = createAction(async (filled: CaseForm) => {
     const [id, name] = [traceId, dataset];
     if (!name) throw new Error('Create a dataset for the case first.');
+    // Such a case could never fail, and one stray key would seal it for good.
+    if (
+      !Object.keys(filled.expect).length &&
+      !datasets.data?.some((other) => other.name === name && other.outputSchema)
+    ) {
+      throw new Error(
+        'Write at least one expectation. This dataset has no output schema, so the case would check nothing.',
+      );
+    }
     announce(await commands.promote(id, { dataset: name, weight: 1, ...filled.read() }), name);
     onpromoted(id);
   });

@@ -55,7 +55,9 @@ export class ReviewQueue {
       }
       const { hasNextPage, isFetching, error, fetchNextPage } = this.list;
       const nearEnd = this.#index >= this.#items.length - LOAD_MORE_WITHIN;
-      if (nearEnd && hasNextPage && !isFetching && !error) fetchNextPage?.();
+      // A link may name an item of a later page.
+      const linkedFurther = !!router.params.trace && router.params.trace !== this.currentId;
+      if ((nearEnd || linkedFurther) && hasNextPage && !isFetching && !error) fetchNextPage?.();
     });
   }
 

@@ -15,11 +15,17 @@
     { value: 'up', label: 'Thumbs up' },
   ];
 
+  const ERRORS = [
+    { value: '', label: 'Any result' },
+    { value: 'true', label: 'Errors' },
+  ];
+
   let { filters }: { filters: Params } = $props();
 </script>
 
 <div class="row">
   <Tabs label="Thumb" param="thumb" options={THUMBS} />
+  <Tabs label="Errors" param="error" options={ERRORS} />
   <Opener label="Filter" icon={ListFilter}>
     {#snippet dialog(onclose)}<FilterDialog {filters} {onclose} />{/snippet}
   </Opener>

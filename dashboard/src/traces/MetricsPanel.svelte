@@ -23,17 +23,17 @@
   const groupBy: MetricsQuery['groupBy'] = $derived(
     router.params.by === 'feature' || router.params.by === 'model' ? router.params.by : 'promptVersion',
   );
-  // The links below set these two filters. The panel ignores them, so the comparison stays whole after a click.
+  // The links below set these filters. The panel ignores them, so the comparison stays whole after a click.
   const metrics = createInfiniteQuery(() =>
-    queries.metrics({ ...filters, [groupBy]: undefined, thumb: undefined, groupBy }),
+    queries.metrics({ ...filters, [groupBy]: undefined, thumb: undefined, error: undefined, groupBy }),
   );
 </script>
 
-{#snippet count(value: number, key: string | null, thumb?: 'up' | 'down')}
+{#snippet count(value: number, key: string | null, { thumb, error }: { thumb?: 'up' | 'down'; error?: 'true' })}
   {#if key !== null && value}
     <a
-      href={router.hrefWith({ [groupBy]: key, thumb })}
-      aria-label="{plural(value, 'trace')} of {key}{thumb ? ` with thumbs ${thumb}` : ''}"
+      href={router.hrefWith({ [groupBy]: key, thumb, error })}
+      aria-label="{plural(value, 'trace')} of {key}{thumb ? ` with thumbs ${thumb}` : error ? ' with an error' : ''}"
     >
       {formatCount(value)}
     </a>
@@ -60,15 +60,15 @@
             <td class="main">
               <strong class={['truncate', { muted: row.key === null }]} dir="auto">{row.key ?? 'Not set'}</strong>
             </td>
-            <td class="number">{@render count(row.traces, row.key)}</td>
-            <td class="number">{@render count(row.thumbsDown, row.key, 'down')}</td>
+            <td class="number">{@render count(row.traces, row.key, {})}</td>
+            <td class="number">{@render count(row.thumbsDown, row.key, { thumb: 'down' })}</td>
             <td>
               <span class="wide-only"><Meter share={rate} tone="danger" /></span><span class="rate">
                 {formatRate(rate)}
               </span>
             </td>
-            <td class="number">{@render count(row.thumbsUp, row.key, 'up')}</td>
-            <td class="number">{formatCount(row.errors)}</td>
+            <td class="number">{@render count(row.thumbsUp, row.key, { thumb: 'up' })}</td>
+            <td class="number">{@render count(row.errors, row.key, { error: 'true' })}</td>
             <td class="number">{formatDuration(row.latencyMs.p50)}</td>
             <td class="number">{formatDuration(row.latencyMs.p95)}</td>
             <td class={['number', { muted: row.costUsd === null }]}>

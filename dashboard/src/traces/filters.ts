@@ -10,12 +10,15 @@ export const FILTER_LABELS: Record<FilterName, string> = {
   sessionId: 'Session',
   userId: 'User',
   thumb: 'Thumb',
+  error: 'Errors',
   from: 'From',
   to: 'Before',
 };
 
-/** The filters that are chosen in the dialog and shown as chips. The thumb has tabs of its own. */
-export const CHIP_FILTERS = (Object.keys(FILTER_LABELS) as FilterName[]).filter((name) => name !== 'thumb');
+/** The filters that are chosen in the dialog and shown as chips. Thumbs and errors have controls of their own. */
+export const CHIP_FILTERS = (Object.keys(FILTER_LABELS) as FilterName[]).filter(
+  (name) => name !== 'thumb' && name !== 'error',
+);
 
 export const isTimeFilter = (name: FilterName): boolean => name === 'from' || name === 'to';
 

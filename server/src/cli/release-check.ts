@@ -26,7 +26,9 @@ export async function releaseCheck({ timeout, json, ...request }: ReleaseCheckOp
   });
 
   console.log(
-    json ? stringifyJson(check, 2) : `${describeReleaseCheck(check)}\n  Details   ${api.url}/#/release-checks/${id}`,
+    json
+      ? stringifyJson(check, 2)
+      : `${describeReleaseCheck(check)}\n  Details   ${api.url}/#/projects/${check.projectId}/release-checks/${id}`,
   );
   process.exitCode = EXIT_CODES[check.verdict ?? 'incomplete'];
 }

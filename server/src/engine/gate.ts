@@ -52,7 +52,13 @@ async function compare<Item extends GateCase>(
   return new Map(
     cases.map((item) => [
       item,
-      { baseline: sampler.passes(item, baseline), candidate: sampler.passes(item, candidate), weight: item.weight },
+      {
+        baseline: sampler.passes(item, baseline),
+        candidate: sampler.passes(item, candidate),
+        baselineDraws: count,
+        candidateDraws: count,
+        weight: item.weight,
+      },
     ]),
   );
 }
@@ -68,7 +74,7 @@ async function lookAtSuite<Item extends GateCase>(
   const compared = await compare(sampler, 'suite', suite, draws);
   if (!compared || !levels) return undefined;
   const passes = [...compared.values()];
-  const pValue = fallPValue(passes, draws, draws);
+  const pValue = fallPValue(passes);
   const drop = weightedMean(
     passes.map(({ baseline, candidate, weight }) => ({ value: (baseline - candidate) / draws, weight })),
   );
@@ -98,9 +104,7 @@ async function findBroken<Item extends GateCase>(
   const uncleared = suspects.filter((item) => sampler.passes(item, screening) < PASSES_THAT_CLEAR);
   const fresh = await compare(sampler, 'case', uncleared, CONFIRMING_DRAWS);
   if (!fresh) return undefined;
-  return [...fresh]
-    .filter(([, passes]) => fallPValue([passes], CONFIRMING_DRAWS, CONFIRMING_DRAWS) <= CASE_BUDGET / suspects.length)
-    .map(([item]) => item);
+  return [...fresh].filter(([, passes]) => fallPValue([passes]) <= CASE_BUDGET / suspects.length).map(([item]) => item);
 }
 
 /**

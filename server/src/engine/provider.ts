@@ -73,13 +73,14 @@ function readCompletion(reply: unknown, request: ChatRequest, attempt: Attempt, 
 }
 
 function classify(error: unknown, message: string): NotCompleted {
-  const { status, type, code } =
-    error instanceof APIError ? (error as APIError) : { status: undefined, type: '', code: '' };
+  const { status, type, code, param }: Partial<APIError> = error instanceof APIError ? (error as APIError) : {};
   // A 429 may be a rate limit, which passes with time, or an empty account, which does not.
   if (status === 402 || BILLING.test(`${type} ${code}`)) return new NotCompleted('billing', message, { halts: true });
   if (!status || status >= 500 || [408, 409, 429].includes(status))
     return new NotCompleted('provider_unavailable', message);
-  return new NotCompleted('provider_refused', message, { halts: status === 401 || status === 404 });
+  return new NotCompleted('provider_refused', param ? `${message} (parameter ${param})` : message, {
+    halts: status === 401 || status === 404,
+  });
 }
 
 function pauseMs(error: unknown, tries: number): number {

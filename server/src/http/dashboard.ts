@@ -6,7 +6,7 @@ import type { FastifyPluginAsync } from 'fastify';
 const ROOT = fileURLToPath(new URL('./dashboard/', import.meta.url));
 
 export const dashboardRoutes: FastifyPluginAsync = async (app) => {
-  await app.register(staticFiles, { root: ROOT, wildcard: false, cacheControl: false });
+  await app.register(staticFiles, { root: ROOT, wildcard: false, preCompressed: true, cacheControl: false });
   app.addHook('onSend', async (request, reply) => {
     // An asset's name holds a hash of its content. The page that names the assets does not.
     reply.header(

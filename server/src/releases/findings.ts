@@ -1,4 +1,5 @@
 import type { GateResult } from '../engine/gate.ts';
+import { previewOf } from '../lib/messages.ts';
 import { plural } from '../lib/text.ts';
 import type { StoredCase } from '../runs/execution.ts';
 import { detectableDrop } from '../stats/detectable-drop.ts';
@@ -17,9 +18,7 @@ const INCOMPLETE = {
     'Some draws were not completed. Remove the cause and ask again: the check goes on from the draws that it has.',
 };
 
-interface Scored {
-  id: string;
-  weight: number;
+interface Scored extends StoredCase {
   baseline: number;
   candidate: number;
 }
@@ -47,8 +46,10 @@ function movedCases(cases: Scored[], brokenIds: string[]): MovedCase[] {
     .filter(({ baseline, candidate }) => baseline !== candidate)
     .sort((a, b) => a.candidate - a.baseline - (b.candidate - b.baseline))
     .slice(0, MAX_MOVED_CASES)
-    .map(({ id, baseline, candidate }) => ({
+    .map(({ id, input, tags, baseline, candidate }) => ({
       caseId: id,
+      inputPreview: previewOf(input, 'user') ?? '',
+      tags,
       baselinePassRate: baseline,
       candidatePassRate: candidate,
       broken: brokenIds.includes(id),
@@ -92,9 +93,8 @@ export function findingsOf(result: GateResult<StoredCase>, cases: readonly Store
   const scored = (heldOut: boolean): Scored[] =>
     [...firstRun]
       .filter(([item]) => item.heldOut === heldOut)
-      .map(([{ id, weight }, passes]) => ({
-        id,
-        weight,
+      .map(([item, passes]) => ({
+        ...item,
         baseline: passes.baseline / repeats,
         candidate: passes.candidate / repeats,
       }));

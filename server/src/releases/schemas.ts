@@ -42,6 +42,8 @@ export type HeldOutTotals = z.infer<typeof HeldOutTotals>;
 
 export const MovedCase = z.object({
   caseId: z.string(),
+  inputPreview: z.string(),
+  tags: z.array(z.string()),
   baselinePassRate: z.number(),
   candidatePassRate: z.number(),
   /** Fresh draws confirmed the fall. */

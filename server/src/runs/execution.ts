@@ -26,7 +26,7 @@ export interface Workbench {
 /** Carries a run to its end. After a takeover it is called again, and finds the draws that were saved. */
 export type Executor = (bench: Workbench, run: ClaimedRun, signal: AbortSignal) => Promise<void>;
 
-export type StoredCase = Case & GateCase;
+export type StoredCase = Case & GateCase & { tags: string[] };
 
 export async function prepareRunner(
   { db, provider, limit, draws }: Workbench,
@@ -39,7 +39,7 @@ export async function prepareRunner(
     promptTarget(provider, await getPromptVersion(db, run.projectId, prompt, version), settings.variables);
   const rows = await db
     .selectFrom('cases')
-    .select(['caseId as id', 'input', 'variables', 'expect', 'weight', 'split'])
+    .select(['caseId as id', 'input', 'variables', 'expect', 'weight', 'tags', 'split'])
     .where(inRevision(run.datasetId, run.datasetRevision))
     .$if(run.kind !== 'release', (query) => query.where('split', '=', 'dev'))
     .orderBy('caseId')

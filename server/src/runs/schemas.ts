@@ -30,6 +30,7 @@ export type ResultsQuery = z.infer<typeof ResultsQuery>;
 /** What dev runs and release checks have in common. */
 export const RunHead = z.object({
   id: z.uuid(),
+  projectId: z.int(),
   status: RunStatus,
   dataset: z.string(),
   datasetRevision: z.int(),

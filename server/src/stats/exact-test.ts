@@ -10,15 +10,17 @@ export function logChoose(n: number, k: number): number {
   return logFactorial(n) - logFactorial(k) - logFactorial(n - k);
 }
 
-/** One case's passes on each side. */
+/** One case's passes and draws on each side. */
 export interface PairedPasses {
   baseline: number;
+  baselineDraws: number;
   candidate: number;
+  candidateDraws: number;
   weight: number;
 }
 
 /** The convolution needs whole weights. Rounding them costs power, never validity. */
-export function integerWeights(weights: readonly number[]): number[] {
+function integerWeights(weights: readonly number[]): number[] {
   if (weights.every((weight) => Number.isInteger(weight) && weight <= 10)) return [...weights];
   const heaviest = weights.reduce((a, b) => Math.max(a, b));
   return weights.map((weight) => Math.max(1, Math.floor((10 * weight) / heaviest + 0.5)));
@@ -28,11 +30,11 @@ export function integerWeights(weights: readonly number[]): number[] {
  * The chance that the candidate gets this few weighted passes, or fewer, if each case's passes fall
  * on the two sides at random. For one case it is Fisher's one-sided exact test.
  */
-export function fallPValue(cases: readonly PairedPasses[], baselineDraws: number, candidateDraws: number): number {
+export function fallPValue(cases: readonly PairedPasses[]): number {
   const units = integerWeights(cases.map(({ weight }) => weight));
   let observed = 0;
   // Each case counts from the fewest passes that the candidate can have, so unanimous cases drop out.
-  const terms = cases.flatMap(({ baseline, candidate }, index) => {
+  const terms = cases.flatMap(({ baseline, baselineDraws, candidate, candidateDraws }, index) => {
     const total = baseline + candidate;
     const fewest = Math.max(0, total - baselineDraws);
     const most = Math.min(total, candidateDraws);

@@ -41,6 +41,7 @@ export function matchingTraces(db: Database, project: Project, filters: TraceFil
   const { text: redact } = new Redactor(project);
   for (const label of LABELS) if (filters[label]) traces = traces.where(label, '=', redact(filters[label]));
   if (filters.thumb) traces = traces.where(filters.thumb === 'up' ? 'thumbsUp' : 'thumbsDown', '>', sql.lit(0));
+  if (filters.error) traces = traces.where('error', filters.error === 'true' ? 'is not' : 'is', null);
   if (filters.from) traces = traces.where('timestamp', '>=', filters.from);
   if (filters.to) traces = traces.where('timestamp', '<', filters.to);
   return traces;

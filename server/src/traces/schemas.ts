@@ -13,6 +13,7 @@ export const TraceFilters = z.strictObject({
   sessionId: Label.optional(),
   userId: Label.optional(),
   thumb: z.enum(['up', 'down']).optional(),
+  error: z.enum(['true', 'false']).optional(),
   /** Inclusive. */
   from: Timestamp.optional(),
   /** Exclusive. */

@@ -1,0 +1,51 @@
+import { TICKETS } from '../../server/src/demo/tickets.ts';
+import { trace } from '../support/client.ts';
+
+const SENTENCES = TICKETS.flatMap(({ text }) => text.split(/(?<=[.?]) /));
+const DAY_MS = 24 * 3600 * 1000;
+
+let state = 1;
+const random = () => (state = (state * 48271) % 2147483647) / 2147483647;
+
+function text(bytes) {
+  let result = '';
+  while (Buffer.byteLength(result) < bytes) result += `${SENTENCES[Math.floor(random() * SENTENCES.length)]} `;
+  return result;
+}
+
+/** About 2 KB of English and Vietnamese, with amounts and now and then an address to redact. */
+export const sampleTrace = (i) =>
+  trace(`${Math.floor(random() * 2 ** 31).toString(16)}-${i}`, {
+    promptVersion: `v${i % 5}`,
+    userId: `user-${i % 1000}`,
+    input: [{ role: 'user', content: text(1300) }],
+    output: text(500),
+    latencyMs: 200 + random() * 2000,
+    timestamp: new Date(Date.UTC(2026, 11, 1) + (i / 4000) * DAY_MS).toISOString(),
+  });
+
+export const batchesOf = (items, size) =>
+  Array.from({ length: Math.ceil(items.length / size) }, (_, i) => items.slice(i * size, (i + 1) * size));
+
+/** Seconds that `clients` take to work through the items. */
+export async function timeAll(items, clients, work) {
+  const queue = items.values();
+  const started = performance.now();
+  await Promise.all(
+    Array.from({ length: clients }, async (_, client) => {
+      for (const item of queue) await work(item, client);
+    }),
+  );
+  return (performance.now() - started) / 1000;
+}
+
+export async function p95Ms(times, work) {
+  const durations = [];
+  for (let i = 0; i < times; i++) durations.push(1000 * (await timeAll([i], 1, work)));
+  return durations.sort((a, b) => a - b)[Math.ceil(times * 0.95) - 1];
+}
+
+export const report = (what, figure, unit, note = '') =>
+  console.log(
+    `${what.padEnd(46)}${figure.toLocaleString('en', { maximumSignificantDigits: 3 }).padStart(9)} ${unit.padEnd(10)}${note}`,
+  );

@@ -1,0 +1,44 @@
+import { expect } from 'vitest';
+import { test } from '../support/fixtures.ts';
+import { JUDGE_MODEL, verdict } from '../support/model.ts';
+import { goldtrace } from '../support/process.ts';
+
+test('the demo tells its story with no key, and its project can be opened afterwards', async ({
+  freshInstallation,
+  model,
+}) => {
+  const { code, stdout, stderr } = await freshInstallation.start(['demo', '--data-dir', freshInstallation.dataDir])
+    .exited;
+  expect([code, stderr, model.calls]).toEqual([0, '', []]);
+  expect(stdout).toMatch(/scripted[^]*v2-shorter against v1.*\n +Blocked[^]*v3-fixed against v1.*\n +Passed/);
+
+  const { api } = await freshInstallation.serve();
+  const [v1, v2] = await api.all('/api/metrics');
+  expect(v2.thumbsDown).toBeGreaterThan(5 * v1.thumbsDown);
+  expect(await api.all('/api/metrics?groupBy=model')).toMatchObject([{ key: 'scripted-summariser' }]);
+  expect((await api.all('/api/datasets/support-tickets/cases')).some(({ sourceTraceId }) => sourceTraceId)).toBe(true);
+  expect((await api.all('/api/release-checks')).map((check) => check.verdict)).toEqual(['pass', 'block']);
+});
+
+test("--model runs it on the user's provider, and reports what really happened", async ({
+  freshInstallation,
+  model,
+}) => {
+  model.script = (call) =>
+    call.model === JUDGE_MODEL ? verdict(true) : '{"summary":"A ticket.","category":"billing"}';
+  const { code, stdout } = await freshInstallation.start(['demo', '--model', 'their-model']).exited;
+  expect(code).toBe(0);
+  expect(stdout).toMatch(/v2-shorter against v1.*\n +Passed/);
+  expect(new Set(model.calls.map((call) => call.model))).toEqual(new Set(['their-model', JUDGE_MODEL]));
+});
+
+test('the demo refuses a folder that is in use, and --model without a provider', async ({ installation }) => {
+  expect(await goldtrace(['demo', '--data-dir', installation.dataDir]).exited).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('not empty'),
+  });
+  expect(await goldtrace(['demo', '--model', 'm']).exited).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('OPENAI_API_KEY'),
+  });
+});

@@ -1,0 +1,72 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Redactor } from '../../server/src/ingest/redaction/redactor.ts';
+import { withStandIns } from '../../server/src/ingest/redaction/stand-ins.ts';
+
+const redactor = new Redactor({ secret: Buffer.from('one project') });
+const kinds = (text) => redactor.text(text).replace(/\[(\w+):[a-z\d]{12}\]/g, '<$1>');
+// Built here, so that no scanner takes this file for a leak.
+const fakeKey = (prefix) => `${prefix}${'Ab3'.repeat(10)}`;
+
+test.for([
+  ["Write to 'lan.o'neil+shop@mail.example.org'.", "Write to '<email>'."],
+  ['我的邮箱是lan@example.com谢谢', '我的邮箱是<email>谢谢'],
+  ['/reset?to=lan%40example.com&x=1', '/reset?to=<email>&x=1'],
+  ['Card 4111 1111 1111 1111 2028, or 378282246310005.', 'Card <card> 2028, or <card>.'],
+  ['In 2026 5555-5555-5555-4444 4111111111111111', 'In 2026 <card> <card>'],
+  ['Pay DE89 3704 0044 0532 0130 00 by Monday', 'Pay <iban> by Monday'],
+  ['Call +84 91 234 56 78 or (212) 555-0147.', 'Call <phone> or <phone>.'],
+  ['Số điện thoại của em là 0912 345 678 ạ', 'Số điện thoại của em là <phone> ạ'],
+  [`key=${fakeKey('sk-proj-')} and Bearer ${fakeKey('')}`, 'key=<secret> and Bearer <secret>'],
+  ['postgres://app:hunter2@db.example.com/shop', 'postgres://app:<secret>@db.example.com/shop'],
+])('redacts %s', ([text, expected]) => {
+  expect(kinds(text)).toBe(expected);
+});
+
+test.for([
+  'Order 0912345678 of 2026-11-03 cost 1.349.000₫, up +1.349.000',
+  'Build 10.2.3.4567 failed at 1767225600000, 2027-01-02T09:30:00+07:00',
+  'npm i svelte@5.64.0 sk-learn-pipeline-for-beginners icon@2x.png',
+  'pi is 3.4111111111111111 and the id is 41111111-1111-1111-1111-111111111111',
+  '{ "spaced" : "JSON\\nwith an escape", "n": 1.0 }',
+])('leaves %s', (text) => {
+  expect(redactor.text(text)).toBe(text);
+});
+
+test('one value gets one placeholder in a project, however it is spelled', () => {
+  expect(redactor.text('LAN@Example.com 4111-1111-1111-1111 +1 212 555 0147')).toBe(
+    redactor.text('lan@example.com 4111111111111111 (212) 555-0147'),
+  );
+  expect(redactor.text('lan@example.com')).not.toBe(redactor.text('mai@example.com'));
+  expect(redactor.text('lan@example.com')).not.toBe(
+    new Redactor({ secret: Buffer.from('another') }).text('lan@example.com'),
+  );
+});
+
+test('keys, numbers and JSON inside strings are redacted, and that JSON stays valid', () => {
+  const [email, card] = [redactor.text('lan@example.com'), redactor.text('4111111111111111')];
+  const value = redactor.value({
+    'lan@example.com': 4111111111111111,
+    args: '{"to":"Hi\\nlan\\u0040example.com","card":4111111111111111}',
+  });
+  expect(value[email]).toBe(card);
+  expect(JSON.parse(value.args)).toEqual({ to: `Hi\n${email}`, card });
+});
+
+test('a stand-in has the form of what it stands for', () => {
+  const text = `lan@example.com, +84912345678, 5555555555554444, DE89370400440532013000, ${fakeKey('sk-')}`;
+  const replaced = withStandIns(redactor.text(text));
+  expect(kinds(replaced)).toBe('<email>, <phone>, <card>, <iban>, <secret>');
+  for (const original of text.split(', ')) expect(replaced).not.toContain(original);
+});
+
+test('an address is removed whatever stands around it, and a second pass changes nothing', () => {
+  fc.assert(
+    fc.property(fc.string({ unit: 'grapheme' }), fc.string(), (before, after) => {
+      const redacted = redactor.text(`${before} lan.pham@example.com ${after}`);
+      expect(redacted).not.toContain('lan.pham');
+      expect(redactor.text(redacted)).toBe(redacted);
+    }),
+    { seed: 1, numRuns: 500 },
+  );
+});
