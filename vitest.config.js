@@ -7,6 +7,8 @@ const embedded = { globalSetup: 'test/support/setup-embedded.ts' };
 
 const postgres = { globalSetup: 'test/support/setup-postgres.ts' };
 
+const alone = (groupOrder) => ({ sequence: { groupOrder }, testTimeout: 1_800_000 });
+
 export default defineConfig({
   resolve: { alias: { '@goldtrace/sdk': fileURLToPath(new URL('sdk/src/index.ts', import.meta.url)) } },
   test: {
@@ -19,8 +21,9 @@ export default defineConfig({
       lane('sdk', ['sdk/test/**/*.test.ts']),
       lane('embedded', ['test/{integration,embedded}/**/*.test.ts'], embedded),
       lane('postgres', ['test/{integration,postgres}/**/*.test.ts'], postgres),
-      lane('bench-embedded', ['test/bench/*.bench.ts'], embedded),
-      lane('bench-postgres', ['test/bench/*.bench.ts'], postgres),
+      lane('package', ['test/package/*.test.ts'], { testTimeout: 900_000 }),
+      lane('bench-embedded', ['test/bench/*.bench.ts'], { ...embedded, ...alone(1) }),
+      lane('bench-postgres', ['test/bench/*.bench.ts'], { ...postgres, ...alone(2) }),
       lane('browser', ['test/browser/**/*.test.ts'], { ...embedded, env: { TEST_CHROMIUM: findChromium() } }),
     ],
   },

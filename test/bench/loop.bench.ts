@@ -6,6 +6,7 @@ import copy from 'pg-copy-streams';
 import { expect, inject } from 'vitest';
 import { thumb } from '../support/client.ts';
 import { test } from '../support/fixtures.ts';
+import { query } from '../support/postgres.ts';
 import { batchesOf, p95Ms, report, sampleTrace, timeAll } from './load.ts';
 
 const TRACES = Number(process.env.BENCH_TRACES ?? 100_000);
@@ -66,6 +67,8 @@ test('traces', async ({ installation }) => {
     thumbsDown: thumbs.length,
   });
 
+  // Autovacuum would do this within a minute.
+  if (installation.databaseUrl) await query(installation.databaseUrl, 'analyze');
   const reads = {
     'Health check, the floor of a read': () => '/healthz',
     List: () => '/api/traces',

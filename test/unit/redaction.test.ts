@@ -27,6 +27,7 @@ test.for([
   'Order 0912345678 of 2026-11-03 cost 1.349.000₫, up +1.349.000',
   'Build 10.2.3.4567 failed at 1767225600000, 2027-01-02T09:30:00+07:00',
   'npm i svelte@5.64.0 sk-learn-pipeline-for-beginners icon@2x.png',
+  `data:image/png;base64,AAAA/${fakeKey('AIza')}+AAA=`,
   'pi is 3.4111111111111111 and the id is 41111111-1111-1111-1111-111111111111',
   '{ "spaced" : "JSON\\nwith an escape", "n": 1.0 }',
 ])('leaves %s', (text) => {

@@ -90,6 +90,26 @@ function pauseMs(error: unknown, tries: number): number {
   return Math.min(LONGEST_PAUSE_MS, asked > 0 ? asked : FIRST_PAUSE_MS * 2 ** (tries - 1) * (1 - Math.random() / 4));
 }
 
+/** The client's own timeout ends when the headers arrive, and it never takes its listener off a signal. */
+async function withDeadline<Result>(
+  outer: AbortSignal,
+  call: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  outer.throwIfAborted();
+  const controller = new AbortController();
+  const abort = (): void => controller.abort();
+  const timer = setTimeout(abort, TIMEOUT_MS);
+  outer.addEventListener('abort', abort);
+  try {
+    return await call(controller.signal);
+  } catch (error) {
+    throw controller.signal.aborted ? new Error(`No answer within ${TIMEOUT_MS / 1000} seconds.`) : error;
+  } finally {
+    clearTimeout(timer);
+    outer.removeEventListener('abort', abort);
+  }
+}
+
 /** Chat Completions on OpenAI or a compatible server. With neither setting, it calls nothing. */
 export function openAiProvider({ baseUrl, apiKey }: { baseUrl?: string; apiKey?: string }): Provider {
   if (!baseUrl && !apiKey) {
@@ -101,7 +121,6 @@ export function openAiProvider({ baseUrl, apiKey }: { baseUrl?: string; apiKey?:
     baseURL: baseUrl ?? null,
     apiKey: apiKey ?? 'none',
     maxRetries: 0,
-    timeout: TIMEOUT_MS,
     logLevel: 'off',
   });
 
@@ -110,9 +129,7 @@ export function openAiProvider({ baseUrl, apiKey }: { baseUrl?: string; apiKey?:
     for (let tries = 1; ; tries++) {
       const started = performance.now();
       try {
-        // The client's timeout ends with the headers, and it never takes its listener off a signal.
-        const signal = AbortSignal.any([attempt.signal, AbortSignal.timeout(TIMEOUT_MS)]);
-        const reply = await client.chat.completions.create(body, { signal });
+        const reply = await withDeadline(attempt.signal, (signal) => client.chat.completions.create(body, { signal }));
         return readCompletion(reply, request, attempt, performance.now() - started);
       } catch (error) {
         attempt.signal.throwIfAborted();

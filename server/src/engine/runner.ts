@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import type { LimitFunction } from 'p-limit';
 import { sha256 } from '../lib/hashes.ts';
 import { type Grader, takeDraw } from './draw.ts';
@@ -54,6 +55,8 @@ export class Runner<Item extends Case> implements Sampler<Item> {
 
   constructor(options: RunnerOptions<Item>) {
     this.#options = options;
+    // Each draw under way listens to it.
+    setMaxListeners(options.limit.concurrency + 10, options.signal);
     for (const draw of options.done) this.#passed.set(nameOf(draw), draw.passed);
   }
 

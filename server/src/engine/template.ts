@@ -10,13 +10,6 @@ const FILTERED_VALUE = new RegExp(
   'g',
 );
 
-const environment = new Environment();
-environment.undefinedBehavior = 'strict';
-environment.keepTrailingNewline = true;
-environment.fuel = FUEL;
-// Only the long form of an error shows which name was undefined.
-environment.debug = true;
-
 export class TemplateError extends Error {
   override readonly name = 'TemplateError';
 }
@@ -35,13 +28,25 @@ function explain(error: unknown): TemplateError {
   );
 }
 
-export function checkSyntax(source: string): void {
+/** A new environment each time, because a template that crashes the library leaves its environment unusable. */
+function withEnvironment<Result>(use: (environment: Environment) => Result): Result {
+  const environment = new Environment();
+  environment.undefinedBehavior = 'strict';
+  environment.keepTrailingNewline = true;
+  environment.fuel = FUEL;
+  // Only the long form of an error shows which name was undefined.
+  environment.debug = true;
   try {
-    environment.addTemplate('template', source);
-    environment.removeTemplate('template');
+    const result = use(environment);
+    environment.free();
+    return result;
   } catch (error) {
     throw explain(error);
   }
+}
+
+export function checkSyntax(source: string): void {
+  withEnvironment((environment) => environment.addTemplate('template', source));
 }
 
 export function mentions(source: string, variable: string): boolean {
@@ -57,9 +62,5 @@ export function render(source: string, variables: JsonObject): string {
     name ? `{%${trim} if ${name} %}{% endif %}${match}` : match,
   );
   const context = mapJson(variables, String, (number) => (typeof number === 'number' ? number : number.digits));
-  try {
-    return environment.renderStr(strict, context);
-  } catch (error) {
-    throw explain(error);
-  }
+  return withEnvironment((environment) => environment.renderStr(strict, context));
 }

@@ -6,7 +6,7 @@ export interface JsonObject {
 // Random, so that no text can pose as a number.
 const MARK = `exact${Math.random().toString(36).slice(2)}${Math.random().toString(36).slice(2)}:`;
 const MARKED = new RegExp(`"${MARK}([^"]+)"`, 'g');
-const LONG_NUMBER_AHEAD = /(?:^|[[:,])\s*-?(?:[\d.]{16}|[\d.]+[eE][+-]?\d{3})/;
+const LONG_NUMBER = /(?:^|[[:,])\s*-?((?=[\d.]{16}|[\d.]+[eE][+-]?\d{3})[\d.eE+-]+)/g;
 const ESCAPE_QUOTE_OR_NUMBER = /\\.|"|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/g;
 const RISKY_ESCAPE = /\\u(?:0000|d[89a-f])/i;
 const ESCAPE = /\\(?:ud[89ab][\da-f]{2}\\ud[c-f][\da-f]{2}|(u0000)|(ud[89a-f][\da-f]{2})|.)/gi;
@@ -50,7 +50,8 @@ function fitsDouble(digits: string): boolean {
 export function parseJson(source: string): Json {
   const json = storableEscapes(source);
   const value = JSON.parse(json) as Json;
-  if (!LONG_NUMBER_AHEAD.test(json)) return value;
+  // This quick look also sees into strings, so it may raise a false alarm but never misses.
+  if ([...json.matchAll(LONG_NUMBER)].every(([, digits = '']) => fitsDouble(digits))) return value;
 
   let inString = false;
   const marked = json.replace(ESCAPE_QUOTE_OR_NUMBER, (token) => {

@@ -7,6 +7,9 @@ const CODE_LENGTH = 12;
 /** Every detector needs one of these, and many strings, such as keys and roles, have none. */
 const MAY_HOLD_ANY = /[\d@]|[-_][\w-]{20}|earer |PRIVATE|A[KS]IA|AIza|eyJ/;
 
+/** Its bytes would now and then look like a key, and a placeholder would ruin it. */
+const INLINE_MEDIA = /^data:(?:image|audio|video)\/[\w.+-]+;base64,[\w+/=]*$/;
+
 export const PLACEHOLDER = new RegExp(String.raw`\[(secret|email|iban|card|phone):([a-z\d]{${CODE_LENGTH}})\]`, 'g');
 
 /** Replaces personal data and secrets. Within a project one value always gets one placeholder, so filters still find it. */
@@ -23,7 +26,7 @@ export class Redactor {
   }
 
   readonly text = (text: string): string => {
-    if (!MAY_HOLD_ANY.test(text)) return text;
+    if (!MAY_HOLD_ANY.test(text) || INLINE_MEDIA.test(text)) return text;
     const redacted = this.#plainText(text);
     if (!/^\s*[[{"]/.test(text) || (redacted === text && !text.includes('\\'))) return redacted;
 
