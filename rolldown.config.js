@@ -1,5 +1,6 @@
 import { defineConfig } from 'rolldown';
 import packageJson from './package.json' with { type: 'json' };
+import { forgetBuild } from './scripts/setup.mjs';
 
 export default defineConfig({
   input: { cli: 'server/src/cli/main.ts', 'embedded-thread': 'server/src/db/embedded/thread.ts' },
@@ -7,6 +8,8 @@ export default defineConfig({
   // What is not a dependency is bundled. That includes the SDK, which the demo uses.
   external: Object.keys(packageJson.dependencies).map((name) => new RegExp(`^${name}(/|$)`)),
   tsconfig: 'tsconfig.json',
+  // Only a whole build may count as up to date, and a watch or `build:server` changes part of one.
+  plugins: [{ name: 'forget-build', buildStart: forgetBuild }],
   // Flat, because the server finds the thread and the dashboard beside its own chunk.
   output: { dir: 'dist', chunkFileNames: '[name].chunk.js' },
 });

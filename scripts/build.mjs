@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { npm, ROOT } from './run.mjs';
@@ -11,6 +11,8 @@ const quiet = { stdio: ['ignore', 'ignore', 'inherit'] };
 rmSync(join(ROOT, 'dist'), { recursive: true, force: true });
 npm(['run', 'build:server'], quiet);
 npm(['run', 'build', '--workspace=dashboard', '--workspace=sdk'], quiet);
+
+chmodSync(join(ROOT, 'dist/cli.js'), 0o755);
 
 const assets = join(ROOT, 'dist/dashboard/assets');
 for (const name of readdirSync(assets).filter((name) => /\.(js|css)$/.test(name))) {

@@ -8,7 +8,10 @@ import { setUp } from './setup.mjs';
 
 setUp();
 const { chromium } = await import('playwright-core');
-const demo = spawn(process.execPath, ['dist/cli.js', 'demo', '--serve'], { cwd: ROOT, stdio: ['ignore', 'pipe', 'inherit'] });
+const demo = spawn(process.execPath, ['dist/cli.js', 'demo', '--serve'], {
+  cwd: ROOT,
+  stdio: ['ignore', 'pipe', 'inherit'],
+});
 process.on('exit', () => demo.kill());
 
 let signInLink = '';

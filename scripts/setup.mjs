@@ -1,6 +1,6 @@
 // Runs before anything is installed, so it uses Node alone.
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { npm, ROOT } from './run.mjs';
 
@@ -48,6 +48,11 @@ export function markBuilt() {
   markDone(BUILD);
   // npm runs the build as its `prepare` step, just after it has installed.
   if (['install', 'ci'].includes(process.env.npm_command ?? '')) markDone(INSTALL);
+}
+
+/** @type {() => void} */
+export function forgetBuild() {
+  rmSync(join(ROOT, BUILD.stamp), { force: true });
 }
 
 /**

@@ -19,7 +19,7 @@ export interface LlmTrace extends TraceOptions {
   retrievedIds?: readonly string[] | undefined;
   timeToFirstTokenMs?: number | undefined;
   /** Why the call failed. */
-  error?: string | undefined;
+  error?: string | Error | undefined;
   /** When the call began. Defaults to now minus `latencyMs`. */
   timestamp?: string | Date | undefined;
   environment?: string | undefined;
@@ -58,6 +58,7 @@ export function stampTrace(trace: LlmTrace, environment: string | undefined): Ll
   const latencyMs = Number.isFinite(trace.latencyMs) ? trace.latencyMs : 0;
   return {
     ...trace,
+    error: trace.error instanceof Error ? trace.error.message || trace.error.name : trace.error,
     timestamp: trace.timestamp ?? new Date(Date.now() - latencyMs),
     environment: trace.environment ?? environment,
   };

@@ -58,8 +58,8 @@ test('traces', async ({ installation }) => {
   );
   const thumbs = traces.filter((_, i) => i % 10 === 0).map(({ traceId }) => thumb(traceId, 'down'));
   report(
-    'Thumbs-down, 100 a request',
-    thumbs.length / (await timeAll(batchesOf(thumbs, 100), 4, (batch) => api.post('/api/feedback', batch))),
+    'Thumbs-down, 1,000 a request',
+    thumbs.length / (await timeAll(batchesOf(thumbs, 1000), 4, (batch) => api.post('/api/feedback', batch))),
     'events/s',
   );
   expect((await api.all('/api/metrics?groupBy=feature'))[0]).toMatchObject({

@@ -118,3 +118,22 @@ test('a link to a case opens it even when it is not on the first page', async ({
 
   await textOf(field(page, 'Input')).toContain(last.input);
 });
+
+test('a sealed promotion can be undone, and a dev case archived', async ({ page, open, api }) => {
+  await api.dataset([{ id: 'a', input: 'An old question', expect: { maxWords: 5 } }]);
+  await api.post('/api/traces', trace('t'));
+  await api.post('/api/feedback', thumb('t', 'down'));
+  const counts = () => expect.poll(() => api.get('/api/datasets/d'));
+  await open('/review');
+  await field(page, 'Must include').fill('sorry');
+  await field(page, 'Split').selectOption('held-out');
+  await button(page, 'Promote').click();
+  await button(page, 'Undo').click();
+  await counts().toMatchObject({ revision: 4, heldOutCases: 0 });
+
+  await page.goto(`${api.url}/#/datasets/d?case=a`);
+  await button(page, 'Archive').click();
+  await button(page, 'Archive case').click();
+  await textOf(page.getByRole('main')).toContain('No dev cases yet');
+  await counts().toMatchObject({ revision: 5, devCases: 0 });
+});

@@ -18,7 +18,14 @@ const LEAST_SCOPE = {
     'GET /api/release-checks',
   ],
   release: ['POST /api/release-checks', `POST /api/release-checks/${ID}/cancel`],
-  admin: ['POST /api/keys', `DELETE /api/keys/${ID}`, 'POST /api/projects', 'GET /api/members', 'GET /api/audit-log'],
+  admin: [
+    'POST /api/datasets/d/retirements',
+    'POST /api/keys',
+    `DELETE /api/keys/${ID}`,
+    'POST /api/projects',
+    'GET /api/members',
+    'GET /api/audit-log',
+  ],
 };
 
 async function signIn(url, proof) {

@@ -72,6 +72,35 @@ test('no case changes its split, and a sealed one does not change at all', async
   ]);
 });
 
+test('a case is archived by any editor, and a sealed one only by its author or an admin', async ({ api }) => {
+  const [author, other] = await Promise.all(['developer', 'release'].map(api.withScope));
+  await author.dataset([item('open'), item('a', { split: 'held-out' }), item('b', { split: 'held-out' })]);
+  const archive = async (client, id) => (await client.send('DELETE', `/api/datasets/d/cases/${id}`)).status;
+  expect([
+    await archive(other, 'open'),
+    await archive(other, 'a'),
+    await archive(author, 'a'),
+    await archive(api, 'b'),
+  ]).toEqual([204, 404, 204, 204]);
+  expect(await api.get('/api/datasets/d')).toMatchObject({ revision: 5, devCases: 0, heldOutCases: 0 });
+  expect((await api.all('/api/audit-log')).filter(({ action }) => action === 'sealed-cases.retired')).toHaveLength(2);
+  expect(await api.dataset([item('open')])).toMatchObject({ added: 1 });
+});
+
+test('an admin retires sealed cases by tag or by age', async ({ api }) => {
+  await api.dataset([
+    item('open', { tags: ['old'] }),
+    item('a', { split: 'held-out', tags: ['old'] }),
+    item('b', { split: 'held-out' }),
+  ]);
+  await api.dataset([item('c', { split: 'held-out' })]);
+  const { updatedAt } = await api.get('/api/datasets/d');
+  const retire = (which) => api.post('/api/datasets/d/retirements', which);
+  await expect(retire({})).rejects.toThrow(/400/);
+  expect([await retire({ from: updatedAt }), await retire({ tag: 'old' })]).toEqual([{ retired: 1 }, { retired: 1 }]);
+  expect(await api.get('/api/datasets/d')).toMatchObject({ devCases: 1, heldOutCases: 1 });
+});
+
 test('saves at the same moment each get a revision', async ({ api }) => {
   await api.dataset([]);
   const replies = await Promise.all([1, 2, 3, 4, 5].map((id) => save(api, [item(`c${id}`)])));

@@ -79,6 +79,12 @@ test('every kind is stored, and a bad event is named', async ({ api }) => {
   expect((await api.get('/api/traces/t')).feedback).toMatchObject(events);
 });
 
+test('a ratio printed with more digits than a double has is read', async ({ api }) => {
+  expect(
+    await api.post('/api/feedback', '{"traceId":"t","kind":"edited","changedCharRatio":0.33333333333333331}'),
+  ).toEqual({ accepted: 1, rejected: [] });
+});
+
 test('a score may name a session instead of a trace', async ({ api }) => {
   const score = { id: 's', kind: 'score', name: 'resolved', value: true };
   await api.post('/api/feedback', Array(2).fill({ ...score, sessionId: 'chat-1' }));

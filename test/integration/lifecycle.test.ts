@@ -56,6 +56,17 @@ test.for(['SIGKILL', 'SIGTERM'])(
   },
 );
 
+test('SIGTERM ends a worker that is full and has more runs waiting', async ({ installation, model }) => {
+  model.script = () => new Promise(() => {});
+  const server = await installation.serve();
+  await server.api.dataset([{ id: 'a', input: 'Question', expect: {} }]);
+  await server.api.prompt('v1', 'Answer.');
+  for (let i = 0; i < 6; i++)
+    await server.api.post('/api/runs', { dataset: 'd', prompt: 'p', version: 'v1', repeats: 1 });
+  await expect.poll(() => model.calls.length).toBe(4);
+  expect(await server.stop()).toMatchObject({ code: 0, stderr: '' });
+});
+
 test('a wrong setting or a busy port ends the start with its cause', async ({ installation, server }) => {
   const start = (args, env) => installation.start(['serve', '--data-dir', installation.dataDir, ...args], env).exited;
   expect(await start([], { GOLDTRACE_ADMIN_KEY: 'short' })).toMatchObject({

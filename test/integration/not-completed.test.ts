@@ -71,9 +71,24 @@ test('a missing variable is named, and costs no call', async ({ api, model }) =>
   expect(model.calls).toEqual([]);
 });
 
+test('a case that the prompt would never show to the model is not run', async ({ api, model }) => {
+  await api.dataset([{ id: 'a', input: { ticket: 'Lost card' }, expect: { mustExclude: ['walrus'] } }]);
+  await api.prompt('v1', 'Answer.');
+  expect(await api.run('v1')).toMatchObject({ status: 'incomplete', notCompletedByReason: { missing_variable: 3 } });
+  expect(model.calls).toEqual([]);
+});
+
+test('an answer in parts is read, and a useless reply that was billed is counted', async ({ api, model }) => {
+  model.script = () =>
+    model.calls.length === 1
+      ? { finish_reason: 'error' }
+      : { message: { content: [{ type: 'thinking' }, { type: 'text', text: 'ok' }] } };
+  expect(await runOnce(api)).toMatchObject({ passRate: 1, inputTokens: 200 });
+});
+
 test('mustRetrieve cannot pass on a target that retrieves nothing', async ({ api }) => {
   expect(await runOnce(api, { expect: { mustRetrieve: ['doc'] } })).toMatchObject({
-    notCompletedByReason: { no_retrieval: 1 },
+    failuresByCheck: { mustRetrieve: 1 },
   });
 });
 

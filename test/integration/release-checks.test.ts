@@ -1,6 +1,7 @@
 import { expect } from 'vitest';
 import { thumb, trace } from '../support/client.ts';
 import { test } from '../support/fixtures.ts';
+import { JUDGE_MODEL, verdict } from '../support/model.ts';
 import { freePort, goldtrace } from '../support/process.ts';
 
 const cases = (split, count) =>
@@ -45,8 +46,9 @@ test('a broken dev case blocks, and is named with its draws', async ({ api, mode
 
 test('under 10 held-out cases there is a verdict, and no totals', async ({ api, model }) => {
   await setUp({ api, model }, { heldOut: 9, versions: { worse: '<held-out 4>' } });
-  const { verdict, findings } = await api.releaseCheck('worse', 'base');
+  const { verdict, findings, ...totals } = await api.releaseCheck('worse', 'base');
   expect([verdict, findings.heldOut]).toEqual(['block', { cases: 9, totals: null }]);
+  expect(totals).toMatchObject({ completed: totals.plannedDraws, inputTokens: null, costUsd: null });
 });
 
 test('a check that could not have failed is incomplete', async ({ api, otherApi, model }) => {
@@ -81,6 +83,25 @@ test('an outage keeps a check from passing, and asking again takes only the miss
   model.reset();
   expect(await api.releaseCheck('same', 'base')).toMatchObject({ id: first.id, verdict: 'pass', notCompleted: 0 });
   expect(model.calls).toHaveLength(6);
+});
+
+test('after an outage of the judge, the stored answers are graded, and no new ones are drawn', async ({
+  api,
+  model,
+}) => {
+  await api.dataset(cases('held-out', 10).map((item) => ({ ...item, expect: { rubric: 'Is right.' } })));
+  for (const version of ['base', 'worse']) await api.prompt(version, version);
+  model.script = (call) => (call.model === JUDGE_MODEL ? 'No idea.' : `answer of ${call.body.messages[0].content}`);
+  expect((await api.releaseCheck('worse', 'base')).verdict).toBe('incomplete');
+  model.script = () => ({ status: 402, error: {} });
+  expect((await api.releaseCheck('worse', 'base')).verdict).toBe('incomplete');
+
+  model.script = (call) =>
+    call.model === JUDGE_MODEL ? verdict(!call.text.includes('answer of worse')) : 'a better answer';
+  expect(await api.releaseCheck('worse', 'base')).toMatchObject({
+    verdict: 'block',
+    findings: { heldOut: { totals: { candidatePassRate: 0 } } },
+  });
 });
 
 test('no route and no log shows a held-out case, even when the provider quotes it', async ({ api, model, server }) => {
@@ -144,7 +165,9 @@ test('the command exits 0, 1, 2 or 3', async ({ api, model }) => {
 
   expect(await command('same')).toMatchObject(said(0, 'stdout', /Passed/));
   expect(await command('worse')).toMatchObject(said(1, 'stdout', /Blocked[^]*dev-0/));
-  expect(await command('unfilled')).toMatchObject(said(3, 'stdout', /45 not completed: the prompt needs a variable/));
+  expect(await command('unfilled')).toMatchObject(
+    said(3, 'stdout', /45 not completed: the prompt needs a variable[^]*on unfilled: .*tone/),
+  );
   expect(await command('missing')).toMatchObject(said(2, 'stderr', /no version "missing"/));
   expect(await command('same', { args: [] })).toMatchObject(said(2, 'stderr', /--baseline/));
   expect(await command('same', { GOLDTRACE_API_KEY: (await api.withScope('developer')).key })).toMatchObject(

@@ -73,6 +73,24 @@ test.for([
     expected: { ticket: 'Lost card' },
   },
   {
+    name: 'a variable that the user also typed',
+    input: [user('I paid twice for my Premium plan')],
+    variables: { plan: 'Premium' },
+    expected: 'I paid twice for my Premium plan',
+    kept: { plan: 'Premium' },
+  },
+  {
+    name: 'a few-shot prompt',
+    input: [user('Ticket: Example'), assistant('Summary'), user('Ticket: Lost card')],
+    variables: { tickets: [' Lost card '] },
+    expected: { tickets: [' Lost card '] },
+  },
+  {
+    name: 'a Gemini request',
+    input: { systemInstruction: 'Old', contents: [{ role: 'user', parts: [{ text: 'Where?' }] }] },
+    expected: 'Where?',
+  },
+  {
     name: 'a templated system prompt',
     input: [system('Help Acme.'), user('Acme lost my card')],
     variables: { shop: 'Acme' },
@@ -85,6 +103,28 @@ test.for([
   const stored = await api.get(`/api/datasets/d/cases/${id}`);
   expect([stored.input, stored.variables]).toEqual([expected, kept]);
 });
+
+test.for([
+  {
+    template: 'Write about {{ topic }} now',
+    sent: ['Write about cats now'],
+    variables: { topic: 'cats' },
+    expected: { topic: 'cats' },
+  },
+  {
+    template: 'Reply as help@shop.example to {{ input }}.',
+    sent: ['Reply as help@shop.example to where is it.'],
+    expected: 'where is it',
+  },
+  { template: 'An example', sent: ['An example', 'Where is it?'], expected: 'Where is it?' },
+])(
+  'a stored prompt version is taken out exactly: $template',
+  async ({ template, sent, variables, expected }, { api }) => {
+    await api.prompt('v1', '', { messages: [system(), user(template)] });
+    await disliked(api, { input: [system(), ...sent.map(user)], variables });
+    expect(await api.get('/api/review/t/draft')).toMatchObject({ input: expected, variables: null });
+  },
+);
 
 test('a trace with no word from the user needs an input from the reviewer', async ({ api }) => {
   await disliked(api, { input: [system()] });

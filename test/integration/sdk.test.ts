@@ -78,6 +78,14 @@ test('tool calls and images read back in the form that the app sent', async ({ a
   await goldtrace.flush();
   const { input, output } = await api.get(`/api/traces/${goldtrace.traceIdOf(completion)}`);
   expect([input, output]).toEqual([messages, [messages[1]]]);
+  expect(await api.all('/api/traces')).toMatchObject([{ inputPreview: 'Is this mine?', outputPreview: 'Calls track' }]);
+  await api.dataset([]);
+  expect(
+    await api.post(`/api/review/${goldtrace.traceIdOf(completion)}/trial`, {
+      dataset: 'd',
+      expect: { mustExclude: ['track'] },
+    }),
+  ).toMatchObject({ caught: true });
 });
 
 test('a failed call is a trace with an error, and a bad record is reported by field', async ({ api, model }) => {
@@ -87,13 +95,16 @@ test('a failed call is a trace with an error, and a bad record is reported by fi
     wrap('v1').chat.completions.create({ model: 'gpt-4o-mini', messages: [{ role: 'user', content: 'Hi' }] }),
   ).rejects.toThrow('Upstream');
   goldtrace.record(trace('bad', { latencyMs: -1 }));
+  goldtrace.record(trace('thrown', { error: new Error('Boom'), userId: 42 }));
   expect(await goldtrace.flush()).toMatchObject({
     ok: false,
-    delivered: 1,
+    delivered: 2,
     rejected: 1,
-    errors: [{ message: expect.stringContaining('latencyMs') }],
+    errors: [{ message: expect.stringMatching(/latencyMs.*"bad"/) }],
   });
-  expect(await api.all('/api/traces')).toMatchObject([
+  expect(await api.get('/api/traces/thrown')).toMatchObject({ error: 'Boom', userId: '42' });
+  expect(await api.all('/api/traces?userId=42')).toHaveLength(1);
+  expect((await api.all('/api/traces')).filter(({ userId }) => !userId)).toMatchObject([
     { error: expect.stringContaining('Upstream is down'), inputTokens: null, costUsd: null },
   ]);
 });

@@ -65,6 +65,30 @@ test('any order of arrival, with resends, gives one trace with the same totals',
   expect(await api.get(`/api/traces/${listed[0].traceId}`)).toMatchObject(listed[0]);
 });
 
+test('the last round of a tool loop gives the output, and an embedding inside a chat is a call of its own', async ({
+  api,
+}) => {
+  const round = (id, text) => ({
+    id,
+    from: id,
+    ...chat(10),
+    'gen_ai.input.messages': `asked ${id}`,
+    'gen_ai.output.messages': text,
+  });
+  const parts = [
+    round(1, 'calls a tool'),
+    round(2, 'the answer'),
+    { id: 3, parent: 2, from: 3, ...chat(7), 'gen_ai.operation.name': 'embeddings' },
+  ];
+  await api.post('/v1/traces', request(parts.map((part) => span('c'.repeat(32), part))));
+  expect(await api.get(`/api/traces/${'c'.repeat(32)}`)).toMatchObject({
+    input: 'asked 1',
+    output: 'the answer',
+    llmCalls: 3,
+    inputTokens: 27,
+  });
+});
+
 test('a bad span is counted as rejected, and an attribute of the wrong type is kept as unknown', async ({ api }) => {
   const traceId = 'b'.repeat(32);
   const reply = await api.post(

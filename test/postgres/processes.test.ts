@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
-import { expect } from 'vitest';
+import { expect, inject } from 'vitest';
 import { trace } from '../support/client.ts';
 import { test } from '../support/fixtures.ts';
 import { query } from '../support/postgres.ts';
@@ -65,6 +65,30 @@ test('a stalled database gives 429, a lost connection 503, and a retry then coun
   expect(await api.all('/api/traces')).toHaveLength(statuses.filter((status) => status === 200).length);
   await api.post('/api/traces', trace(`t${statuses.indexOf(503)}`, { input }));
   expect(await api.all('/api/traces')).toHaveLength(statuses.filter((status) => status === 200).length + 1);
+});
+
+test('a server with a full worker outlives an outage of its database, and finishes its runs', async ({
+  installation,
+  model,
+}) => {
+  model.script = () => sleep(20, 'ok');
+  const { api } = await installation.serve();
+  await api.dataset(Array.from({ length: 50 }, (_, i) => ({ id: `c${i}`, input: `Question ${i}`, expect: {} })));
+  await api.prompt('v1', 'Answer.');
+  const runs = await Promise.all(
+    Array.from({ length: 5 }, () => api.post('/api/runs', { dataset: 'd', prompt: 'p', version: 'v1' })),
+  );
+  await expect.poll(() => model.calls.length).toBeGreaterThan(50);
+
+  const [cluster, name] = [inject('clusterUrl'), new URL(installation.databaseUrl).pathname.slice(1)];
+  await query(cluster, `alter database ${name} allow_connections false`);
+  await query(cluster, 'select pg_terminate_backend(pid) from pg_stat_activity where datname = $1', [name]);
+  await sleep(1500);
+  expect((await api.send('POST', '/api/traces', trace('t'))).status).toBe(503);
+  await query(cluster, `alter database ${name} allow_connections true`);
+
+  for (const { id } of runs)
+    expect(await api.finished(`/api/runs/${id}`)).toMatchObject({ status: 'complete', completed: 150 });
 });
 
 test('a database from a newer version, or one out of reach, is refused clearly', async ({ installation }) => {

@@ -47,7 +47,7 @@ export async function startModel() {
 
   return Object.assign(model, {
     url: `http://127.0.0.1:${server.address().port}/v1`,
-    reset: () => Object.assign(model, { calls: [], mostInFlight: 0, script: () => 'ok' }),
+    reset: () => Object.assign(model, { calls: [], inFlight: 0, mostInFlight: 0, script: () => 'ok' }),
     close: () => (server.closeAllConnections(), server.close()),
   });
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { countWords, createChecker } from '../../server/src/engine/checks.ts';
-import { mentions, render } from '../../server/src/engine/template.ts';
+import { namesIn, render } from '../../server/src/engine/template.ts';
 
 const failed = (output, expectations, settings, answer) =>
   createChecker({ outputSchema: null, textField: null, ...settings })({ output, ...answer }, expectations)
@@ -88,10 +88,14 @@ describe('templates', () => {
     );
   });
 
-  test('only code mentions a variable', () => {
-    expect(['{{input}}', '{% if input %}{% endif %}'].map((source) => mentions(source, 'input'))).toEqual([true, true]);
-    expect(mentions('The input {# {{ input }} #} {{ user.input }} {{ input_text }} {{ "input" }}', 'input')).toBe(
-      false,
-    );
+  test('only code names a variable', () => {
+    expect(
+      namesIn('The input {# {{ a }} #} {{ user.input }} {{ "b" }}{% raw %}{{ c }}{% endraw %} {{chủ_đề}}'),
+    ).toEqual(['user', 'chủ_đề']);
+  });
+
+  test('a template that crashes the library harms no other', () => {
+    expect(() => render('{% macro f() %}{{ f() }}{% endmacro %}{{ f() }}', {})).toThrow();
+    expect(render('{{ 1 }}', {})).toBe('1');
   });
 });

@@ -18,6 +18,17 @@ test.for([
   ['Call +84 91 234 56 78 or (212) 555-0147.', 'Call <phone> or <phone>.'],
   ['Số điện thoại của em là 0912 345 678 ạ', 'Số điện thoại của em là <phone> ạ'],
   [`key=${fakeKey('sk-proj-')} and Bearer ${fakeKey('')}`, 'key=<secret> and Bearer <secret>'],
+  ['1042,4111111111111111,5555555555554444', '1042,<card>,<card>'],
+  ['Error: {"m":"card:\\n4111111111111111\\nlan@example.com"}', 'Error: {"m":"card:\\n<card>\\n<email>"}'],
+  [
+    'Phone: 4155550147, or call me on 415 555 0147. Tel (020) 7946 0958',
+    'Phone: <phone>, or call me on <phone>. Tel <phone>',
+  ],
+  [
+    'redis://:s3cret@cache Authorization: Basic YXBwOmEtbG9uZy1wYXNzd29yZA==',
+    'redis://:<secret>@cache Authorization: Basic <secret>',
+  ],
+  ['{"password": "correct horse"} api_key=9f8e7d6c&x=1', '{"password": "<secret>"} api_key=<secret>&x=1'],
   ['postgres://app:hunter2@db.example.com/shop', 'postgres://app:<secret>@db.example.com/shop'],
 ])('redacts %s', ([text, expected]) => {
   expect(kinds(text)).toBe(expected);
@@ -28,6 +39,8 @@ test.for([
   'Build 10.2.3.4567 failed at 1767225600000, 2027-01-02T09:30:00+07:00',
   'npm i svelte@5.64.0 sk-learn-pipeline-for-beginners icon@2x.png',
   `data:image/png;base64,AAAA/${fakeKey('AIza')}+AAA=`,
+  'Order 412-555-0147: my phone broke on 03.02.2027 12 days ago, and cost 112.349.000',
+  'summary@v2.final forgot my password: please help',
   'pi is 3.4111111111111111 and the id is 41111111-1111-1111-1111-111111111111',
   '{ "spaced" : "JSON\\nwith an escape", "n": 1.0 }',
 ])('leaves %s', (text) => {
@@ -52,6 +65,27 @@ test('keys, numbers and JSON inside strings are redacted, and that JSON stays va
   });
   expect(value[email]).toBe(card);
   expect(JSON.parse(value.args)).toEqual({ to: `Hi\n${email}`, card });
+});
+
+test("an object's key tells what its value is", () => {
+  const given = {
+    mobile: '0912345678',
+    homePhoneNumber: '020 7946 0958',
+    password: 'correct horse',
+    apiKey: 'lan@example.com',
+    hotel: '0912345678',
+    order: '0912345678',
+  };
+  const once = redactor.value(given);
+  expect(Object.values(once).map(kinds)).toEqual([
+    '<phone>',
+    '<phone>',
+    '<secret>',
+    '<email>',
+    given.hotel,
+    given.order,
+  ]);
+  expect(redactor.value(once)).toEqual(once);
 });
 
 test('a stand-in has the form of what it stands for', () => {

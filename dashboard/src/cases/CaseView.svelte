@@ -1,10 +1,12 @@
 <script lang="ts">
   import Pencil from '@lucide/svelte/icons/pencil';
+  import { commands } from '../api/commands.ts';
   import type { DevCase } from '../api/types.ts';
   import { links } from '../app/links.ts';
   import Payload from '../content/Payload.svelte';
   import Button from '../ui/Button.svelte';
   import Facts from '../ui/Facts.svelte';
+  import FormDialog from '../ui/FormDialog.svelte';
   import Labelled from '../ui/Labelled.svelte';
   import Opener from '../ui/Opener.svelte';
   import Time from '../ui/Time.svelte';
@@ -43,6 +45,18 @@
   </p>
   <div class="row">
     {#if devCase.sourceTraceId}<Button href={links.trace(devCase.sourceTraceId)}>Source trace</Button>{/if}
+    <Opener label="Archive" variant="ghost" needs="edit">
+      {#snippet dialog(onclose)}
+        <FormDialog
+          title="Archive this case?"
+          submitLabel="Archive case"
+          submit={() => commands.archiveCase(dataset, devCase.id)}
+          {onclose}
+        >
+          <p>New runs and release checks leave it out. Earlier ones keep it.</p>
+        </FormDialog>
+      {/snippet}
+    </Opener>
     <Opener label="Edit case" icon={Pencil} needs="edit">
       {#snippet dialog(onclose)}<CaseDialog {dataset} existing={devCase} {onclose} />{/snippet}
     </Opener>

@@ -30,7 +30,7 @@
   }
 </script>
 
-<Card title="Dev cases that moved" note="Largest fall first. Open one to compare the answers." flush>
+<Card title="Dev cases that moved" note="Worst first. Open one to compare the answers." flush>
   <ul>
     {#each moved as item (item.caseId)}
       <Disclosure param="case" value={item.caseId}>

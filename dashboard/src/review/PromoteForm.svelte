@@ -45,8 +45,14 @@
   });
 
   function announce({ id, split }: Promoted, name: string): void {
-    if (split === 'held-out')
-      return toasts.show(`Held out in ${name}. The case is sealed and will not be shown again.`);
+    if (split === 'held-out') {
+      const run = (): void =>
+        void commands.archiveCase(name, id).then(() => toasts.show('The case is archived.'), toasts.error);
+      return toasts.show(`Held out in ${name}. The case is sealed and will not be shown again.`, {
+        label: 'Undo',
+        run,
+      });
+    }
     const href = links.dataset(name, { case: id });
     toasts.show(`Added to ${name} as a dev case.`, { label: 'View', run: () => router.go(href) });
   }

@@ -18,7 +18,9 @@
 
 <Column label="Trace">
   {#snippet header()}
-    <h2 class="truncate"><bdi>{query.data?.name ?? 'Trace'}</bdi> <span class="note">{origin}</span></h2>
+    <h2 class="truncate">
+      <bdi>{query.data?.feature ?? query.data?.name ?? 'Trace'}</bdi> <span class="note">{origin}</span>
+    </h2>
     <Button variant="ghost" icon={ArrowUpRight} href={links.trace(traceId)}>Open trace</Button>
   {/snippet}
   <Loaded {query}>

@@ -53,6 +53,10 @@
     {#each Object.entries(run.notCompletedByReason) as [reason, count] (reason)}
       <p>{plural(count, 'draw')}: {REASONS[reason as NotCompletedReason]}</p>
     {/each}
+    {#if run.notCompletedExample}<p dir="auto">
+        For example{'baseline' in run ? `, on ${run[run.notCompletedExample.side].version}` : ''}: {run
+          .notCompletedExample.detail}
+      </p>{/if}
   </Notice>
 {/if}
 

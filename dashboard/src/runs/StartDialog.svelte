@@ -86,7 +86,7 @@
       label="Draws per case"
       hint="Models vary, so each case is answered and graded this many times."
       type="number"
-      min="1"
+      min={kind === 'run' ? 1 : 3}
       max={kind === 'run' ? 100 : 20}
       required
       bind:value={repeats}

@@ -46,5 +46,4 @@ export const REASONS: Record<NotCompletedReason, string> = {
   provider_refused: "The provider refused the request. Check the key, the model's name and the parameters.",
   billing: 'The account at the provider is out of credit or quota.',
   unreadable_verdict: 'The judge gave no readable verdict. Try another judge model.',
-  no_retrieval: 'The case expects retrieved documents, and the target reported none.',
 };

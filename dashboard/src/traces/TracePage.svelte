@@ -28,7 +28,7 @@
   {#if object && Object.keys(object).length}<Card {title}><Entries {object} /></Card>{/if}
 {/snippet}
 
-<Page title={query.data?.name ?? 'Trace'} parent={{ label: 'Traces', href: links.traces() }}>
+<Page title={query.data?.feature ?? query.data?.name ?? 'Trace'} parent={{ label: 'Traces', href: links.traces() }}>
   {#snippet actions()}
     {#if query.data}
       <Opener label="Promote to a case" icon={Star} variant="primary" needs="edit">

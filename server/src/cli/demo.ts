@@ -2,6 +2,7 @@ import { existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import OpenAI, { APIError } from 'openai';
+import type { CreatedKey } from '../access/schemas.ts';
 import { ApiClient } from '../client/api-client.ts';
 import { SCRIPTED_JUDGE, SCRIPTED_MODEL, startScriptedModel } from '../demo/scripted-model.ts';
 import { tellStory } from '../demo/story.ts';
@@ -20,7 +21,7 @@ export interface DemoOptions {
 
 interface DemoModel {
   name: string;
-  label: string;
+  projectName: string;
   notice: string;
   settings: Partial<Settings>;
   close?(): void;
@@ -30,7 +31,7 @@ async function scriptedModel(): Promise<DemoModel> {
   const { url, close } = await startScriptedModel();
   return {
     name: SCRIPTED_MODEL,
-    label: 'scripted model',
+    projectName: 'Scripted demo',
     notice:
       'The model is a scripted local server, so these figures measure no real model. Nothing leaves this machine.',
     settings: {
@@ -48,7 +49,7 @@ function usersModel(name: string, { OPENAI_API_KEY, OPENAI_BASE_URL, GOLDTRACE_J
     throw new AppError('invalid_input', '--model needs OPENAI_API_KEY or OPENAI_BASE_URL.');
   return {
     name,
-    label: name,
+    projectName: `Demo on ${name}`,
     notice: `This makes 1,000 to 2,500 short calls to your provider. ${name} may not share the script's fault, so the story may end otherwise.`,
     settings: { GOLDTRACE_JUDGE_MODEL: GOLDTRACE_JUDGE_MODEL ?? name },
   };
@@ -78,10 +79,14 @@ export async function demo(options: DemoOptions): Promise<void> {
     host: '127.0.0.1',
     dataDir,
     worker: true,
-    projectName: `Demo (${model.label})`,
+    projectName: model.projectName,
   });
   const openai = new OpenAI({ baseURL: settings.OPENAI_BASE_URL ?? null, apiKey: settings.OPENAI_API_KEY ?? 'none' });
-  const story = tellStory({ api: new ApiClient(server.url, adminKey), openai, model: model.name }).then(async () => {
+  const { key } = await new ApiClient(server.url, adminKey).call<CreatedKey>('POST', '/api/keys', {
+    name: 'Demo script',
+    scope: 'admin',
+  });
+  const story = tellStory({ api: new ApiClient(server.url, key), openai, model: model.name }).then(async () => {
     if (options.serve ?? process.stdout.isTTY) {
       console.log(`\nSee it all in the dashboard, and press Ctrl-C when you are done:\n  ${server.signInLink}`);
       await stopped;

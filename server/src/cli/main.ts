@@ -20,6 +20,7 @@ const port = wholeNumber(0, 65_535);
 const program = new Command('goldtrace')
   .description(packageJson.description)
   .version(packageJson.version)
+  .showHelpAfterError('Add --help for the options. With npm they go after --, as in: npm start -- --port 8080')
   .exitOverride();
 
 // Each command is imported when it runs, so that none pays for loading the others.
@@ -45,7 +46,7 @@ program
   .requiredOption('--prompt <name>', 'prompt whose versions are compared')
   .requiredOption('--candidate <version>', 'version to be released')
   .requiredOption('--baseline <version>', 'version in use')
-  .option('--repeats <count>', 'draws of each case in the first run', wholeNumber(1, 20), 3)
+  .option('--repeats <count>', 'draws of each case in the first run', wholeNumber(3, 20), 3)
   .option('--timeout <seconds>', 'stop waiting, and exit 3, after this long', wholeNumber(1, 86_400), 3600)
   .option('--json', 'print the check as JSON')
   .action(async (options: ReleaseCheckOptions) => (await import('./release-check.ts')).releaseCheck(options));

@@ -9,7 +9,6 @@ const REASONS: Record<NotCompletedReason, string> = {
   provider_refused: 'the provider refused the request; check the key, the model and its parameters',
   billing: "the provider's account has no credit",
   unreadable_verdict: 'the judge gave no readable verdict',
-  no_retrieval: 'the case has mustRetrieve, and a prompt retrieves nothing',
 };
 
 export const percent = (rate: number): string => `${(rate * 100).toFixed(1)}%`;
@@ -42,7 +41,7 @@ function findingLines({ findings, verdict, status, error }: ReleaseCheck): (stri
 }
 
 export function describeReleaseCheck(check: ReleaseCheck): string {
-  const { candidate, baseline, costUsd, unpricedCalls } = check;
+  const { candidate, baseline, costUsd, unpricedCalls, notCompletedExample: example } = check;
   const cost = [
     costUsd !== null && `$${costUsd.toFixed(4)}`,
     unpricedCalls > 0 && `${plural(unpricedCalls, 'call')} of unknown price`,
@@ -54,6 +53,7 @@ export function describeReleaseCheck(check: ReleaseCheck): string {
     ...Object.entries(check.notCompletedByReason).map(
       ([reason, count]) => `            ${count} not completed: ${REASONS[reason as NotCompletedReason]}`,
     ),
+    example !== null && `            For example, on ${check[example.side].version}: ${example.detail}`,
   ];
   return lines
     .filter((line) => line !== false)

@@ -43,7 +43,7 @@ export function lockDataset(tx: Database, projectId: number, name: string): Prom
     .executeTakeFirstOrThrow(() => missing(name));
 }
 
-export async function readSettings(db: Database, { id, revision }: DatasetHead): Promise<SuiteSettings> {
+export async function readSuiteSettings(db: Database, { id, revision }: DatasetHead): Promise<SuiteSettings> {
   const revisions = db.selectFrom('datasetRevisions').select('settings');
   return (await revisions.where((eb) => eb.and({ datasetId: id, revision })).executeTakeFirstOrThrow()).settings;
 }
@@ -62,7 +62,7 @@ export async function addRevision(
       datasetId: dataset.id,
       revision,
       author,
-      settings: stringifyJson(settings ?? (await readSettings(tx, dataset))),
+      settings: stringifyJson(settings ?? (await readSuiteSettings(tx, dataset))),
     })
     .execute();
   await tx.updateTable('datasets').set({ revision }).where('id', '=', dataset.id).execute();
@@ -86,7 +86,8 @@ export async function putDataset(
     .onConflict((conflict) => conflict.doNothing())
     .execute();
   const dataset = await lockDataset(tx, project.id, name);
-  const unchanged = dataset.revision > 0 && canonicalJson(await readSettings(tx, dataset)) === canonicalJson(settings);
+  const unchanged =
+    dataset.revision > 0 && canonicalJson(await readSuiteSettings(tx, dataset)) === canonicalJson(settings);
   if (!unchanged) await addRevision(tx, actor, dataset, settings);
   return getDataset(tx, project.id, name);
 }

@@ -4,10 +4,11 @@ import { SuiteSettings } from '../engine/schemas.ts';
 import { AppError } from '../lib/errors.ts';
 import { pageOf, PageQuery } from '../lib/paging.ts';
 import { NameParams } from '../lib/schemas.ts';
+import { archiveCase, retireSealedCases } from './archive.ts';
 import { saveCases } from './cases.ts';
 import { getDevCase, listDevCases } from './dev-cases.ts';
 import { findDataset, getDataset, listDatasets, lockDataset, putDataset } from './queries.ts';
-import { CaseListQuery, CaseParams, CasesSaved, Dataset, DevCase, EvalCases } from './schemas.ts';
+import { CaseListQuery, CaseParams, CasesSaved, Dataset, DevCase, EvalCases, Retired, Retirement } from './schemas.ts';
 
 export const datasetRoutes: FastifyPluginAsyncZod<{ db: Database }> = async (app, { db }) => {
   const read = { permission: 'read' } as const;
@@ -57,5 +58,21 @@ export const datasetRoutes: FastifyPluginAsyncZod<{ db: Database }> = async (app
     { config: read, schema: { params: CaseParams, response: { 200: DevCase } } },
     async ({ principal, params }) =>
       getDevCase(db, (await findDataset(db, principal.project.id, params.name)).id, params.caseId),
+  );
+
+  app.delete(
+    '/api/datasets/:name/cases/:caseId',
+    { config: edit, schema: { params: CaseParams } },
+    async ({ principal, params }, reply) => {
+      await db.transaction().execute((tx) => archiveCase(tx, principal, params.name, params.caseId));
+      return reply.code(204).send();
+    },
+  );
+
+  app.post(
+    '/api/datasets/:name/retirements',
+    { config: { permission: 'admin' }, schema: { params: NameParams, body: Retirement, response: { 200: Retired } } },
+    ({ principal, params, body }) =>
+      db.transaction().execute((tx) => retireSealedCases(tx, principal, params.name, body)),
   );
 };

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Expectations, SuiteSettings } from '../engine/schemas.ts';
 import { PageQuery } from '../lib/paging.ts';
-import { AnyJson, AnyObject, Name, NameParams, Tags } from '../lib/schemas.ts';
+import { AnyJson, AnyObject, Label, Name, NameParams, rounded, Tags, Timestamp } from '../lib/schemas.ts';
 
 export const Split = z.enum(['dev', 'held-out']);
 export type Split = z.infer<typeof Split>;
@@ -25,7 +25,7 @@ export const EvalCase = z.strictObject({
   /** For an input that is text or messages, where the prompt has variables too. */
   variables: AnyObject.nullish(),
   tags: Tags.default([]),
-  weight: z.number().min(0.001).max(1_000_000).default(1),
+  weight: z.preprocess(rounded, z.number().min(0.001).max(1_000_000)).default(1),
   split: Split.optional(),
   expect: Expectations,
 });
@@ -51,6 +51,13 @@ export const DevCase = z.object({
   updatedAt: z.string(),
 });
 export type DevCase = z.infer<typeof DevCase>;
+
+export const Retirement = z
+  .strictObject({ tag: Label.optional(), from: Timestamp.optional(), to: Timestamp.optional() })
+  .refine(({ tag, from, to }) => tag ?? from ?? to, 'Name a tag, or when the cases were added with from or to');
+export type Retirement = z.infer<typeof Retirement>;
+
+export const Retired = z.object({ retired: z.int() });
 
 export const CaseParams = NameParams.extend({ caseId: Name });
 export const CaseListQuery = PageQuery.extend({ split: Split.default('dev') });

@@ -94,7 +94,7 @@ export async function openStorage(location: StorageLocation, log: Logger): Promi
 
 /** Whether the failure is the database's state and not our query, so that trying again later can work. */
 export function isOutage(error: unknown): boolean {
-  if (error instanceof pg.DatabaseError) return /^(08|40|53|57|58|25006)/.test(error.code ?? '');
+  if (error instanceof pg.DatabaseError) return /^(08|40|53|57|58|25006|55000)/.test(error.code ?? '');
   if (!(error instanceof Error)) return false;
   const code = 'code' in error ? String(error.code) : '';
   return (

@@ -1,6 +1,8 @@
 import { type SelectQueryBuilder, sql } from 'kysely';
 import { z } from 'zod';
-import { type Page, type PageQuery, readCursor, toPage } from '../lib/paging.ts';
+import { AppError } from '../lib/errors.ts';
+import { tryParseJson } from '../lib/json.ts';
+import type { Page, PageQuery } from '../lib/paging.ts';
 import { Timestamp } from '../lib/schemas.ts';
 
 const KEY_TYPES = { text: z.string(), time: Timestamp, uuid: z.guid(), integer: z.int32(), bigint: z.int() };
@@ -11,6 +13,14 @@ const KEY_TYPES = { text: z.string(), time: Timestamp, uuid: z.guid(), integer: 
  */
 export type SortKey = Record<string, keyof typeof KEY_TYPES>;
 
+/** A cursor is the sort key of the last row of the previous page. */
+function readCursor(cursor: string, key: SortKey): unknown[] {
+  const types = Object.values(key).map((type) => KEY_TYPES[type]) as [z.ZodString];
+  const parsed = z.tuple(types).safeParse(tryParseJson(Buffer.from(cursor, 'base64url').toString()));
+  if (parsed.success) return parsed.data;
+  throw new AppError('invalid_input', 'cursor: pass the nextCursor of the previous page unchanged.');
+}
+
 /** Reads one page by its sort key, so that a deep page costs what the first does and ties neither repeat nor vanish. */
 export async function readPage<Tables, From extends keyof Tables, Row extends object>(
   rows: SelectQueryBuilder<Tables, From, Row>,
@@ -19,14 +29,16 @@ export async function readPage<Tables, From extends keyof Tables, Row extends ob
   direction: 'asc' | 'desc',
 ): Promise<Page<Row>> {
   const columns = Object.keys(key);
-  const types = Object.values(key).map((type) => KEY_TYPES[type]) as [z.ZodString];
-  const last = readCursor(query, z.tuple(types));
-  if (last) {
+  if (query.cursor) {
+    const last = readCursor(query.cursor, key);
     const refs = columns.map((column) => sql.ref(column));
     rows = rows.where(sql<boolean>`(${sql.join(refs)}) ${direction === 'asc' ? sql`>` : sql`<`} (${sql.join(last)})`);
   }
   for (const column of columns) rows = rows.orderBy(sql.ref(column), direction);
-  const fields = columns.map((column) => column.replace(/.*\./, '') as keyof Row);
+  // The extra row only shows that another page exists.
   const found = (await rows.limit(query.limit + 1).execute()) as Row[];
-  return toPage(found, query, (row) => fields.map((field) => row[field]));
+  const items = found.slice(0, query.limit);
+  const last = found.length > items.length ? items.at(-1) : undefined;
+  const lastKey = last && columns.map((column) => last[column.replace(/.*\./, '') as keyof Row]);
+  return { items, nextCursor: lastKey ? Buffer.from(JSON.stringify(lastKey)).toString('base64url') : null };
 }

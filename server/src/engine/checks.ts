@@ -99,13 +99,13 @@ export function createChecker({ outputSchema, textField }: SuiteSettings): Check
         ),
       );
     }
-    if (expect.mustRetrieve?.length && retrievedIds) {
+    if (expect.mustRetrieve?.length) {
       checks.push(
         result(
           'mustRetrieve',
           naming(
             'Did not retrieve',
-            expect.mustRetrieve.filter((id) => !retrievedIds.includes(id)),
+            expect.mustRetrieve.filter((id) => !retrievedIds?.includes(id)),
           ),
         ),
       );

@@ -28,9 +28,6 @@ async function answerAndGrade(
   Object.assign(progress, { output, model, latencyMs, checks });
   if (!wellFormed) return;
 
-  if (expect.mustRetrieve?.length && !answer.retrievedIds) {
-    throw new NotCompleted('no_retrieval', 'The case has mustRetrieve, and this target reports no retrieved ids.');
-  }
   if (expect.rubric && judge) {
     const judged = await judge(
       { criterion: expect.rubric, input: variables ? { input, variables } : input, output },

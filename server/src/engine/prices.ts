@@ -1,4 +1,4 @@
-import { calcPrice, type Provider } from '@pydantic/genai-prices';
+import { calcPrice, findProvider, type Provider } from '@pydantic/genai-prices';
 import { LRUCache } from 'lru-cache';
 
 export interface PricedCall {
@@ -20,8 +20,9 @@ function priceListOf(model: string, providerId: string | undefined): Provider | 
   const key = `${providerId}\n${model}`;
   let list = priceLists.get(key);
   if (!list) {
-    // An OpenAI client often calls other makers' models, so the name alone is tried too.
-    const match = calcPrice({}, model, { providerId }) ?? calcPrice({}, model);
+    // An OpenAI client often calls other makers' models. Any other provider has its own prices, or none.
+    const byName = providerId === undefined || providerId === 'openai';
+    const match = byName ? calcPrice({}, model) : findProvider({ providerId }) && calcPrice({}, model, { providerId });
     priceLists.set(key, (list = match ? { provider: { ...match.provider, models: [match.model] } } : {}));
   }
   return list.provider;

@@ -2,7 +2,7 @@ import { asText, isJsonObject, type Json, type JsonObject } from '../lib/json.ts
 import { isConversation } from '../lib/messages.ts';
 import type { Provider } from './provider.ts';
 import type { Prompt } from './schemas.ts';
-import { mentions, render, TemplateError } from './template.ts';
+import { namesIn, render, TemplateError } from './template.ts';
 import { NotCompleted, type Target } from './types.ts';
 
 /** Where a case's input goes: into the prompt's variables, or after its messages. */
@@ -13,12 +13,20 @@ function place(input: Json, promptTakesInput: boolean): { variables?: JsonObject
 }
 
 export function promptTarget(provider: Provider, prompt: Prompt, defaults: JsonObject | null): Target {
-  const takesInput = prompt.messages.some(({ content }) => mentions(content, 'input'));
+  const names = new Set(prompt.messages.flatMap(({ content }) => namesIn(content)));
   // A draw is one whole answer.
   const { stream, stream_options, n, ...params } = prompt.params;
 
   function messagesFor(input: Json, ownVariables: JsonObject | null): JsonObject[] {
-    const { variables, following = [] } = place(input, takesInput);
+    const { variables, following = [] } = place(input, names.has('input'));
+    const supplied = Object.keys(variables ?? {});
+    // The model would never see the case, and its answer would say nothing about it.
+    if (supplied.length && !supplied.some((name) => names.has(name))) {
+      throw new NotCompleted(
+        'missing_variable',
+        `The prompt uses none of the variables of this case: ${supplied.join(', ')}.`,
+      );
+    }
     const values = { ...defaults, ...ownVariables, ...variables };
     try {
       return [

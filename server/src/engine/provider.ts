@@ -3,9 +3,11 @@ import OpenAI, { APIError } from 'openai';
 import { z } from 'zod';
 import { messageOf } from '../lib/errors.ts';
 import { type JsonObject, stringifyJson } from '../lib/json.ts';
+import { answerOf } from '../lib/messages.ts';
+import { AnyJson } from '../lib/schemas.ts';
 import { truncate } from '../lib/text.ts';
 import { costUsdOf } from './prices.ts';
-import { type Answer, type Attempt, NotCompleted } from './types.ts';
+import { type Answer, type Attempt, NotCompleted, type Usage } from './types.ts';
 
 const TRIES = 4;
 const FIRST_PAUSE_MS = 500;
@@ -22,25 +24,8 @@ export type ChatRequest = JsonObject & { model: string };
 export type Provider = (request: ChatRequest, attempt: Attempt) => Promise<Answer>;
 
 const tokens = z.int().min(0).nullable().catch(null);
-const Completion = z.object({
+const Billing = z.object({
   model: z.string().optional().catch(undefined),
-  choices: z.tuple(
-    [
-      z.object({
-        // OpenRouter reports a failure during generation as a success with this reason.
-        finish_reason: z
-          .string()
-          .refine((reason) => reason !== 'error')
-          .nullish(),
-        message: z.object({
-          content: z.string().nullish(),
-          refusal: z.string().nullish(),
-          tool_calls: z.array(z.unknown()).nullish(),
-        }),
-      }),
-    ],
-    z.unknown(),
-  ),
   usage: z
     .object({
       prompt_tokens: tokens,
@@ -49,23 +34,47 @@ const Completion = z.object({
     })
     .nullish(),
 });
+// Some compatible servers answer in parts, with their reasoning among them.
+const TextParts = z
+  .array(z.object({ text: z.string().default('') }))
+  .transform((parts) => parts.map(({ text }) => text).join(''));
+const Choice = z.object({
+  // OpenRouter reports a failure during generation as a success with this reason.
+  finish_reason: z
+    .string()
+    .refine((reason) => reason !== 'error')
+    .nullish(),
+  message: z.object({
+    content: z.string().or(TextParts).nullish(),
+    refusal: z.string().nullish(),
+    tool_calls: z.array(AnyJson).nullish(),
+  }),
+});
+const Completion = z.object({ choices: z.tuple([Choice], z.unknown()) });
 
-function readCompletion(reply: unknown, request: ChatRequest, attempt: Attempt, latencyMs: number): Answer {
-  const parsed = Completion.safeParse(reply);
-  if (!parsed.success) throw new Error(`The reply is not a chat completion: ${stringifyJson(reply ?? null)}`);
-  const {
-    usage,
-    choices: [{ message, finish_reason }],
-  } = parsed.data;
-  const model = parsed.data.model || request.model;
-
+function usageOf(model: string, usage: z.infer<typeof Billing>['usage']): Usage {
   const counts = { inputTokens: usage?.prompt_tokens ?? null, outputTokens: usage?.completion_tokens ?? null };
   const cache = usage?.prompt_tokens_details;
   const call = { ...counts, cachedInputTokens: cache?.cached_tokens, cacheWriteTokens: cache?.cache_write_tokens };
-  attempt.calls.push({ ...counts, costUsd: costUsdOf({ ...call, model, timestamp: new Date().toISOString() }) });
+  return { ...counts, costUsd: costUsdOf({ ...call, model, timestamp: new Date().toISOString() }) };
+}
 
+function readCompletion(reply: unknown, request: ChatRequest, attempt: Attempt, latencyMs: number): Answer {
+  const billing = Billing.safeParse(reply).data;
+  const choice = Completion.safeParse(reply).data?.choices[0];
+  const model = billing?.model || request.model;
+  // A reply that is of no use may still be billed.
+  if (choice || billing?.usage) attempt.calls.push(usageOf(model, billing?.usage));
+  if (!choice) throw new Error(`The reply is not a chat completion: ${stringifyJson(reply ?? null)}`);
+
+  const { message, finish_reason } = choice;
   return {
-    output: message.content || message.refusal || (message.tool_calls?.length ? stringifyJson(message.tool_calls) : ''),
+    output: answerOf({
+      role: 'assistant',
+      content: message.content || null,
+      refusal: message.refusal ?? null,
+      tool_calls: message.tool_calls ?? null,
+    }),
     fault: message.refusal ? 'The model refused to answer.' : FAULTS[finish_reason ?? ''],
     model,
     latencyMs,

@@ -2,8 +2,8 @@ import { setMaxListeners } from 'node:events';
 import type { LimitFunction } from 'p-limit';
 import { sha256 } from '../lib/hashes.ts';
 import { type Grader, takeDraw } from './draw.ts';
-import type { Draw } from './schemas.ts';
-import type { Case, NotCompleted, Target } from './types.ts';
+import type { Draw, Outcome } from './schemas.ts';
+import type { Answer, Attempt, Case, NotCompleted, Target } from './types.ts';
 
 /** After this many draws in a row find the provider down, the rest are not tried. */
 const OUTAGE_STREAK = 16;
@@ -31,6 +31,12 @@ export interface Sampler<Item> {
   passes(item: Item, of: Omit<Sample<Item>, 'cases'>): number;
 }
 
+export interface EarlierDraw extends DrawKey {
+  outcome: Outcome;
+  /** The answer of a draw whose grading was not completed. */
+  ungraded: (Answer & Pick<Attempt, 'request'>) | null;
+}
+
 export interface RunnerOptions<Item> {
   /** Makes this run's seeds differ from other runs'. */
   runId: string;
@@ -39,8 +45,8 @@ export interface RunnerOptions<Item> {
   /** Bounds the draws under way. Runs may share one. */
   limit: LimitFunction;
   signal: AbortSignal;
-  /** The completed draws of an earlier start of this run. */
-  done: Iterable<DrawKey & { passed: boolean }>;
+  /** The draws of an earlier start of this run. */
+  earlier: Iterable<EarlierDraw>;
   save(item: Item, key: DrawKey, draw: Draw): Promise<void>;
 }
 
@@ -50,6 +56,7 @@ const nameOf = ({ side, stage, repeat, caseId }: DrawKey): string => `${side} ${
 export class Runner<Item extends Case> implements Sampler<Item> {
   readonly #options: RunnerOptions<Item>;
   readonly #passed = new Map<string, boolean>();
+  readonly #ungraded = new Map<string, Target>();
   #outages = 0;
   #halt: NotCompleted | undefined;
 
@@ -57,7 +64,15 @@ export class Runner<Item extends Case> implements Sampler<Item> {
     this.#options = options;
     // Each draw under way listens to it.
     setMaxListeners(options.limit.concurrency + 10, options.signal);
-    for (const draw of options.done) this.#passed.set(nameOf(draw), draw.passed);
+    for (const { outcome, ungraded, ...key } of options.earlier) {
+      if (outcome !== 'not_completed') this.#passed.set(nameOf(key), outcome === 'passed');
+      // A new answer would be paid for twice, and would give a bad one a second chance.
+      else if (ungraded)
+        this.#ungraded.set(
+          nameOf(key),
+          (_supplied, attempt) => ((attempt.request = ungraded.request), Promise.resolve(ungraded)),
+        );
+    }
   }
 
   async take(...samples: Sample<Item>[]): Promise<boolean> {
@@ -101,7 +116,7 @@ export class Runner<Item extends Case> implements Sampler<Item> {
     const seed = parseInt(sha256(runId + nameOf(key)).slice(0, 7), 16);
     const draw = await limit(async () => {
       signal.throwIfAborted();
-      const { draw, failure } = await takeDraw(this.#target(key.side), grader, item, { seed, signal });
+      const { draw, failure } = await takeDraw(this.#target(key), grader, item, { seed, signal });
       this.#outages = failure?.reason === 'provider_unavailable' ? this.#outages + 1 : 0;
       if (failure && (failure.halts || this.#outages >= OUTAGE_STREAK)) this.#halt ??= failure;
       return draw;
@@ -111,12 +126,12 @@ export class Runner<Item extends Case> implements Sampler<Item> {
     return draw.outcome !== 'not_completed';
   }
 
-  #target(side: Side): Target {
+  #target(key: DrawKey): Target {
     const halt = this.#halt;
     // The provider's words may quote the case that it refused, which may be sealed, so only the reason carries over.
     if (halt) return () => Promise.reject(halt.forOtherDraws());
-    const target = this.#options.targets[side];
-    if (!target) throw new Error(`This run has no ${side}.`);
+    const target = this.#ungraded.get(nameOf(key)) ?? this.#options.targets[key.side];
+    if (!target) throw new Error(`This run has no ${key.side}.`);
     return target;
   }
 }

@@ -45,7 +45,6 @@ export const NotCompletedReason = z.enum([
   'provider_refused',
   'billing',
   'unreadable_verdict',
-  'no_retrieval',
 ]);
 export type NotCompletedReason = z.infer<typeof NotCompletedReason>;
 

@@ -6,7 +6,7 @@ const FUEL = 1_000_000;
 const NOT_CODE = String.raw`\{#[^]*?#\}|\{%-?\s*raw\s*-?%\}[^]*?\{%-?\s*endraw\s*-?%\}`;
 const CODE = new RegExp(String.raw`${NOT_CODE}|\{[{%]([^]*?)[%}]\}`, 'g');
 const FILTERED_VALUE = new RegExp(
-  String.raw`${NOT_CODE}|\{\{(-?)\s*([A-Za-z_][\w.]*)\s*\|(?!\s*d(?:efault)?\b)(?![^}]*\sif\s)`,
+  String.raw`${NOT_CODE}|\{\{(-?)\s*([A-Za-z_][\w.[\]"']*)\s*\|(?!\s*d(?:efault)?\b)(?![^}]*\sif\s)`,
   'g',
 );
 
@@ -41,6 +41,7 @@ function withEnvironment<Result>(use: (environment: Environment) => Result): Res
     environment.free();
     return result;
   } catch (error) {
+    if (error instanceof Error && error.name === 'Error') environment.free();
     throw explain(error);
   }
 }
@@ -49,9 +50,11 @@ export function checkSyntax(source: string): void {
   withEnvironment((environment) => environment.addTemplate('template', source));
 }
 
-export function mentions(source: string, variable: string): boolean {
-  const use = new RegExp(String.raw`(?<![\w.])${variable}\b`);
-  return [...source.matchAll(CODE)].some(([, code]) => code && use.test(code.replace(/"[^"]*"|'[^']*'/g, '')));
+/** The names in a template's code. Its variables are among them. */
+export function namesIn(source: string): string[] {
+  return [...source.matchAll(CODE)].flatMap(
+    ([, code = '']) => code.replace(/"[^"]*"|'[^']*'/g, '').match(/(?<![\p{L}\w.])[\p{L}_][\p{L}\w]*/gu) ?? [],
+  );
 }
 
 /** Renders a Jinja template. Values are inserted as text, and are never rendered themselves. */

@@ -37,6 +37,8 @@ export interface Attempt {
 /** What produces answers. It is given no expectations. */
 export type Target = (supplied: Pick<Case, 'input' | 'variables'>, attempt: Attempt) => Promise<Answer>;
 
+export const NOT_TRIED = 'Not tried, because earlier draws ended this way.';
+
 /** Ends a draw as neither a pass nor a failure. */
 export class NotCompleted extends Error {
   override readonly name = 'NotCompleted';
@@ -51,8 +53,7 @@ export class NotCompleted extends Error {
   }
 
   forOtherDraws(): NotCompleted {
-    const message =
-      this.reason === 'not_configured' ? this.message : 'Not tried, because earlier draws ended this way.';
+    const message = this.reason === 'not_configured' ? this.message : NOT_TRIED;
     return new NotCompleted(this.reason, message);
   }
 }

@@ -7,6 +7,11 @@ import { StoredFeedback } from './schemas.ts';
 
 const COLUMNS = StoredFeedback.keyof().options;
 
+export function countThumbs(thumbs: Pick<StoredFeedback, 'value'>[]): { thumbsUp: number; thumbsDown: number } {
+  const thumbsUp = thumbs.filter(({ value }) => value === 'up').length;
+  return { thumbsUp, thumbsDown: thumbs.length - thumbsUp };
+}
+
 /** Oldest first, without the thumbs that later ones replaced. */
 export function listFeedback(db: Database, projectId: number, traceId: string): Promise<StoredFeedback[]> {
   return db

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { AnyJson, Label, Timestamp, TraceId } from '../lib/schemas.ts';
+import { AnyJson, ForeignId, Label, rounded, Timestamp, TraceId } from '../lib/schemas.ts';
 
 const common = {
   traceId: TraceId,
   id: Label.nullish(),
-  userId: Label.nullish(),
+  userId: ForeignId.nullish(),
   timestamp: Timestamp.nullish(),
   comment: z.string().max(20_000).nullish(),
 };
@@ -14,7 +14,7 @@ export const FeedbackEvent = z.discriminatedUnion('kind', [
   z.strictObject({
     ...common,
     kind: z.literal('edited'),
-    changedCharRatio: z.number().min(0).max(1),
+    changedCharRatio: z.preprocess(rounded, z.number().min(0).max(1)),
     editedOutput: AnyJson.optional(),
   }),
   z.strictObject({ ...common, kind: z.enum(['regenerated', 'copied', 'abandoned']) }),
@@ -23,9 +23,12 @@ export const FeedbackEvent = z.discriminatedUnion('kind', [
       ...common,
       kind: z.literal('score'),
       traceId: TraceId.nullish(),
-      sessionId: Label.nullish(),
+      sessionId: ForeignId.nullish(),
       name: Label,
-      value: z.union([z.number(), z.boolean(), z.string().max(20_000)], 'must be a number, a boolean or text'),
+      value: z.preprocess(
+        rounded,
+        z.union([z.number(), z.boolean(), z.string().max(20_000)], 'must be a number, a boolean or text'),
+      ),
     })
     .refine(({ traceId, sessionId }) => traceId ?? sessionId, { path: ['traceId'], error: 'or sessionId is required' }),
 ]);

@@ -6,9 +6,10 @@ import type { Storage } from '../db/connection.ts';
 import { GroupCommit } from '../db/group-commit.ts';
 import type { Database } from '../db/tables.ts';
 import { Redactor } from '../ingest/redaction/redactor.ts';
-import { compareText } from '../lib/collections.ts';
+import { compareText, groupBy } from '../lib/collections.ts';
 import { arrivalTime } from '../lib/time.ts';
 import { queueForReview, withdrawFromReview } from '../review/queue.ts';
+import { countThumbs } from './queries.ts';
 import type { FeedbackEvent, StoredFeedback } from './schemas.ts';
 
 type Row = StoredFeedback & { projectId: number; traceId: string | null; sessionId: string | null };
@@ -69,21 +70,44 @@ async function lockSignals(tx: Database, projectId: number, traceIds: string[]):
   return new Map(signals.map(({ traceId, thumbsDown }) => [traceId, thumbsDown]));
 }
 
+/** As an upsert it goes by the key, where the plan of a join would depend on statistics that a new table lacks. */
+async function markReplaced(tx: Database, projectId: number, thumbs: { traceId: string; id: string }[]): Promise<void> {
+  if (!thumbs.length) return;
+  await sql`
+    insert into feedback (project_id, trace_id, id, timestamp, kind)
+    select ${projectId}::integer, trace_id, id, now(), 'thumb'
+    from unnest(${thumbs.map(({ traceId }) => traceId)}::text[], ${thumbs.map(({ id }) => id)}::text[]) as earlier(trace_id, id)
+    on conflict (project_id, trace_id, id) do update set replaced = true`.execute(tx);
+}
+
 /** Counts from the stored events instead of adding to a sum, so that resends and late arrivals change nothing. */
 async function recountThumbs(tx: Database, projectId: number, thumbsDownBefore: Map<string, number>): Promise<void> {
-  const standing = sql`project_id = ${projectId} and ${isAnyOf('traceId', [...thumbsDownBefore.keys()])} and kind = 'thumb' and not replaced`;
-  // Thumbs with no user count as one user's.
-  await sql`
-    update feedback set replaced = true
-    where ${standing} and (trace_id, id) not in (
-      select distinct on (trace_id, user_id) trace_id, id from feedback where ${standing}
-      order by trace_id, user_id, timestamp desc, id desc
-    )`.execute(tx);
-  const { rows } = await sql<{ projectId: number; traceId: string; thumbsUp: number; thumbsDown: number }>`
-    select project_id, trace_id,
-      count(*) filter (where value::text = '"up"') as thumbs_up,
-      count(*) filter (where value::text = '"down"') as thumbs_down
-    from feedback where ${standing} group by project_id, trace_id`.execute(tx);
+  const thumbs = await tx
+    .selectFrom('feedback')
+    // Thumbs with no user count as one user's.
+    .select([
+      'traceId',
+      'id',
+      'value',
+      sql<boolean>`1 = row_number() over (partition by trace_id, user_id order by timestamp desc, id desc)`.as(
+        'stands',
+      ),
+    ])
+    .where((eb) => eb.and({ projectId, kind: 'thumb', replaced: false }))
+    .where(isAnyOf('traceId', [...thumbsDownBefore.keys()]))
+    .execute();
+  await markReplaced(
+    tx,
+    projectId,
+    thumbs.filter(({ stands }) => !stands),
+  );
+
+  const rows = [
+    ...groupBy(
+      thumbs.filter(({ stands }) => stands),
+      ({ traceId }) => traceId,
+    ),
+  ].map(([traceId, standing]) => ({ projectId, traceId, ...countThumbs(standing) }));
   await tx
     .insertInto('traceSignals')
     .columns(SIGNALS.columns)

@@ -1,12 +1,19 @@
 import type { z } from 'zod';
 import { AppError } from '../lib/errors.ts';
-import { type BatchReply, describeIssues } from '../lib/schemas.ts';
+import { isJsonObject } from '../lib/json.ts';
+import { type BatchReply, describeIssues, TraceId } from '../lib/schemas.ts';
 
 export const MAX_BATCH_RECORDS = 10_000;
 
 export interface Batch<Value> {
   valid: { index: number; value: Value }[];
   rejected: BatchReply['rejected'];
+}
+
+/** An app that sends in the background cannot tell a record by its index. */
+function traceOf(record: unknown): string {
+  const traceId = TraceId.safeParse(isJsonObject(record) && record.traceId).data;
+  return traceId ? ` (trace ${JSON.stringify(traceId)})` : '';
 }
 
 /** Checks each record alone, so that a bad one costs its neighbours nothing. */
@@ -24,7 +31,7 @@ export function readBatch<Value>(body: unknown, schema: z.ZodType<Value>): Batch
   for (const [index, record] of records.entries()) {
     const parsed = schema.safeParse(record);
     if (parsed.success) batch.valid.push({ index, value: parsed.data });
-    else batch.rejected.push({ index, message: describeIssues(parsed.error) });
+    else batch.rejected.push({ index, message: describeIssues(parsed.error) + traceOf(record) });
   }
   return batch;
 }

@@ -1,15 +1,11 @@
 import { z } from 'zod';
-import { ExactNumber } from '../lib/json.ts';
-import { AnyJson, AnyObject, Label, Tags, Timestamp, TraceId } from '../lib/schemas.ts';
+
+import { AnyJson, AnyObject, ForeignId, Label, rounded, Tags, Timestamp, TraceId } from '../lib/schemas.ts';
 
 const YEAR_MS = 365 * 24 * 3600 * 1000;
 
 export const Tokens = z.int().min(0).max(1e10);
-// Some languages print a duration with more digits than a double has. Rounding those loses nothing.
-export const DurationMs = z.preprocess(
-  (value) => (value instanceof ExactNumber ? Number(value.digits) : value),
-  z.number().min(0).max(YEAR_MS),
-);
+export const DurationMs = z.preprocess(rounded, z.number().min(0).max(YEAR_MS));
 
 /** A trace of one model call. Fields beyond these are kept as attributes of its span. */
 export const LlmTrace = z
@@ -29,8 +25,8 @@ export const LlmTrace = z
     timeToFirstTokenMs: DurationMs.nullish(),
     error: z.string().nullish(),
     timestamp: Timestamp.nullish(),
-    sessionId: Label.nullish(),
-    userId: Label.nullish(),
+    sessionId: ForeignId.nullish(),
+    userId: ForeignId.nullish(),
     environment: Label.nullish(),
     tags: Tags.nullish(),
     metadata: AnyObject.nullish(),

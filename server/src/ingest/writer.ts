@@ -61,13 +61,27 @@ function traceRow(projectId: number, traceId: string, spans: readonly SpanSummar
   return { projectId, traceId, ...facts, error: facts.error && truncate(facts.error, ERROR_PREVIEW_LENGTH) };
 }
 
+/** Leaves out the times, which an app may take anew when it sends a trace again. */
+function contentOf({
+  payload,
+  feature,
+  promptVersion,
+  model,
+  error,
+  inputTokens,
+  outputTokens,
+  sessionId,
+  userId,
+}: KnownSpan): string {
+  return canonicalJson([payload, feature, promptVersion, model, error, inputTokens, outputTokens, sessionId, userId]);
+}
+
 /** Adds to `known` the spans that it lacks, and returns those. */
 function admit(known: Map<string, KnownSpan>, arrivals: readonly SpanRow[], clashes: Set<SpanRow>): SpanRow[] {
   return arrivals.filter((span) => {
     const earlier = known.get(span.spanId);
     if (!earlier) known.set(span.spanId, span);
-    else if (span.spanId === NATIVE_SPAN_ID && canonicalJson(earlier.payload) !== canonicalJson(span.payload))
-      clashes.add(span);
+    else if (span.spanId === NATIVE_SPAN_ID && contentOf(earlier) !== contentOf(span)) clashes.add(span);
     return !earlier;
   });
 }

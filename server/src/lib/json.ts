@@ -94,19 +94,20 @@ export function nestsDeeperThan(value: unknown, levels: number): boolean {
   return levels === 0 || Object.values(value).some((part) => nestsDeeperThan(part, levels - 1));
 }
 
-/** A copy with every key and every value that holds no others passed through `change`. */
+/** A copy with every text changed, keys included. A value comes with the key that it stands under, and a key with none. */
 export function mapJson(
   value: Json,
-  change: (leaf: string) => string,
-  changeNumber?: (leaf: number | ExactNumber) => Json,
+  change: (text: string, key?: string) => string,
+  changeNumber?: (number: number | ExactNumber) => Json,
 ): Json {
-  if (typeof value === 'string') return change(value);
-  if (typeof value === 'number' || value instanceof ExactNumber) return changeNumber ? changeNumber(value) : value;
-  if (Array.isArray(value)) return value.map((part) => mapJson(part, change, changeNumber));
-  if (!isJsonObject(value)) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([key, part]) => [change(key), mapJson(part, change, changeNumber)]),
-  );
+  function map(part: Json, key: string): Json {
+    if (typeof part === 'string') return change(part, key);
+    if (typeof part === 'number' || part instanceof ExactNumber) return changeNumber ? changeNumber(part) : part;
+    if (Array.isArray(part)) return part.map((item) => map(item, key));
+    if (!isJsonObject(part)) return part;
+    return Object.fromEntries(Object.entries(part).map(([name, item]) => [change(name), map(item, name)]));
+  }
+  return map(value, '');
 }
 
 /** Text as it is, and anything else as JSON. */

@@ -14,16 +14,38 @@ export function isConversation(value: Json | undefined): value is Message[] {
   );
 }
 
-export function textOf({ content, refusal }: Message): string {
-  if (typeof content === 'string') return content;
-  if (!Array.isArray(content)) return typeof refusal === 'string' ? refusal : '';
-  return content.flatMap((part) => (isJsonObject(part) && typeof part.text === 'string' ? [part.text] : [])).join('\n');
+export function partsOf({ content, parts }: Message): Json[] {
+  return ([content, parts].find(Array.isArray) as Json[] | undefined) ?? [];
+}
+
+export function textOf(message: Message): string {
+  const whole = message.content ?? message.refusal;
+  if (typeof whole === 'string') return whole;
+  return partsOf(message)
+    .map((part) => (isJsonObject(part) ? (part.text ?? (part.type === 'text' && part.content)) : part))
+    .filter((text) => typeof text === 'string')
+    .join('\n');
+}
+
+/** What checks read of a model's message: its text, or else its tool calls as JSON. */
+export function answerOf(message: Message): string {
+  return (
+    textOf(message) ||
+    (Array.isArray(message.tool_calls) && message.tool_calls.length ? asText(message.tool_calls) : '')
+  );
+}
+
+function toolsCalledBy({ tool_calls: calls }: Message): string {
+  const names = (Array.isArray(calls) ? calls : [])
+    .filter(isJsonObject)
+    .flatMap((call) => (isJsonObject(call.function) ? [String(call.function.name)] : []));
+  return names.length ? `Calls ${names.join(', ')}` : '';
 }
 
 /** One line for a list. Of a conversation it shows the last thing that `role` said. */
 export function previewOf(value: Json | undefined, role: 'user' | 'assistant'): string | null {
   if (value === undefined || value === null) return null;
   const message = isConversation(value) ? value.findLast((candidate) => candidate.role === role) : undefined;
-  const text = (message && textOf(message)) || asText(value);
+  const text = (message && (textOf(message) || toolsCalledBy(message))) || asText(value);
   return truncate(text.trimStart(), PREVIEW_LENGTH).replace(/\s{2,}|[\n\r\t]/g, ' ');
 }

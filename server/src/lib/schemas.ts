@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isJsonObject, type Json, type JsonObject, nestsDeeperThan } from './json.ts';
+import { ExactNumber, isJsonObject, type Json, type JsonObject, nestsDeeperThan } from './json.ts';
 import { toUtc } from './time.ts';
 
 export const MAX_NESTING = 100;
@@ -9,8 +9,16 @@ const TOO_DEEP = `nests deeper than ${MAX_NESTING} levels`;
 export const AnyJson = z.custom<Json>((value) => value !== undefined, 'is required').refine(shallow, TOO_DEEP);
 export const AnyObject = z.custom<JsonObject>(isJsonObject, 'must be an object').refine(shallow, TOO_DEEP);
 
+/** Some languages print more digits than a double has. For a measurement, rounding them loses nothing. */
+export const rounded = (value: unknown): unknown => (value instanceof ExactNumber ? Number(value.digits) : value);
+
 /** Text that is filtered on, and so must fit into an index entry. */
 export const Label = z.string().min(1).max(256);
+/** Many apps number their users and sessions. */
+export const ForeignId = z.preprocess(
+  (id) => (typeof id === 'number' || id instanceof ExactNumber ? String(id) : id),
+  Label,
+);
 /** Text that names something in a URL, where clients resolve "." and ".." away. */
 const segment = (max: number): z.ZodString =>
   z

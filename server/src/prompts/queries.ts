@@ -30,6 +30,21 @@ export function getPromptVersion(
     );
 }
 
+/** A trace names a version but no prompt, so several may fit. The longest come first, since a shorter one may be their start. */
+export function findPromptsByVersion(
+  db: Database,
+  projectId: number,
+  version: string,
+): Promise<Pick<Prompt, 'messages'>[]> {
+  return db
+    .selectFrom('promptVersions')
+    .select('messages')
+    .where((eb) => eb.and({ projectId, version }))
+    .orderBy(sql`json_array_length(messages)`, 'desc')
+    .limit(100)
+    .execute();
+}
+
 export function listPromptVersions(
   db: Database,
   projectId: number,

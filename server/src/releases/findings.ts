@@ -7,7 +7,7 @@ import { pairedChange, passRate, type Weighted } from '../stats/interval.ts';
 import type { Findings, MovedCase, SplitTotals } from './schemas.ts';
 
 /** Totals over fewer held-out cases would give single results away. */
-const MIN_CASES_FOR_TOTALS = 10;
+export const MIN_CASES_FOR_TOTALS = 10;
 const MAX_MOVED_CASES = 200;
 
 const INCOMPLETE = {
@@ -42,9 +42,10 @@ function totalsOf(cases: Scored[]): SplitTotals | null {
 }
 
 function movedCases(cases: Scored[], brokenIds: string[]): MovedCase[] {
+  const rank = ({ id, baseline, candidate }: Scored): number => candidate - baseline - (brokenIds.includes(id) ? 2 : 0);
   return cases
     .filter(({ baseline, candidate }) => baseline !== candidate)
-    .sort((a, b) => a.candidate - a.baseline - (b.candidate - b.baseline))
+    .sort((a, b) => rank(a) - rank(b))
     .slice(0, MAX_MOVED_CASES)
     .map(({ id, input, tags, baseline, candidate }) => ({
       caseId: id,

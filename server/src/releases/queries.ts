@@ -1,10 +1,12 @@
 import { sql } from 'kysely';
+import { inRevision } from '../datasets/queries.ts';
 import { readPage } from '../db/keyset.ts';
 import type { Database } from '../db/tables.ts';
 import type { Page } from '../lib/paging.ts';
-import { totalDraws } from '../runs/draws.ts';
+import { totalDraws } from '../runs/totals.ts';
 import { NEWEST_FIRST, noSuchRun, runsOf } from '../runs/queries.ts';
 import type { RunListQuery } from '../runs/schemas.ts';
+import { MIN_CASES_FOR_TOTALS } from './findings.ts';
 import type { ReleaseCheck, ReleaseCheckSummary, Verdict } from './schemas.ts';
 
 // A check that failed or was cancelled still gives a verdict, and it is never a pass.
@@ -29,5 +31,24 @@ export async function getReleaseCheck(db: Database, projectId: number, id: strin
     .select('findings')
     .where('runs.id', '=', id)
     .executeTakeFirstOrThrow(() => noSuchRun('release', id));
-  return { ...check, ...(await totalDraws(db, id)), plannedDraws: 2 * check.cases * check.repeats };
+  const plannedDraws = 2 * check.cases * check.repeats;
+  const totals = await totalDraws(db, id);
+  const sealed = await db
+    .selectFrom('cases')
+    .select('split')
+    .where(inRevision(check.datasetId, check.datasetRevision))
+    .where('split', '=', 'held-out')
+    .limit(MIN_CASES_FOR_TOTALS)
+    .execute();
+  if (sealed.length === 0 || sealed.length === MIN_CASES_FOR_TOTALS) return { ...check, ...totals, plannedDraws };
+
+  // Extra draws, and what they used, would tell whether one of these few cases fell.
+  const withheld = {
+    completed: Math.min(totals.completed, plannedDraws),
+    inputTokens: null,
+    outputTokens: null,
+    costUsd: null,
+    unpricedCalls: 0,
+  };
+  return { ...check, ...totals, ...withheld, plannedDraws };
 }

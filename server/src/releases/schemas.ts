@@ -7,7 +7,8 @@ export const NewReleaseCheck = z.strictObject({
   prompt: Name,
   candidate: Name,
   baseline: Name,
-  repeats: z.int().min(1).max(20).default(3),
+  /** A verdict stands once it is given, so none may rest on fewer than the default. */
+  repeats: z.int().min(3).max(20).default(3),
 });
 export type NewReleaseCheck = z.infer<typeof NewReleaseCheck>;
 
@@ -64,7 +65,7 @@ export const Findings = z.object({
     cases: z.int(),
     totals: SplitTotals.nullable(),
     brokenCaseIds: z.array(z.string()),
-    /** The largest fall first, and at most 200. */
+    /** Broken cases first, then by fall, and at most 200. */
     moved: z.array(MovedCase),
   }),
 });

@@ -1,60 +1,94 @@
+import type { Project } from '../access/principal.ts';
+import type { Database } from '../db/tables.ts';
+import type { PromptMessage } from '../engine/schemas.ts';
+import { render, TemplateError } from '../engine/template.ts';
+import { Redactor } from '../ingest/redaction/redactor.ts';
 import { withStandIns } from '../ingest/redaction/stand-ins.ts';
-import { asText, isJsonObject, type Json, type JsonObject, nestsDeeperThan, tryParseJson } from '../lib/json.ts';
-import { isConversation, type Message, textOf } from '../lib/messages.ts';
-import { MAX_NESTING } from '../lib/schemas.ts';
-import type { TraceDetail } from '../traces/schemas.ts';
+import { randomToken } from '../lib/hashes.ts';
+import { type Json, type JsonObject, mapJson } from '../lib/json.ts';
+import { type Message, textOf } from '../lib/messages.ts';
+import { findPromptsByVersion } from '../prompts/queries.ts';
+import { getTrace } from '../traces/queries.ts';
+import { conversationIn, isInstruction, usersSide } from './conversation.ts';
 import type { CaseDraft } from './schemas.ts';
 
-const isInstruction = ({ role }: Message): boolean => role === 'system' || role === 'developer';
+const INPUT_SLOT = `slot${randomToken().replace(/\d/g, 'x')}`;
+const PROSE_WORDS = 4;
 
-/** Finds the messages, also in a whole request body or in JSON text, which is how many apps record them. */
-function conversationIn(input: Json): Message[] | undefined {
-  const value = typeof input === 'string' ? tryParseJson(input) : input;
-  if (nestsDeeperThan(value, MAX_NESTING)) return undefined;
-  if (!isJsonObject(value)) return isConversation(value) ? value : undefined;
-
-  const instructions = value.system ?? value.instructions;
-  const system = instructions === undefined ? [] : [{ role: 'system', content: instructions }];
-  const messages = [value.messages, value.input].find(isConversation);
-  if (messages) return [...system, ...messages];
-  // An object of variables may have these names too, so they count only in what looks like a request.
-  const text = value.prompt ?? value.input;
-  const isRequest = system.length > 0 && ('system' in value || 'model' in value);
-  return isRequest && typeof text === 'string' ? [...system, { role: 'user', content: text }] : undefined;
-}
-
-/** The conversation up to the user's last word. What follows it is the old version's work. */
-function usersSide(conversation: Message[]): Json {
-  const turns = conversation.filter((message) => !isInstruction(message));
-  const asked = turns.slice(0, turns.findLastIndex(({ role }) => role === 'user') + 1);
-  const [first, ...more] = asked;
-  if (!first) return null;
-  const onlyText = !Array.isArray(first.content) || first.content.every((part) => isJsonObject(part) && 'text' in part);
-  // As text it also fills a prompt's {{input}}.
-  return !more.length && onlyText ? textOf(first) : asked;
-}
-
-/** Whether the user's message was itself filled from the variables, and so holds the old prompt's wording. */
-function isFilledFrom(variables: JsonObject, supplied: Json, instructions: string): boolean {
-  if (typeof supplied !== 'string') return supplied === null;
-  // A short value such as "en" occurs in any text by chance.
-  const values = Object.values(variables)
-    .map(asText)
-    .filter((value) => value.length >= 4 || value.length * 2 > supplied.length);
-  return values.some((value) => supplied.includes(value) && !instructions.includes(value));
-}
-
-/** Takes what the user supplied. A case that carried the old system prompt would replay it against every new version. */
-export function draftCase({ input, variables, output, thumbsUp, thumbsDown }: TraceDetail): CaseDraft {
-  const conversation = conversationIn(input);
-  const supplied = conversation ? usersSide(conversation) : input;
-  const instructions = conversation?.filter(isInstruction).map(textOf).join('\n') ?? '';
-
-  const liked = thumbsUp > 0 && thumbsDown === 0;
-  const draft: CaseDraft = { input: supplied, variables: null, knownFailure: liked ? null : output };
-  if (variables && Object.keys(variables).length) {
-    if (isFilledFrom(variables, supplied, instructions)) draft.input = variables;
-    else draft.variables = variables;
+/** What the user said. Null when all of it is in the variables, and undefined when this prompt did not make the conversation. */
+function subtractPrompt(
+  prompt: PromptMessage[],
+  conversation: Message[],
+  variables: JsonObject | null,
+  redactor: Redactor,
+): Json | undefined {
+  let input: string | undefined;
+  for (const [position, { role, content }] of prompt.entries()) {
+    const sent = conversation[position];
+    if (sent?.role !== role) return undefined;
+    const text = textOf(sent);
+    let wording: string;
+    try {
+      wording = redactor.text(render(content, { input: INPUT_SLOT, ...variables }));
+    } catch (error) {
+      if (error instanceof TemplateError) return undefined;
+      throw error;
+    }
+    const [before = '', after] = wording.split(INPUT_SLOT);
+    if (after === undefined ? text.trim() !== before.trim() : !text.startsWith(before) || !text.endsWith(after))
+      return undefined;
+    if (after !== undefined) input = text.slice(before.length, text.length - after.length);
   }
-  return withStandIns(draft);
+  return input ?? usersSide(conversation.slice(prompt.length));
+}
+
+/**
+ * For prompts that live in the app's code: whether a template put a variable into this message. A plan's
+ * name or an order number may be there because the user typed it, so only prose, or a value that is
+ * set off as templates do, counts.
+ */
+function isFilledFrom(variables: JsonObject, message: string, instructions: string): boolean {
+  const values: string[] = [];
+  mapJson(
+    variables,
+    (text, key) => (key !== undefined && values.push(text.trim(), JSON.stringify(text).slice(1, -1)), text),
+  );
+  return values.some((value) => {
+    const start = value && !instructions.includes(value) ? message.indexOf(value) : -1;
+    if (start < 0) return false;
+    const setOff =
+      /(^|[:\n>"`]|\n- )[ \t]*$/.test(message.slice(0, start).slice(-20)) &&
+      /^[ \t]*($|[\n<"`])/.test(message.slice(start + value.length));
+    return setOff || value.split(/\s+/, PROSE_WORDS).length === PROSE_WORDS;
+  });
+}
+
+function guessUsersSide(input: Json, conversation: Message[] | undefined, variables: JsonObject | null): Json {
+  const asked = conversation?.findLast(({ role }) => role === 'user');
+  const message = asked ? textOf(asked) : typeof input === 'string' && !conversation ? input : '';
+  const instructions = conversation?.filter(isInstruction).map(textOf).join('\n') ?? '';
+  if (variables && isFilledFrom(variables, message, instructions)) return null;
+  return conversation ? usersSide(conversation) : input;
+}
+
+/** Takes what the user supplied. A case that carried the old prompt would replay it against every new version. */
+export async function draftCase(db: Database, project: Project, traceId: string): Promise<CaseDraft> {
+  const trace = await getTrace(db, project.id, traceId);
+  const variables = trace.variables && Object.keys(trace.variables).length ? trace.variables : null;
+  const conversation = conversationIn(trace.input);
+
+  const prompts =
+    conversation && trace.promptVersion ? await findPromptsByVersion(db, project.id, trace.promptVersion) : [];
+  const redactor = new Redactor(project);
+  const known = prompts
+    .map(({ messages }) => subtractPrompt(messages, conversation ?? [], variables, redactor))
+    .find((said) => said !== undefined && (said ?? variables));
+  const said = known === undefined ? guessUsersSide(trace.input, conversation, variables) : known;
+
+  const liked = trace.thumbsUp > 0 && trace.thumbsDown === 0;
+  return withStandIns({
+    input: said ?? variables,
+    variables: said === null ? null : variables,
+    knownFailure: liked ? null : trace.output,
+  });
 }

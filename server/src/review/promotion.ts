@@ -1,5 +1,7 @@
 import { randomBytes } from 'node:crypto';
+
 import type { Actor } from '../access/audit.ts';
+import { isKnownTo } from '../datasets/archive.ts';
 import { saveCases } from '../datasets/cases.ts';
 import { getDataset, lockDataset } from '../datasets/queries.ts';
 import type { Database } from '../db/tables.ts';
@@ -7,7 +9,7 @@ import { createChecker } from '../engine/checks.ts';
 import { withStandIns } from '../ingest/redaction/stand-ins.ts';
 import { AppError } from '../lib/errors.ts';
 import { asText, canonicalJson } from '../lib/json.ts';
-import { isConversation, textOf } from '../lib/messages.ts';
+import { answerOf, isConversation } from '../lib/messages.ts';
 import { getTrace } from '../traces/queries.ts';
 import { draftCase } from './draft.ts';
 import { setReviewState } from './queue.ts';
@@ -19,7 +21,7 @@ export async function promote(
   traceId: string,
   { dataset: name, ...given }: Promotion,
 ): Promise<Promoted> {
-  const draft = draftCase(await getTrace(tx, by.project.id, traceId));
+  const draft = await draftCase(tx, by.project, traceId);
   const dataset = await lockDataset(tx, by.project.id, name);
   // A reviewer may have copied a placeholder from the trace.
   const { input = draft.input, variables = draft.variables, ...rest } = withStandIns(given);
@@ -30,12 +32,13 @@ export async function promote(
     );
   await setReviewState(tx, by.project.id, traceId, 'closed');
 
-  // A request that is sent twice makes one case.
+  // A request that is sent twice makes one case. Someone else's sealed twin would give its source away.
   const siblings = await tx
     .selectFrom('cases')
     .select(['caseId as id', 'split', 'input', 'variables', 'expect'])
     .where((eb) => eb.and({ datasetId: dataset.id, sourceTraceId: traceId }))
     .where('untilRevision', 'is', null)
+    .where(isKnownTo(by.actor))
     .execute();
   const wanted = canonicalJson({ input, variables, expect: rest.expect });
   const twin = siblings.find(
@@ -60,7 +63,7 @@ export async function tryExpectations(
 ): Promise<Trial> {
   const [trace, settings] = await Promise.all([getTrace(db, projectId, traceId), getDataset(db, projectId, dataset)]);
   const answer = withStandIns(trace.output);
-  const output = isConversation(answer) ? answer.map(textOf).join('\n') : asText(answer ?? '');
+  const output = isConversation(answer) ? answer.map(answerOf).join('\n') : asText(answer ?? '');
   const { checks } = createChecker(settings)(
     { output, retrievedIds: trace.retrievedIds ?? undefined },
     withStandIns(expect),

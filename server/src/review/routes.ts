@@ -1,7 +1,7 @@
 import type { FastifyPluginAsyncZod } from 'fastify-type-provider-zod';
 import type { Database } from '../db/tables.ts';
 import { pageOf, PageQuery } from '../lib/paging.ts';
-import { getTrace } from '../traces/queries.ts';
+
 import { TraceParams } from '../traces/schemas.ts';
 import { draftCase } from './draft.ts';
 import { promote, tryExpectations } from './promotion.ts';
@@ -25,7 +25,7 @@ export const reviewRoutes: FastifyPluginAsyncZod<{ db: Database }> = async (app,
   app.get(
     '/api/review/:traceId/draft',
     { config: read, schema: { params: TraceParams, response: { 200: CaseDraft } } },
-    async ({ principal, params }) => draftCase(await getTrace(db, principal.project.id, params.traceId)),
+    ({ principal, params }) => draftCase(db, principal.project, params.traceId),
   );
 
   app.post(

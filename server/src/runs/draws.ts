@@ -1,17 +1,15 @@
 import { type RawBuilder, sql } from 'kysely';
 import type { Split } from '../datasets/schemas.ts';
-import { countWhere, total } from '../db/aggregates.ts';
-import { bulkShape, excluded } from '../db/bulk.ts';
+import { bulkShape, excluded, isAnyOf } from '../db/bulk.ts';
 import { readPage } from '../db/keyset.ts';
 import type { Database } from '../db/tables.ts';
-import type { DrawKey } from '../engine/runner.ts';
+import type { DrawKey, EarlierDraw } from '../engine/runner.ts';
 import type { Draw } from '../engine/schemas.ts';
-import { sumKnown } from '../lib/collections.ts';
 import type { Page } from '../lib/paging.ts';
-import { sumOf } from '../stats/interval.ts';
-import type { DrawResult, DrawTotals, ResultsQuery } from './schemas.ts';
+import type { DrawResult, ResultsQuery } from './schemas.ts';
 
-export type DrawRow = Draw & DrawKey & { runId: string; split: Split };
+type DrawRow = Draw & DrawKey & { runId: string; split: Split };
+export type LeasedDraw = DrawRow & { leaseId: string | null };
 
 const DRAWS = bulkShape<DrawRow>({
   runId: 'uuid',
@@ -41,7 +39,17 @@ function addedUp(column: string): RawBuilder<number> {
 }
 
 /** A completed draw is final. One that was not completed gives way to its retry, and what it spent stays counted. */
-export async function storeDraws(tx: Database, _projectId: number, rows: DrawRow[]): Promise<void> {
+export async function storeDraws(tx: Database, _projectId: number, arrivals: LeasedDraw[]): Promise<void> {
+  const runs = await tx
+    .selectFrom('runs')
+    .select(['id', 'leaseId'])
+    .where(isAnyOf('id', [...new Set(arrivals.map(({ runId }) => runId))]))
+    .forShare()
+    .execute();
+  // Once another worker has taken a run over, its gate must be the only one to add draws.
+  const rows = arrivals.filter((draw) =>
+    runs.some(({ id, leaseId }) => id === draw.runId && (leaseId ?? draw.leaseId) === draw.leaseId),
+  );
   await tx
     .insertInto('draws')
     .columns(DRAWS.columns)
@@ -66,17 +74,20 @@ export async function storeDraws(tx: Database, _projectId: number, rows: DrawRow
           costUsd: addedUp('costUsd'),
           unpricedCalls: addedUp('unpricedCalls'),
         })
-        .where('draws.outcome', '=', 'not_completed'),
+        .where('draws.outcome', '=', 'not_completed')
+        // A retry that was never tried must not wipe an answer that still awaits its grading.
+        .where(sql<boolean>`(excluded.output is not null or draws.output is null)`),
     )
     .execute();
 }
 
-export function readCompletedDraws(db: Database, runId: string): Promise<(DrawKey & { passed: boolean })[]> {
+export function readEarlierDraws(db: Database, runId: string): Promise<EarlierDraw[]> {
+  const ungraded = sql<EarlierDraw['ungraded']>`case when outcome = 'not_completed' and output is not null
+    then json_build_object('output', output, 'model', model, 'latencyMs', latency_ms, 'request', request) end`;
   return db
     .selectFrom('draws')
-    .select(['caseId', 'side', 'stage', 'repeat', sql<boolean>`outcome = 'passed'`.as('passed')])
+    .select(['caseId', 'side', 'stage', 'repeat', 'outcome', ungraded.as('ungraded')])
     .where('runId', '=', runId)
-    .where('outcome', '!=', 'not_completed')
     .execute();
 }
 
@@ -89,32 +100,4 @@ export function listDevDraws(db: Database, runId: string, query: ResultsQuery): 
     .where((eb) => eb.and({ runId, split: 'dev' }));
   if (query.caseId) draws = draws.where('caseId', '=', query.caseId);
   return readPage(draws, query, { caseId: 'text', side: 'text', stage: 'text', repeat: 'integer' }, 'asc');
-}
-
-export async function totalDraws(db: Database, runId: string): Promise<DrawTotals> {
-  const byReason = await db
-    .selectFrom('draws')
-    .select([
-      'reason',
-      countWhere(sql`outcome != 'not_completed'`).as('completed'),
-      countWhere(sql`outcome = 'not_completed'`).as('notCompleted'),
-      total('inputTokens').as('inputTokens'),
-      total('outputTokens').as('outputTokens'),
-      total('costUsd').as('costUsd'),
-      sql<number>`sum(unpriced_calls)`.as('unpricedCalls'),
-    ])
-    .where('runId', '=', runId)
-    .groupBy('reason')
-    .execute();
-  return {
-    completed: sumOf(byReason, (group) => group.completed),
-    notCompleted: sumOf(byReason, (group) => group.notCompleted),
-    notCompletedByReason: Object.fromEntries(
-      byReason.flatMap(({ reason, notCompleted }) => (reason ? [[reason, notCompleted] as const] : [])),
-    ),
-    inputTokens: sumKnown(byReason.map((group) => group.inputTokens)),
-    outputTokens: sumKnown(byReason.map((group) => group.outputTokens)),
-    costUsd: sumKnown(byReason.map((group) => group.costUsd)),
-    unpricedCalls: sumOf(byReason, (group) => group.unpricedCalls),
-  };
 }

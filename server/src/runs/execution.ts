@@ -1,5 +1,5 @@
 import type { LimitFunction } from 'p-limit';
-import { inRevision, readSettings } from '../datasets/queries.ts';
+import { inRevision, readSuiteSettings } from '../datasets/queries.ts';
 import type { GroupCommit } from '../db/group-commit.ts';
 import type { Database } from '../db/tables.ts';
 import { createChecker } from '../engine/checks.ts';
@@ -10,7 +10,7 @@ import type { Provider } from '../engine/provider.ts';
 import { Runner } from '../engine/runner.ts';
 import type { Case, Target } from '../engine/types.ts';
 import { getPromptVersion } from '../prompts/queries.ts';
-import { type DrawRow, readCompletedDraws } from './draws.ts';
+import { type LeasedDraw, readEarlierDraws } from './draws.ts';
 import { type ClaimedRun, endRun } from './lease.ts';
 import { scoreRun } from './report.ts';
 import type { TargetSpec } from './schemas.ts';
@@ -20,7 +20,7 @@ export interface Workbench {
   db: Database;
   provider: Provider;
   limit: LimitFunction;
-  draws: GroupCommit<DrawRow>;
+  draws: GroupCommit<LeasedDraw>;
 }
 
 /** Carries a run to its end. After a takeover it is called again, and finds the draws that were saved. */
@@ -34,7 +34,7 @@ export async function prepareRunner(
   signal: AbortSignal,
   baseline?: TargetSpec,
 ): Promise<{ runner: Runner<StoredCase>; cases: StoredCase[] }> {
-  const settings = await readSettings(db, { id: run.datasetId, revision: run.datasetRevision });
+  const settings = await readSuiteSettings(db, { id: run.datasetId, revision: run.datasetRevision });
   const targetOf = async ({ prompt, version }: TargetSpec): Promise<Target> =>
     promptTarget(provider, await getPromptVersion(db, run.projectId, prompt, version), settings.variables);
   const rows = await db
@@ -51,10 +51,14 @@ export async function prepareRunner(
     grader: { check: createChecker(settings), judge: run.judgeModel ? chatJudge(provider, run.judgeModel) : undefined },
     limit,
     signal,
-    done: await readCompletedDraws(db, run.id),
+    earlier: await readEarlierDraws(db, run.id),
     // The runner's lanes already bound what waits here, so draws weigh nothing against the limit.
     save: ({ heldOut }, key, draw) =>
-      draws.write(run.projectId, [{ ...draw, ...key, runId: run.id, split: heldOut ? 'held-out' : 'dev' }], 0),
+      draws.write(
+        run.projectId,
+        [{ ...draw, ...key, runId: run.id, leaseId: run.leaseId, split: heldOut ? 'held-out' : 'dev' }],
+        0,
+      ),
   });
   return { runner, cases: rows.map(({ split, ...row }) => ({ ...row, heldOut: split === 'held-out' })) };
 }

@@ -7,7 +7,7 @@ import type { Database } from '../db/tables.ts';
 import { previewOf } from '../lib/messages.ts';
 import type { Page, PageQuery } from '../lib/paging.ts';
 import { passRate } from '../stats/interval.ts';
-import { totalDraws } from './draws.ts';
+import { totalDraws } from './totals.ts';
 import type { StoredRun } from './queries.ts';
 import type { RunCase, RunReport } from './schemas.ts';
 

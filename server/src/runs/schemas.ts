@@ -10,6 +10,8 @@ export type RunStatus = z.infer<typeof RunStatus>;
 export const TargetSpec = z.object({ kind: z.literal('prompt'), prompt: z.string(), version: z.string() });
 export type TargetSpec = z.infer<typeof TargetSpec>;
 
+const Side = z.enum(['candidate', 'baseline']);
+
 export const NewRun = z.strictObject({
   dataset: Name,
   prompt: Name,
@@ -49,6 +51,8 @@ export const DrawTotals = z.object({
   completed: z.int(),
   notCompleted: z.int(),
   notCompletedByReason: z.partialRecord(NotCompletedReason, z.int()),
+  /** The words of one such draw. It is always of a dev case, since they may quote it. */
+  notCompletedExample: z.object({ side: Side, detail: z.string().nullable() }).nullable(),
   inputTokens: z.number().nullable(),
   outputTokens: z.number().nullable(),
   costUsd: z.number().nullable(),
@@ -90,8 +94,6 @@ export const RunCase = z.object({
   notCompleted: z.int(),
 });
 export type RunCase = z.infer<typeof RunCase>;
-
-export const Side = z.enum(['candidate', 'baseline']);
 
 export const DrawResult = Draw.extend({
   caseId: z.string(),

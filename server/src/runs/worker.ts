@@ -68,19 +68,25 @@ export async function startWorker({
     }
   }
 
-  async function take(runId: string): Promise<void> {
-    const run = stopping || active.has(runId) ? undefined : await claimRun(db, runId);
-    if (!run) return;
-    const interrupt = new AbortController();
-    if (stopping) interrupt.abort();
-    active.set(runId, {
-      interrupt,
-      ended: attend(run, interrupt)
+  /** Returns whether the queue had a run. A worker with no room leaves it to another. */
+  async function takeNext(): Promise<boolean> {
+    const runId = active.size < RUNS_AT_ONCE ? await jobs.next() : undefined;
+    const run = runId && !active.has(runId) && (await claimRun(db, runId));
+    if (run) {
+      const interrupt = new AbortController();
+      const ended = attend(run, interrupt)
         .catch(report)
-        .finally(() => active.delete(runId)),
-    });
-    // Not returning keeps this worker from fetching, which leaves the next run to one that has room.
-    if (active.size >= RUNS_AT_ONCE) await Promise.race([...active.values()].map(({ ended }) => ended));
+        .then(() => {
+          active.delete(run.id);
+          jobs.wake();
+        });
+      active.set(run.id, { interrupt, ended });
+    }
+    return runId !== undefined;
+  }
+
+  async function work(): Promise<void> {
+    while (!stopping) if (!(await takeNext().catch(report))) await jobs.pause();
   }
 
   async function sweep(): Promise<void> {
@@ -91,12 +97,13 @@ export async function startWorker({
 
   if (storage.embedded) await expireAllLeases(db);
   await sweep();
-  await jobs.work(take);
+  const working = work();
   const stopSweeping = repeat(SWEEP_MS, sweep, report);
 
   return async () => {
     stopping = true;
-    await stopSweeping();
+    jobs.wake();
+    await Promise.all([working, stopSweeping()]);
     for (const { interrupt } of active.values()) interrupt.abort();
     await Promise.all([...active.values()].map(({ ended }) => ended));
   };

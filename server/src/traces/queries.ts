@@ -3,7 +3,7 @@ import type { Project } from '../access/principal.ts';
 import { isAnyOf } from '../db/bulk.ts';
 import { readPage } from '../db/keyset.ts';
 import type { Database, Tables } from '../db/tables.ts';
-import { listFeedback } from '../feedback/queries.ts';
+import { countThumbs, listFeedback } from '../feedback/queries.ts';
 import { Redactor } from '../ingest/redaction/redactor.ts';
 import { AppError } from '../lib/errors.ts';
 import type { Page } from '../lib/paging.ts';
@@ -86,8 +86,6 @@ export async function getTrace(db: Database, projectId: number, traceId: string)
   const [asked, answered] = ends.map(
     (end): SpanPayload | undefined => payloads.find(({ spanId }) => spanId === end)?.payload,
   );
-  const thumbs = (value: string): number =>
-    feedback.filter((event) => event.kind === 'thumb' && event.value === value).length;
   return {
     traceId,
     ...summarise(shape),
@@ -96,8 +94,7 @@ export async function getTrace(db: Database, projectId: number, traceId: string)
     output: answered?.output ?? null,
     metadata: asked?.metadata ?? answered?.metadata ?? null,
     retrievedIds: answered?.retrievedIds ?? null,
-    thumbsUp: thumbs('up'),
-    thumbsDown: thumbs('down'),
+    ...countThumbs(feedback.filter(({ kind }) => kind === 'thumb')),
     spans: shape.spans,
     feedback,
   };

@@ -27,15 +27,16 @@ export function outline(unordered: readonly SpanSummary[]): Outline {
   const [first] = spans;
   if (!first) throw new Error('A trace has at least one span.');
 
-  // A model span around another is the same call, seen by two libraries.
+  // A model span around another of its kind is the same call, seen by two libraries.
   const modelSpans = spans.filter(isModelSpan);
-  const wrappers = new Set(modelSpans.map(({ parentSpanId }) => parentSpanId));
-  const calls = modelSpans.filter(({ spanId }) => !wrappers.has(spanId));
+  const wrappers = new Set(modelSpans.map(({ kind, parentSpanId }) => `${kind} ${parentSpanId}`));
+  const calls = modelSpans.filter(({ kind, spanId }) => !wrappers.has(`${kind} ${spanId}`));
   const chats = calls.filter(({ kind }) => kind === 'llm');
   const roots = spans.filter(({ parentSpanId }) => parentSpanId === null);
 
   // The last chat gave the answer that the user rated, so its prompt version is the trace's.
-  const speakers = [...roots, ...chats.toReversed(), ...spans];
+  // The rounds of a tool loop may each be a root.
+  const speakers = [...roots.toReversed(), ...chats.toReversed(), ...spans];
   return {
     spans,
     calls,

@@ -51,11 +51,11 @@ export function readGenAiSpan({ attributes: given, events, failure, ...span }: O
   }
 
   const firstChunkSeconds = take('gen_ai.response.time_to_first_chunk', DurationMs);
-  const input = withInstructions(
-    take('gen_ai.system_instructions', PackedJson),
-    take('gen_ai.input.messages', PackedJson),
-  );
-  const output = toOutput(take('gen_ai.output.messages', PackedJson));
+  const messages = take('gen_ai.input.messages', PackedJson);
+  const input =
+    withInstructions(take('gen_ai.system_instructions', PackedJson), messages) ??
+    take('gen_ai.tool.call.arguments', PackedJson);
+  const output = toOutput(take('gen_ai.output.messages', PackedJson)) ?? take('gen_ai.tool.call.result', PackedJson);
   const metadata = take('goldtrace.metadata', PackedObject);
   const variables = take('goldtrace.variables', PackedObject);
   return {

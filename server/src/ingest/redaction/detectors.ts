@@ -46,6 +46,11 @@ const isInternational = (text: string): boolean =>
 const NAME_CHARACTER = String.raw`\p{sc=Latin}\p{M}\d_%+\-`;
 const PHONE_WORD = 'phone|tel|mobile|cell|whatsapp|call me|sđt|thoại|teléfono|téléphone|telefon';
 
+const SECRET_WORD = 'password|passwd|secret|api[_-]?key|(?:access|refresh|auth)[_-]?token';
+
+/** An object's key that tells what its value is. */
+export const TELLING_KEY = new RegExp(`${PHONE_WORD}|${SECRET_WORD}|authorization`, 'i');
+
 /** In the order of use: a key may hold digits, and an IBAN may hold what looks like a card. */
 export const DETECTORS: readonly Detector[] = [
   {
@@ -62,8 +67,8 @@ export const DETECTORS: readonly Detector[] = [
     // Words joined by hyphens, such as sk-learn-pipeline-tutorial, are no key.
     confirm: (match) => (/[\dA-Z]/.test(match) ? match : undefined),
   },
-  { kind: 'secret', hint: /earer /, pattern: /(?<=\b[Bb]earer )[\w.~+/-]{20,4000}=*/g },
-  { kind: 'secret', hint: /@/, pattern: /(?<=:\/\/[^\s:/@]{1,64}:)[^\s/@"]{1,256}(?=@)/g },
+  { kind: 'secret', hint: /earer |: "?Basic /, pattern: /(?<=\b[Bb]earer |ion"?: "?Basic )[\w.~+/-]{20,4000}=*/g },
+  { kind: 'secret', hint: /@/, pattern: /(?<=:\/\/[^\s:/@]{0,64}:)[^\s/@"]{1,256}(?=@)/g },
   {
     kind: 'email',
     hint: /@|%40/,
@@ -72,7 +77,7 @@ export const DETECTORS: readonly Detector[] = [
       String.raw`(?<![${NAME_CHARACTER}])[${NAME_CHARACTER}][${NAME_CHARACTER}.']{0,63}(?:@|%40)(?:[\p{sc=Latin}\p{M}\d\-]{1,63}\.){1,8}\p{sc=Latin}{2,24}`,
       'gu',
     ),
-    confirm: (match) => (/@\dx\.(?:png|jpe?g|webp|svg|gif)$/i.test(match) ? undefined : match),
+    confirm: (match) => (/@v\d+\.|@\dx\.(?:png|jpe?g|webp|svg|gif)$/i.test(match) ? undefined : match),
     normalise: (value) => value.normalize().toLowerCase().replace('%40', '@'),
   },
   {
@@ -88,8 +93,7 @@ export const DETECTORS: readonly Detector[] = [
   {
     kind: 'card',
     hint: /\d{4}/,
-    pattern:
-      /(?<![a-z\d]|\d[.,]|[\da-f]{4}-)[2-6]\d{3}(?:\d{9,15}|(?:[ \u00a0-]\d{3,6}){2,4})(?![a-z\d]|-[\da-f]{4})/gi,
+    pattern: /(?<![a-z\d]|\d\.|[\da-f]{4}-)[2-6]\d{3}(?:\d{9,15}|(?:[ \u00a0-]\d{3,6}){2,4})(?![a-z\d]|-[\da-f]{4})/gi,
     confirm: (match) => longestValidStart(match, isCard),
     normalise: digitsOf,
   },
@@ -103,18 +107,30 @@ export const DETECTORS: readonly Detector[] = [
   {
     kind: 'phone',
     hint: /\d{4}/,
-    pattern: /(?<![\w#.-])(?:1[ .-])?(?:\(\d{3}\) ?\d{3}[ .-]|\d{3}([.-])\d{3}\1)\d{4}(?![\w-]|\.\d)/g,
+    pattern:
+      /(?=[\d(])(?<![\w#.-]|(?:order|invoice|ref|ticket)\W{1,3})(?:1[ .-])?(?:\(\d{3}\) ?\d{3}[ .-]|\d{3}([.-])\d{3}\1)\d{4}(?![\w-]|\.\d)/gi,
     confirm: (match) => (isValidPhoneNumber(match, 'US') ? match : undefined),
     normalise: (value) => `1${digitsOf(value).slice(-10)}`,
   },
   {
     kind: 'phone',
-    hint: /0[1-9][\d .-]{7}/,
+    hint: /\d[\d ().-]{8}/,
     // A national number looks like an order number, so it takes a word before it to tell.
     pattern: new RegExp(
-      String.raw`(?=0[1-9])(?<=(?<![a-z])(?:${PHONE_WORD})(?![a-z])[^\d\n]{1,16})0[1-9](?:[ .-]?\d){7,9}(?![\d:])`,
+      String.raw`(?=[\d(])(?<=(?<![a-z])(?:${PHONE_WORD})(?:[ _]?(?:number|no))?(?![a-z])[^\d\n[]{1,12})(?<![\w#+]|order\W{1,3})\(?\d(?:[ .()-]{0,2}\d){8,10}(?![\w:])`,
       'gi',
     ),
+    confirm: (match) =>
+      /^(?:\d\d[.-]\d\d[.-]\d{4}|\d{4}-\d\d-\d\d|[1-9]\d{0,2}(?:\.\d{3})+$)/.test(match) ? undefined : match,
     normalise: digitsOf,
+  },
+  {
+    kind: 'secret',
+    hint: new RegExp(`(?:${SECRET_WORD})["']? ?[:=]`, 'i'),
+    // Without quotes it takes a digit, or "my password: please help" would lose a word.
+    pattern: new RegExp(
+      String.raw`(?<=[:="' ])(?<=(?:${SECRET_WORD})["']? ?[:=] ?["']?)(?<!\[secret:)(?![["' ])(?:(?<=["'])[^"'\n]{4,400}|(?=\S{0,400}\d)[^\s"',&;]{6,400})`,
+      'gi',
+    ),
   },
 ];

@@ -1,11 +1,12 @@
 import { keyedHash } from '../../lib/hashes.ts';
 import { type ExactNumber, type Json, mapJson, nestsDeeperThan, stringifyJson, tryParseJson } from '../../lib/json.ts';
 import { MAX_NESTING } from '../../lib/schemas.ts';
-import { type Detector, DETECTORS } from './detectors.ts';
+import { type Detector, DETECTORS, TELLING_KEY } from './detectors.ts';
 
 const CODE_LENGTH = 12;
+const MAX_TOLD_LENGTH = 400;
 /** Every detector needs one of these, and many strings, such as keys and roles, have none. */
-const MAY_HOLD_ANY = /[\d@]|[-_][\w-]{20}|earer |PRIVATE|A[KS]IA|AIza|eyJ/;
+const MAY_HOLD_ANY = /[\d@:=]|[-_][\w-]{20}|earer |PRIVATE|A[KS]IA|AIza|eyJ/;
 
 /** Its bytes would now and then look like a key, and a placeholder would ruin it. */
 const INLINE_MEDIA = /^data:(?:image|audio|video)\/[\w.+-]+;base64,[\w+/=]*$/;
@@ -22,7 +23,7 @@ export class Redactor {
 
   /** Covers keys, numbers and JSON inside strings too. */
   value<Value>(value: Value): Value {
-    return mapJson(value as Json, this.text, this.#number) as Value;
+    return mapJson(value as Json, this.#field, this.#number) as Value;
   }
 
   readonly text = (text: string): string => {
@@ -37,6 +38,14 @@ export class Redactor {
     if (rewritten === stringifyJson(inner)) return redacted;
     // The text keeps its layout where the plain pass came to the same value.
     return stringifyJson(tryParseJson(redacted) ?? null) === rewritten ? redacted : rewritten;
+  };
+
+  readonly #field = (text: string, key?: string): string => {
+    const redacted = this.text(text);
+    if (!key || !TELLING_KEY.test(key) || redacted.length > MAX_TOLD_LENGTH) return redacted;
+    // Written out with its key, the value is found by the patterns that look for such a word.
+    const label = `${key.replace(/[^\p{L}]+|(?<=[a-z])(?=Phone)/gu, '_')}: "`;
+    return this.#plainText(label + redacted).slice(label.length);
   };
 
   readonly #number = (number: number | ExactNumber): Json => {
@@ -55,8 +64,10 @@ export class Redactor {
   #apply({ kind, pattern, confirm, normalise }: Detector, text: string): string {
     let result = '';
     let copied = 0;
+    // A line break that is written out as \n must not pass for a letter. The copy keeps every position.
+    const scanned = text.replace(/\\[nrt]/g, '\n\n');
     pattern.lastIndex = 0;
-    for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    for (let match = pattern.exec(scanned); match; match = pattern.exec(scanned)) {
       const found = confirm ? confirm(match[0]) : match[0];
       // The rest of a match may be the start of the next value.
       pattern.lastIndex = match.index + (found?.length ?? 1);
