@@ -1,4 +1,4 @@
-import { CamelCasePlugin, Kysely, Migrator, PostgresDialect } from 'kysely';
+import { CamelCasePlugin, Kysely, Migrator, PostgresDialect, sql } from 'kysely';
 import pg from 'pg';
 import type { Logger } from 'pino';
 import { migrations } from '../../../migrations/index.ts';
@@ -42,8 +42,22 @@ async function checkServer(pool: pg.Pool): Promise<void> {
   }
 }
 
+/**
+ * Makes processes that start together change the schema one after another. The locks of Kysely and
+ * pg-boss do not cover the creation of their own first tables.
+ */
+export function inTurn<Result>(
+  { db, embedded }: Pick<Storage, 'db' | 'embedded'>,
+  change: () => Promise<Result>,
+): Promise<Result> {
+  if (embedded) return change();
+  return db.transaction().execute(async (tx) => {
+    await sql`select pg_advisory_xact_lock(hashtext('goldtrace schema'))`.execute(tx);
+    return change();
+  });
+}
+
 async function migrate(db: Database): Promise<void> {
-  // The migrator holds an advisory lock, so processes that start together take turns.
   const migrator = new Migrator({ db, provider: { getMigrations: () => Promise.resolve(migrations) } });
   const { error } = await migrator.migrateToLatest();
   if (!error) return;
@@ -82,14 +96,15 @@ export async function openStorage(location: StorageLocation, log: Logger): Promi
     await engine?.stop();
   };
 
+  const storage = { db, pool, embedded: engine !== undefined, close };
   try {
     if (!engine) await checkServer(pool);
-    await migrate(db);
+    await inTurn(storage, () => migrate(db));
   } catch (error) {
     await close();
     throw error;
   }
-  return { db, pool, embedded: engine !== undefined, close };
+  return storage;
 }
 
 /** Whether the failure is the database's state and not our query, so that trying again later can work. */

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { CompiledQuery } from 'kysely';
 import PgBoss from 'pg-boss';
 import type { Logger } from 'pino';
-import type { Storage } from './connection.ts';
+import { inTurn, type Storage } from './connection.ts';
 import type { Database } from './tables.ts';
 
 const RUNS = 'runs';
@@ -26,12 +26,15 @@ export interface Jobs {
   stop(): Promise<void>;
 }
 
-export async function openJobs({ pool, embedded }: Storage, log: Logger): Promise<Jobs> {
+export async function openJobs(storage: Storage, log: Logger): Promise<Jobs> {
+  const { pool, embedded } = storage;
   const boss = new PgBoss({ db: { executeSql: (text, values) => pool.query(text, values) }, schedule: false });
   boss.on('error', (err) => log.error({ err }, 'The job queue failed'));
-  await boss.start();
-  // A job only hands its run over. The run's lease, not a retry, covers a worker's death.
-  await boss.createQueue(RUNS, { name: RUNS, policy: 'short', retryLimit: 0 });
+  await inTurn(storage, async () => {
+    await boss.start();
+    // A job only hands its run over. The run's lease, not a retry, covers a worker's death.
+    await boss.createQueue(RUNS, { name: RUNS, policy: 'short', retryLimit: 0 });
+  });
 
   let alarm = new AbortController();
   return {
