@@ -116,6 +116,7 @@ test.for([
     sent: ['Reply as help@shop.example to where is it.'],
     expected: 'where is it',
   },
+  { template: 'Q: {{ input }}', sent: ['Q: Where?', 'Hello?'], expected: [user('Where?'), user('Hello?')] },
   { template: 'An example', sent: ['An example', 'Where is it?'], expected: 'Where is it?' },
 ])(
   'a stored prompt version is taken out exactly: $template',

@@ -39,7 +39,8 @@ function subtractPrompt(
       return undefined;
     if (after !== undefined) input = text.slice(before.length, text.length - after.length);
   }
-  return input ?? usersSide(conversation.slice(prompt.length));
+  const opening = input === undefined ? [] : [{ role: 'user', content: input }];
+  return usersSide([...opening, ...conversation.slice(prompt.length)]);
 }
 
 /**
