@@ -110,7 +110,10 @@ test('a failed call is a trace with an error, and a bad record is reported by fi
 });
 
 test('the 3,080 texts of BANKING77 go through the SDK, and the counts match', async ({ api, model, skip }) => {
-  skip(!existsSync(BANKING77), 'BANKING77 is not here. TEST_BANKING77 can name its test.jsonl');
+  if (!existsSync(BANKING77)) {
+    console.warn('Skipped: BANKING77 is not here. TEST_BANKING77 can name its test.jsonl.');
+    skip();
+  }
   const rows = readFileSync(BANKING77, 'utf8')
     .trim()
     .split('\n')
