@@ -85,6 +85,12 @@ export class Keyring {
     return this.#cache.fetch(keyHash);
   }
 
+  async require(keyHash: string): Promise<Principal> {
+    const principal = await this.find(keyHash);
+    if (!principal) throw new AppError('unauthenticated', 'This key is unknown or revoked.');
+    return principal;
+  }
+
   forget(): void {
     this.#cache.clear();
   }

@@ -99,8 +99,7 @@ export class Sessions {
 
   async #checkKey(key: string): Promise<{ keyHash: string }> {
     const keyHash = sha256(key);
-    const principal = await this.#keyring.find(keyHash);
-    if (!principal) throw new AppError('unauthenticated', 'This key is unknown or revoked.');
+    const principal = await this.#keyring.require(keyHash);
     if (!principal.permissions.includes('read')) {
       throw new AppError('forbidden', 'This key can only send data. Sign in with a developer, release or admin key.');
     }

@@ -3,7 +3,7 @@ import { type Actor, audit } from '../access/audit.ts';
 import type { Principal } from '../access/principal.ts';
 import type { Database } from '../db/tables.ts';
 import { AppError } from '../lib/errors.ts';
-import { addRevision, lockDataset } from './queries.ts';
+import { addRevision, isCurrent, lockDataset } from './queries.ts';
 import type { Retirement } from './schemas.ts';
 
 const savedAs = (column: string): Expression<unknown> =>
@@ -19,8 +19,7 @@ async function archive(tx: Database, by: Actor, name: string, conditions: Expres
   const archived = await tx
     .updateTable('cases')
     .set({ untilRevision: dataset.revision + 1 })
-    .where('datasetId', '=', dataset.id)
-    .where('untilRevision', 'is', null)
+    .where(isCurrent(dataset.id))
     .where((eb) => eb.and(conditions))
     .returning('split')
     .execute();

@@ -1,10 +1,10 @@
 import type { Actor } from '../access/audit.ts';
-import { bulkShape, isAnyOf } from '../db/bulk.ts';
+import { bulkTable, isAnyOf } from '../db/bulk.ts';
 import type { Database } from '../db/tables.ts';
 import { AppError } from '../lib/errors.ts';
 import { sha256 } from '../lib/hashes.ts';
 import { canonicalJson, type Json } from '../lib/json.ts';
-import { addRevision, type DatasetHead } from './queries.ts';
+import { addRevision, type DatasetHead, isCurrent } from './queries.ts';
 import type { CasesSaved, EvalCase, Split } from './schemas.ts';
 import { hashInput, splitByHash } from './split.ts';
 
@@ -22,7 +22,7 @@ type Row = Omit<NewCase, 'id'> & {
   contentHash: string;
 };
 
-const CASES = bulkShape<Row>({
+const CASES = bulkTable<'cases', Row>('cases', {
   datasetId: 'integer',
   caseId: 'text',
   fromRevision: 'integer',
@@ -48,10 +48,6 @@ function refuseRepeatedIds(cases: readonly NewCase[]): void {
   }
 }
 
-function currentCases(db: Database, datasetId: number) {
-  return db.selectFrom('cases').where('datasetId', '=', datasetId).where('untilRevision', 'is', null);
-}
-
 /**
  * Adds cases, and makes new versions of the dev cases that have these ids, all in one revision.
  * Needs the dataset's lock. `splits` says where each case went.
@@ -64,7 +60,7 @@ export async function saveCases(
 ): Promise<CasesSaved & { splits: Split[] }> {
   refuseRepeatedIds(cases);
   const hashed = cases.map((item) => ({ ...item, inputHash: hashInput(project, item.input) }));
-  const current = currentCases(tx, dataset.id);
+  const current = tx.selectFrom('cases').where(isCurrent(dataset.id));
   const stored = await current
     .select(['caseId', 'split', 'contentHash', 'sourceTraceId', 'knownFailure'])
     .where(
@@ -135,10 +131,9 @@ export async function saveCases(
   await tx
     .updateTable('cases')
     .set({ untilRevision: revision })
-    .where('datasetId', '=', dataset.id)
-    .where('untilRevision', 'is', null)
+    .where(isCurrent(dataset.id))
     .where(isAnyOf('caseId', changedIds))
     .execute();
-  await tx.insertInto('cases').columns(CASES.columns).expression(CASES.select(rows)).execute();
+  await CASES.insert(tx, rows).execute();
   return { revision, ...counts, splits };
 }

@@ -2,9 +2,10 @@ import { readPage } from '../db/keyset.ts';
 import type { Database } from '../db/tables.ts';
 import { AppError } from '../lib/errors.ts';
 import type { Page, PageQuery } from '../lib/paging.ts';
+import { isCurrent } from './queries.ts';
 import type { DevCase } from './schemas.ts';
 
-/** The only query by which a case reaches a client. It cannot return a held-out one. */
+/** The only query by which a whole case reaches a client. It cannot return a held-out one. */
 function devCases(db: Database, datasetId: number) {
   const cases = db
     .selectFrom('cases')
@@ -24,8 +25,7 @@ function devCases(db: Database, datasetId: number) {
       'author',
       'createdAt as updatedAt',
     ])
-    .where('cases.datasetId', '=', datasetId)
-    .where('untilRevision', 'is', null)
+    .where(isCurrent(datasetId))
     .where('split', '=', 'dev')
     .$narrowType<{ split: 'dev' }>();
   return db.selectFrom(cases.as('devCases')).selectAll();

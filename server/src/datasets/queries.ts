@@ -21,6 +21,10 @@ const missing = (name: string): AppError =>
     `No dataset "${name}". Check the name and the project, or create it with PUT /api/datasets/:name.`,
   );
 
+export function isCurrent(datasetId: number): Expression<SqlBool> {
+  return sql`cases.dataset_id = ${datasetId} and until_revision is null`;
+}
+
 export function inRevision(datasetId: number, revision: number): Expression<SqlBool> {
   return sql`cases.dataset_id = ${datasetId} and from_revision <= ${revision} and (until_revision is null or until_revision > ${revision})`;
 }

@@ -1,27 +1,32 @@
-import { type RawBuilder, sql } from 'kysely';
+import { type AnyColumn, type InsertQueryBuilder, type InsertResult, type RawBuilder, sql } from 'kysely';
 import { stringifyJson } from '../lib/json.ts';
+import type { Database, Tables } from './tables.ts';
 
 export type ColumnTypes<Row> = Record<
   keyof Row & string,
   'text' | 'text[]' | 'json' | 'boolean' | 'integer' | 'bigint' | 'float8' | 'timestamptz' | 'uuid'
 >;
 
-export interface BulkShape<Row> {
+export interface BulkTable<Table extends keyof Tables, Row> {
   columns: (keyof Row & string)[];
-  /** A `select` of the rows, in their order. */
-  select(rows: readonly Row[]): RawBuilder<never>;
+  /** Inserts the rows in their order. */
+  insert(db: Database, rows: readonly Row[]): InsertQueryBuilder<Tables, Table, InsertResult>;
 }
 
 /** Sends any number of rows as one JSON parameter, which costs far less than a parameter for each value. */
-export function bulkShape<Row>(types: ColumnTypes<Row>): BulkShape<Row> {
-  const definition = sql.raw(
-    Object.entries<string>(types)
-      .map(([column, type]) => `"${column}" ${type}`)
-      .join(', '),
-  );
+export function bulkTable<Table extends keyof Tables, Row extends Partial<Record<keyof Tables[Table], unknown>>>(
+  table: Table,
+  types: ColumnTypes<Row>,
+): BulkTable<Table, Row> {
+  const columns = Object.keys(types) as (keyof Row & AnyColumn<Tables, Table>)[];
+  const definition = sql.raw(columns.map((column) => `"${column}" ${types[column]}`).join(', '));
   return {
-    columns: Object.keys(types) as (keyof Row & string)[],
-    select: (rows) => sql`select * from json_to_recordset(${stringifyJson(rows)}) as given(${definition})`,
+    columns,
+    insert: (db, rows) =>
+      db
+        .insertInto(table)
+        .columns(columns)
+        .expression(sql`select * from json_to_recordset(${stringifyJson(rows)}) as given(${definition})`),
   };
 }
 

@@ -52,6 +52,13 @@ export interface RunnerOptions<Item> {
 
 const nameOf = ({ side, stage, repeat, caseId }: DrawKey): string => `${side} ${stage} ${repeat} ${caseId}`;
 
+function replaying({ request, ...answer }: Answer & Pick<Attempt, 'request'>): Target {
+  return async (_supplied, attempt) => {
+    attempt.request = request;
+    return answer;
+  };
+}
+
 /** Takes the draws of one run, each once. */
 export class Runner<Item extends Case> implements Sampler<Item> {
   readonly #options: RunnerOptions<Item>;
@@ -67,11 +74,7 @@ export class Runner<Item extends Case> implements Sampler<Item> {
     for (const { outcome, ungraded, ...key } of options.earlier) {
       if (outcome !== 'not_completed') this.#passed.set(nameOf(key), outcome === 'passed');
       // A new answer would be paid for twice, and would give a bad one a second chance.
-      else if (ungraded)
-        this.#ungraded.set(
-          nameOf(key),
-          (_supplied, attempt) => ((attempt.request = ungraded.request), Promise.resolve(ungraded)),
-        );
+      else if (ungraded) this.#ungraded.set(nameOf(key), replaying(ungraded));
     }
   }
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
 import type { Project } from '../access/principal.ts';
-import { bulkShape, excluded, isAnyOf } from '../db/bulk.ts';
+import { bulkTable, excluded, isAnyOf } from '../db/bulk.ts';
 import type { Storage } from '../db/connection.ts';
 import { GroupCommit } from '../db/group-commit.ts';
 import type { Database } from '../db/tables.ts';
@@ -26,14 +26,20 @@ const EVENT_TYPES = {
   changedCharRatio: 'float8',
   editedOutput: 'json',
 } as const;
-const ON_TRACES = bulkShape<Omit<Row, 'sessionId'>>({ ...EVENT_TYPES, traceId: 'text' });
-const ON_SESSIONS = bulkShape<Omit<Row, 'traceId'>>({ ...EVENT_TYPES, sessionId: 'text' });
-const SIGNALS = bulkShape<{ projectId: number; traceId: string; thumbsUp: number; thumbsDown: number }>({
-  projectId: 'integer',
-  traceId: 'text',
-  thumbsUp: 'integer',
-  thumbsDown: 'integer',
+const ON_TRACES = bulkTable<'feedback', Omit<Row, 'sessionId'>>('feedback', { ...EVENT_TYPES, traceId: 'text' });
+const ON_SESSIONS = bulkTable<'sessionFeedback', Omit<Row, 'traceId'>>('sessionFeedback', {
+  ...EVENT_TYPES,
+  sessionId: 'text',
 });
+const SIGNALS = bulkTable<'traceSignals', { projectId: number; traceId: string; thumbsUp: number; thumbsDown: number }>(
+  'traceSignals',
+  {
+    projectId: 'integer',
+    traceId: 'text',
+    thumbsUp: 'integer',
+    thumbsDown: 'integer',
+  },
+);
 
 function toRow(project: Project, { traceId, timestamp, id, ...event }: FeedbackEvent): Row {
   const redactor = new Redactor(project);
@@ -58,10 +64,10 @@ function toRow(project: Project, { traceId, timestamp, id, ...event }: FeedbackE
 
 /** Locks the traces' signals, in one order, and returns their thumbs-down so far. */
 async function lockSignals(tx: Database, projectId: number, traceIds: string[]): Promise<Map<string, number>> {
-  const signals = await tx
-    .insertInto('traceSignals')
-    .columns(SIGNALS.columns)
-    .expression(SIGNALS.select(traceIds.map((traceId) => ({ projectId, traceId, thumbsUp: 0, thumbsDown: 0 }))))
+  const signals = await SIGNALS.insert(
+    tx,
+    traceIds.map((traceId) => ({ projectId, traceId, thumbsUp: 0, thumbsDown: 0 })),
+  )
     .onConflict((conflict) =>
       conflict.columns(['projectId', 'traceId']).doUpdateSet({ thumbsUp: sql.ref('traceSignals.thumbsUp') }),
     )
@@ -108,10 +114,7 @@ async function recountThumbs(tx: Database, projectId: number, thumbsDownBefore: 
       ({ traceId }) => traceId,
     ),
   ].map(([traceId, standing]) => ({ projectId, traceId, ...countThumbs(standing) }));
-  await tx
-    .insertInto('traceSignals')
-    .columns(SIGNALS.columns)
-    .expression(SIGNALS.select(rows))
+  await SIGNALS.insert(tx, rows)
     .onConflict((conflict) =>
       conflict.columns(['projectId', 'traceId']).doUpdateSet(excluded(['thumbsUp', 'thumbsDown'])),
     )
@@ -144,18 +147,12 @@ async function store(tx: Database, projectId: number, arrivals: Row[]): Promise<
   const onTraces = rows.filter(({ traceId }) => traceId);
   const onSessions = rows.filter(({ traceId }) => !traceId);
   if (onTraces.length) {
-    await tx
-      .insertInto('feedback')
-      .columns(ON_TRACES.columns)
-      .expression(ON_TRACES.select(onTraces))
+    await ON_TRACES.insert(tx, onTraces)
       .onConflict((conflict) => conflict.doNothing())
       .execute();
   }
   if (onSessions.length) {
-    await tx
-      .insertInto('sessionFeedback')
-      .columns(ON_SESSIONS.columns)
-      .expression(ON_SESSIONS.select(onSessions))
+    await ON_SESSIONS.insert(tx, onSessions)
       .onConflict((conflict) => conflict.doNothing())
       .execute();
   }

@@ -16,11 +16,7 @@ export interface Gatekeepers {
 async function identify({ headers, cookies }: FastifyRequest, { keyring, sessions }: Gatekeepers): Promise<Principal> {
   // Another scheme is no key of ours: a proxy in front may ask the browser for a password.
   const key = /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
-  if (key) {
-    const principal = await keyring.find(sha256(key));
-    if (principal) return principal;
-    throw new AppError('unauthenticated', 'This key is unknown or revoked.');
-  }
+  if (key) return keyring.require(sha256(key));
 
   // Another site's page cannot set this header, so it cannot use the cookie either.
   const projectId = headers[PROJECT_HEADER];

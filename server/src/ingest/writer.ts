@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import type { Project } from '../access/principal.ts';
-import { bulkShape, excluded, isAnyOf } from '../db/bulk.ts';
+import { bulkTable, excluded, isAnyOf } from '../db/bulk.ts';
 import type { Storage } from '../db/connection.ts';
 import { GroupCommit } from '../db/group-commit.ts';
 import type { Database, Tables } from '../db/tables.ts';
@@ -39,13 +39,13 @@ const FACT_TYPES = {
   inputPreview: 'text',
   outputPreview: 'text',
 } as const;
-const TRACES = bulkShape<Tables['traces']>({
+const TRACES = bulkTable<'traces', Tables['traces']>('traces', {
   ...FACT_TYPES,
   spanCount: 'integer',
   llmCalls: 'integer',
   unpricedCalls: 'integer',
 });
-const SPANS = bulkShape<SpanRow>({
+const SPANS = bulkTable<'spans', SpanRow>('spans', {
   ...FACT_TYPES,
   spanId: 'text',
   parentSpanId: 'text',
@@ -105,10 +105,7 @@ async function store(tx: Database, projectId: number, arrivals: SpanRow[]): Prom
   const firstRows = byTrace.map(([traceId, spans]) =>
     traceRow(projectId, traceId, spans.length > 1 ? admit(new Map(), spans, new Set()) : spans),
   );
-  const created = await tx
-    .insertInto('traces')
-    .columns(TRACES.columns)
-    .expression(TRACES.select(firstRows))
+  const created = await TRACES.insert(tx, firstRows)
     // An update that never applies still locks the trace, which makes us the only writer of its spans.
     .onConflict((conflict) =>
       conflict.columns(['projectId', 'traceId']).doUpdateSet({ spanCount: 0 }).where(sql.lit(false)),
@@ -131,13 +128,10 @@ async function store(tx: Database, projectId: number, arrivals: SpanRow[]): Prom
     return admitted;
   });
 
-  if (newSpans.length) await tx.insertInto('spans').columns(SPANS.columns).expression(SPANS.select(newSpans)).execute();
+  if (newSpans.length) await SPANS.insert(tx, newSpans).execute();
   if (changedRows.length) {
     const facts = TRACES.columns.filter((column) => column !== 'projectId' && column !== 'traceId');
-    await tx
-      .insertInto('traces')
-      .columns(TRACES.columns)
-      .expression(TRACES.select(changedRows))
+    await TRACES.insert(tx, changedRows)
       .onConflict((conflict) => conflict.columns(['projectId', 'traceId']).doUpdateSet(excluded(facts)))
       .execute();
   }

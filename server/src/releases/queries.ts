@@ -1,8 +1,8 @@
 import { sql } from 'kysely';
-import { inRevision } from '../datasets/queries.ts';
 import { readPage } from '../db/keyset.ts';
 import type { Database } from '../db/tables.ts';
 import type { Page } from '../lib/paging.ts';
+import { casesOfRun } from '../runs/cases.ts';
 import { totalDraws } from '../runs/totals.ts';
 import { NEWEST_FIRST, noSuchRun, runsOf } from '../runs/queries.ts';
 import type { RunListQuery } from '../runs/schemas.ts';
@@ -33,10 +33,8 @@ export async function getReleaseCheck(db: Database, projectId: number, id: strin
     .executeTakeFirstOrThrow(() => noSuchRun('release', id));
   const plannedDraws = 2 * check.cases * check.repeats;
   const totals = await totalDraws(db, id);
-  const sealed = await db
-    .selectFrom('cases')
+  const sealed = await casesOfRun(db, check)
     .select('split')
-    .where(inRevision(check.datasetId, check.datasetRevision))
     .where('split', '=', 'held-out')
     .limit(MIN_CASES_FOR_TOTALS)
     .execute();

@@ -5,7 +5,7 @@ import { render, TemplateError } from '../engine/template.ts';
 import { Redactor } from '../ingest/redaction/redactor.ts';
 import { withStandIns } from '../ingest/redaction/stand-ins.ts';
 import { randomToken } from '../lib/hashes.ts';
-import { type Json, type JsonObject, mapJson } from '../lib/json.ts';
+import { isJsonObject, type Json, type JsonObject } from '../lib/json.ts';
 import { type Message, textOf } from '../lib/messages.ts';
 import { findPromptsByVersion } from '../prompts/queries.ts';
 import { getTrace } from '../traces/queries.ts';
@@ -43,17 +43,19 @@ function subtractPrompt(
   return usersSide([...opening, ...conversation.slice(prompt.length)]);
 }
 
+function textsIn(value: Json): string[] {
+  if (typeof value === 'string') return [value];
+  return Array.isArray(value) || isJsonObject(value) ? Object.values(value).flatMap(textsIn) : [];
+}
+
 /**
  * For prompts that live in the app's code: whether a template put a variable into this message. A plan's
  * name or an order number may be there because the user typed it, so only prose, or a value that is
  * set off as templates do, counts.
  */
 function isFilledFrom(variables: JsonObject, message: string, instructions: string): boolean {
-  const values: string[] = [];
-  mapJson(
-    variables,
-    (text, key) => (key !== undefined && values.push(text.trim(), JSON.stringify(text).slice(1, -1)), text),
-  );
+  // A template may have trimmed a value, or written it as JSON.
+  const values = textsIn(variables).flatMap((text) => [text.trim(), JSON.stringify(text).slice(1, -1)]);
   return values.some((value) => {
     const start = value && !instructions.includes(value) ? message.indexOf(value) : -1;
     if (start < 0) return false;

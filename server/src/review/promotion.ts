@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import type { Actor } from '../access/audit.ts';
 import { isKnownTo } from '../datasets/archive.ts';
 import { saveCases } from '../datasets/cases.ts';
-import { getDataset, lockDataset } from '../datasets/queries.ts';
+import { findDataset, isCurrent, lockDataset, readSuiteSettings } from '../datasets/queries.ts';
 import type { Database } from '../db/tables.ts';
 import { createChecker } from '../engine/checks.ts';
 import { withStandIns } from '../ingest/redaction/stand-ins.ts';
@@ -36,8 +36,8 @@ export async function promote(
   const siblings = await tx
     .selectFrom('cases')
     .select(['caseId as id', 'split', 'input', 'variables', 'expect'])
-    .where((eb) => eb.and({ datasetId: dataset.id, sourceTraceId: traceId }))
-    .where('untilRevision', 'is', null)
+    .where(isCurrent(dataset.id))
+    .where('sourceTraceId', '=', traceId)
     .where(isKnownTo(by.actor))
     .execute();
   const wanted = canonicalJson({ input, variables, expect: rest.expect });
@@ -61,7 +61,10 @@ export async function tryExpectations(
   traceId: string,
   { dataset, expect }: TrialRequest,
 ): Promise<Trial> {
-  const [trace, settings] = await Promise.all([getTrace(db, projectId, traceId), getDataset(db, projectId, dataset)]);
+  const [trace, settings] = await Promise.all([
+    getTrace(db, projectId, traceId),
+    findDataset(db, projectId, dataset).then((head) => readSuiteSettings(db, head)),
+  ]);
   const answer = withStandIns(trace.output);
   const output = isConversation(answer) ? answer.map(answerOf).join('\n') : asText(answer ?? '');
   const { checks } = createChecker(settings)(

@@ -1,6 +1,6 @@
 import { type RawBuilder, sql } from 'kysely';
 import type { Split } from '../datasets/schemas.ts';
-import { bulkShape, excluded, isAnyOf } from '../db/bulk.ts';
+import { bulkTable, excluded, isAnyOf } from '../db/bulk.ts';
 import { readPage } from '../db/keyset.ts';
 import type { Database } from '../db/tables.ts';
 import type { DrawKey, EarlierDraw } from '../engine/runner.ts';
@@ -11,7 +11,7 @@ import type { DrawResult, ResultsQuery } from './schemas.ts';
 type DrawRow = Draw & DrawKey & { runId: string; split: Split };
 export type LeasedDraw = DrawRow & { leaseId: string | null };
 
-const DRAWS = bulkShape<DrawRow>({
+const DRAWS = bulkTable<'draws', DrawRow>('draws', {
   runId: 'uuid',
   caseId: 'text',
   side: 'text',
@@ -50,10 +50,7 @@ export async function storeDraws(tx: Database, _projectId: number, arrivals: Lea
   const rows = arrivals.filter((draw) =>
     runs.some(({ id, leaseId }) => id === draw.runId && (leaseId ?? draw.leaseId) === draw.leaseId),
   );
-  await tx
-    .insertInto('draws')
-    .columns(DRAWS.columns)
-    .expression(DRAWS.select(rows))
+  await DRAWS.insert(tx, rows)
     .onConflict((conflict) =>
       conflict
         .columns(['runId', 'caseId', 'side', 'stage', 'repeat'])

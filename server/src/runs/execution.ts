@@ -1,5 +1,5 @@
 import type { LimitFunction } from 'p-limit';
-import { inRevision, readSuiteSettings } from '../datasets/queries.ts';
+import { readSuiteSettings } from '../datasets/queries.ts';
 import type { GroupCommit } from '../db/group-commit.ts';
 import type { Database } from '../db/tables.ts';
 import { createChecker } from '../engine/checks.ts';
@@ -10,6 +10,7 @@ import type { Provider } from '../engine/provider.ts';
 import { Runner } from '../engine/runner.ts';
 import type { Case, Target } from '../engine/types.ts';
 import { getPromptVersion } from '../prompts/queries.ts';
+import { casesOfRun } from './cases.ts';
 import { type LeasedDraw, readEarlierDraws } from './draws.ts';
 import { type ClaimedRun, endRun } from './lease.ts';
 import { scoreRun } from './report.ts';
@@ -37,11 +38,8 @@ export async function prepareRunner(
   const settings = await readSuiteSettings(db, { id: run.datasetId, revision: run.datasetRevision });
   const targetOf = async ({ prompt, version }: TargetSpec): Promise<Target> =>
     promptTarget(provider, await getPromptVersion(db, run.projectId, prompt, version), settings.variables);
-  const rows = await db
-    .selectFrom('cases')
+  const rows = await casesOfRun(db, run)
     .select(['caseId as id', 'input', 'variables', 'expect', 'weight', 'tags', 'split'])
-    .where(inRevision(run.datasetId, run.datasetRevision))
-    .$if(run.kind !== 'release', (query) => query.where('split', '=', 'dev'))
     .orderBy('caseId')
     .execute();
 

@@ -6,7 +6,7 @@ import type { Page } from '../lib/paging.ts';
 import type { RunListQuery, RunSummary } from './schemas.ts';
 import type { RunKind } from './start.ts';
 
-export type StoredRun = RunSummary & { datasetId: number };
+export type StoredRun = RunSummary & { kind: RunKind; datasetId: number };
 
 export const NEWEST_FIRST: SortKey = { 'runs.createdAt': 'time', 'runs.id': 'uuid' };
 const NOUNS: Record<RunKind, string> = { dev: 'run', release: 'release check' };

@@ -1,5 +1,4 @@
 import { sql } from 'kysely';
-import { inRevision } from '../datasets/queries.ts';
 import { countWhere, latencyPercentiles } from '../db/aggregates.ts';
 import { isAnyOf } from '../db/bulk.ts';
 import { readPage } from '../db/keyset.ts';
@@ -7,13 +6,14 @@ import type { Database } from '../db/tables.ts';
 import { previewOf } from '../lib/messages.ts';
 import type { Page, PageQuery } from '../lib/paging.ts';
 import { passRate } from '../stats/interval.ts';
+import { casesOfRun } from './cases.ts';
 import { totalDraws } from './totals.ts';
 import type { StoredRun } from './queries.ts';
 import type { RunCase, RunReport } from './schemas.ts';
 
 const FEW_CASES = 10;
 
-type RunKey = Pick<StoredRun, 'id' | 'datasetId' | 'datasetRevision'>;
+type RunKey = Pick<StoredRun, 'id' | 'kind' | 'datasetId' | 'datasetRevision'>;
 type Scores = Pick<RunReport, 'passRate' | 'passRateInterval' | 'passRateByCase' | 'flakyCaseIds' | 'fewCases'>;
 
 function tallies(db: Database, run: RunKey) {
@@ -30,10 +30,6 @@ function tallies(db: Database, run: RunKey) {
   return db.selectFrom(outcomes.as('tallies')).selectAll();
 }
 
-function casesOf(db: Database, run: RunKey) {
-  return db.selectFrom('cases').where(inRevision(run.datasetId, run.datasetRevision));
-}
-
 /** Over the completed draws. A case with none is left out, not counted as a failure. */
 export async function scoreRun(db: Database, run: RunKey): Promise<Scores> {
   // Joined here: a new run's rows are unknown to the planner, which would pair them up one by one.
@@ -42,7 +38,7 @@ export async function scoreRun(db: Database, run: RunKey): Promise<Scores> {
       .where(sql<boolean>`passed + failed > 0`)
       .orderBy('caseId')
       .execute(),
-    casesOf(db, run).select(['caseId', 'weight']).where('split', '=', 'dev').execute(),
+    casesOfRun(db, run).select(['caseId', 'weight']).execute(),
   ]);
   const weightOf = new Map(weights.map(({ caseId, weight }) => [caseId, weight]));
   const scores = counts.map(({ caseId, passed, failed }) => ({
@@ -93,7 +89,7 @@ export async function listRunCases(db: Database, run: RunKey, query: PageQuery):
     { rank: 'bigint', caseId: 'text' },
     'asc',
   );
-  const cases = await casesOf(db, run)
+  const cases = await casesOfRun(db, run)
     .select(['caseId', 'input', 'tags'])
     .where(
       isAnyOf(

@@ -1,12 +1,13 @@
 import { type Insertable, sql } from 'kysely';
 import type { Actor } from '../access/audit.ts';
-import { type DatasetHead, inRevision } from '../datasets/queries.ts';
+import type { DatasetHead } from '../datasets/queries.ts';
 import { countWhere } from '../db/aggregates.ts';
 import type { Jobs } from '../db/jobs.ts';
 import type { Database, Tables } from '../db/tables.ts';
 import { AppError } from '../lib/errors.ts';
 import { stringifyJson } from '../lib/json.ts';
 import { getPromptVersion } from '../prompts/queries.ts';
+import { casesOfRun } from './cases.ts';
 import type { TargetSpec } from './schemas.ts';
 
 export type RunKind = Tables['runs']['kind'];
@@ -41,11 +42,9 @@ export async function planRun(
     judgeModel,
   }: { kind: RunKind; dataset: DatasetHead; target: TargetSpec; repeats: number; judgeModel: string | undefined },
 ): Promise<RunPlan> {
-  const { cases, judged } = await tx
-    .selectFrom('cases')
+  const scope = { kind, datasetId: dataset.id, datasetRevision: dataset.revision };
+  const { cases, judged } = await casesOfRun(tx, scope)
     .select([sql<number>`count(*)`.as('cases'), countWhere(sql`expect->>'rubric' is not null`).as('judged')])
-    .where(inRevision(dataset.id, dataset.revision))
-    .$if(kind === 'dev', (query) => query.where('split', '=', 'dev'))
     .executeTakeFirstOrThrow();
   if (judged && !judgeModel) {
     throw new AppError(
@@ -55,9 +54,7 @@ export async function planRun(
   }
   return {
     projectId: project.id,
-    kind,
-    datasetId: dataset.id,
-    datasetRevision: dataset.revision,
+    ...scope,
     target: stringifyJson(target),
     repeats,
     cases,
