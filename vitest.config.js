@@ -9,8 +9,19 @@ const postgres = { globalSetup: 'test/support/setup-postgres.ts' };
 
 const alone = (groupOrder) => ({ sequence: { groupOrder }, testTimeout: 1_800_000 });
 
+const pathOf = (name) => fileURLToPath(new URL(name, import.meta.url));
+
+const openai7 = pathOf('sdk/test/openai-7/node_modules/openai');
+const onOpenai7 = {
+  env: { TEST_OPENAI_MAJOR: '7' },
+  alias: [
+    { find: /^openai$/, replacement: `${openai7}/index.mjs` },
+    { find: /^openai\/(.+)/, replacement: `${openai7}/$1.mjs` },
+  ],
+};
+
 export default defineConfig({
-  resolve: { alias: { '@goldtrace/sdk': fileURLToPath(new URL('sdk/src/index.ts', import.meta.url)) } },
+  resolve: { alias: { '@goldtrace/sdk': pathOf('sdk/src/index.ts') } },
   test: {
     maxWorkers: 2,
     testTimeout: 120_000,
@@ -18,7 +29,8 @@ export default defineConfig({
     expect: { poll: { timeout: 30_000 } },
     projects: [
       lane('unit', ['test/unit/**/*.test.ts']),
-      lane('sdk', ['sdk/test/**/*.test.ts']),
+      lane('sdk', ['sdk/test/{,wrapper/}*.test.ts']),
+      lane('sdk-openai-7', ['sdk/test/wrapper/*.test.ts'], onOpenai7),
       lane('embedded', ['test/{integration,embedded}/**/*.test.ts'], embedded),
       lane('postgres', ['test/{integration,postgres}/**/*.test.ts'], postgres),
       lane('package', ['test/package/*.test.ts'], { testTimeout: 900_000 }),

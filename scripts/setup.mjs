@@ -6,8 +6,11 @@ import { npm, ROOT } from './run.mjs';
 
 /** @typedef {{ stamp: string, inputs: string[] }} Step */
 
-/** @type {Step} */
-const INSTALL = { stamp: 'node_modules/.goldtrace-stamp', inputs: ['package-lock.json'] };
+/** @type {(folder: string) => Step} */
+const installStep = (folder) => ({
+  stamp: join(folder, 'node_modules/.goldtrace-stamp'),
+  inputs: [join(folder, 'package-lock.json')],
+});
 /** @type {Step} */
 const BUILD = {
   stamp: 'dist/.goldtrace-stamp',
@@ -47,12 +50,26 @@ const markDone = (step) => writeFileSync(join(ROOT, step.stamp), fingerprint(ste
 export function markBuilt() {
   markDone(BUILD);
   // npm runs the build as its `prepare` step, just after it has installed.
-  if (['install', 'ci'].includes(process.env.npm_command ?? '')) markDone(INSTALL);
+  if (['install', 'ci'].includes(process.env.npm_command ?? '')) markDone(installStep('.'));
 }
 
 /** @type {() => void} */
 export function forgetBuild() {
   rmSync(join(ROOT, BUILD.stamp), { force: true });
+}
+
+/**
+ * Installs the packages of a folder that has its own lock, unless they are up to date. Says whether it had to.
+ * @type {(folder: string) => boolean}
+ */
+export function install(folder) {
+  const step = installStep(folder);
+  if (isDone(step)) return false;
+  console.error(folder === '.' ? 'Installing dependencies…' : `Installing the dependencies of ${folder}…`);
+  const flags = ['--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
+  npm(['ci', ...flags], { cwd: join(ROOT, folder) });
+  markDone(step);
+  return true;
 }
 
 /**
@@ -65,13 +82,7 @@ export function setUp() {
     console.error(`Goldtrace needs Node 20.19 or newer, and this is ${process.versions.node}.`);
     process.exit(1);
   }
-  const installed = isDone(INSTALL);
-  if (!installed) {
-    console.error('Installing dependencies…');
-    npm(['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error']);
-    markDone(INSTALL);
-  }
-  if (!installed || !isDone(BUILD)) {
+  if (install('.') || !isDone(BUILD)) {
     console.error('Building…');
     npm(['run', '--silent', 'build']);
   }

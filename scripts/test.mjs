@@ -1,10 +1,11 @@
 import { findChromium, findPostgres } from './programs.mjs';
 import { npm } from './run.mjs';
-import { setUp } from './setup.mjs';
+import { install, setUp } from './setup.mjs';
 
 const lanes = [
   { name: 'unit', ready: true },
   { name: 'sdk', ready: true },
+  { name: 'sdk-openai-7', ready: true },
   { name: 'embedded', ready: true },
   {
     name: 'postgres',
@@ -24,5 +25,6 @@ if (leftOut.length && process.env.CI === 'true') {
 process.on('exit', () => leftOut.forEach((line) => console.warn(line)));
 
 setUp();
+install('sdk/test/openai-7');
 const projects = lanes.filter(({ ready }) => ready).map(({ name }) => `--project=${name}`);
 npm(['exec', '--no', '--', 'vitest', 'run', ...projects, ...process.argv.slice(2)]);

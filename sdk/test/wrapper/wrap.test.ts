@@ -1,6 +1,11 @@
 import OpenAI from 'openai';
+import { VERSION } from 'openai/version';
 import { expect, test } from 'vitest';
-import { ASK, completion, says, traced } from './support/model.ts';
+import { ASK, completion, says, traced } from '../support/model.ts';
+
+test('the lane runs on the major version of openai that it names', () => {
+  expect(VERSION.split('.')[0]).toBe(process.env.TEST_OPENAI_MAJOR ?? '6');
+});
 
 test('one client can be wrapped twice, and stays untraced itself', async () => {
   const { goldtrace, bare, openai, spans } = await traced(completion());

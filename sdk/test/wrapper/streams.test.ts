@@ -2,7 +2,7 @@ import { text } from 'node:stream/consumers';
 import OpenAI from 'openai';
 import { Stream } from 'openai/streaming';
 import { expect, test, vi } from 'vitest';
-import { ASK, chunk, HELLO, readText, says, STALL, stream, traced, USAGE, words } from './support/model.ts';
+import { ASK, chunk, HELLO, readText, says, STALL, stream, traced, USAGE, words } from '../support/model.ts';
 
 const STREAM = { ...ASK, stream: true as const };
 const STALLED = stream(...words('one ', 'two'), STALL);

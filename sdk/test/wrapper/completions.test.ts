@@ -1,7 +1,7 @@
 import OpenAI from 'openai';
 import { expect, test, vi } from 'vitest';
-import { sendJson } from './support/loopback.ts';
-import { ASK, completion, says, traced, type Script } from './support/model.ts';
+import { sendJson } from '../support/loopback.ts';
+import { ASK, completion, says, traced, type Script } from '../support/model.ts';
 
 const WEATHER_CALL = { id: 'call-1', type: 'function' as const, function: { name: 'weather', arguments: '{"a":1}' } };
 const WEATHER_PART = { type: 'tool_call', id: 'call-1', name: 'weather', arguments: '{"a":1}' };
