@@ -7,21 +7,23 @@ const { resolve } = createRequire(import.meta.url);
 process.chdir(import.meta.dirname);
 await rm('dist', { recursive: true, force: true });
 
-// All of OpenTelemetry but its API is bundled. Only the few parts in use are then loaded,
-// and their version cannot conflict with the app's.
-for (const [format, file] of [
-  ['esm', 'dist/index.js'],
-  ['cjs', 'dist/index.cjs'],
+// The few constants and helpers taken from other OpenTelemetry packages are bundled, so they cannot conflict with the app's.
+for (const [format, extension] of [
+  ['esm', 'js'],
+  ['cjs', 'cjs'],
 ]) {
+  const output = { format, dir: 'dist', entryFileNames: `[name].${extension}`, comments: { jsdoc: false } };
   await build({
-    input: 'src/index.ts',
+    input: ['src/index.ts', 'src/node.ts'],
     platform: 'node',
-    external: ['@opentelemetry/api'],
+    external: ['@opentelemetry/api', '@opentelemetry/sdk-node'],
     resolve: { mainFields: ['module', 'main'] },
-    output: { format, file, comments: { jsdoc: false } },
+    output: { ...output, chunkFileNames: `shared.${extension}` },
   });
+  // One minified file, which a page can load with no bundler.
+  await build({ input: 'src/browser.ts', platform: 'browser', output: { ...output, minify: true } });
 }
-await copyFile(resolve('@opentelemetry/sdk-trace/LICENSE'), 'dist/LICENSE.opentelemetry');
+await copyFile(resolve('@opentelemetry/core/LICENSE'), 'dist/LICENSE.opentelemetry');
 
 const emit = ['--noEmit', 'false', '--declaration', '--emitDeclarationOnly', '--outDir', 'dist/types'];
 execFileSync(process.execPath, [resolve('typescript/bin/tsc'), ...emit], { stdio: 'inherit' });

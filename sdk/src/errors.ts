@@ -8,6 +8,7 @@ export type GoldtraceErrorCode =
   | 'rejected'
   | 'unavailable'
   | 'timeout'
+  | 'mask_failed'
   | 'internal';
 
 /** A failure of the SDK. It is passed to `onError` and listed by `flush()`, and never thrown. */
@@ -25,6 +26,11 @@ export class GoldtraceError extends Error {
 }
 
 export type Report = (error: GoldtraceError) => void;
+
+/** Calls the app's handler, which may throw or reject. */
+export function notify(onError: (error: GoldtraceError) => unknown, error: GoldtraceError): void {
+  new Promise((resolve) => resolve(onError(error))).catch(() => {});
+}
 
 /** Anything can be thrown, including a value that has no text form. */
 export function messageOf(thrown: unknown): string {

@@ -1,69 +1,134 @@
 import { resolveLimits, resolveServer } from './delivery/config.ts';
 import { Ledger, type FlushResult } from './delivery/ledger.ts';
 import { DeliveryQueue } from './delivery/queue.ts';
-import { consoleWarner, internal, unserializable } from './errors.ts';
-import { toJson } from './json.ts';
+import type { RecordKind } from './delivery/routes.ts';
+import { consoleWarner, unserializable } from './errors.ts';
+import { feedbackHelpers, type FeedbackHelpers, type FeedbackOptions } from './feedback/helpers.ts';
+import { runInSpan, startSpan, wrapFunction } from './functions/run.ts';
+import type { SpanHandle, SpanOptions } from './functions/types.ts';
+import { Masker } from './mask/masker.ts';
+import { feedbackJson, traceJson } from './mask/records.ts';
 import { wrapClient } from './openai/wrap.ts';
-import type { FlushOptions, GoldtraceOptions, OpenAIClient, WrapOptions } from './options.ts';
+import type { FlushOptions, GoldtraceOptions, OpenAIClient, ScopeOptions, WrapOptions } from './options.ts';
 import { stampFeedback, stampTrace, type FeedbackEvent, type LlmTrace } from './records.ts';
+import { createProcessor, type GoldtraceSpanProcessor, type SpanProcessorOptions } from './tracing/processor.ts';
 import { Recorder } from './tracing/recorder.ts';
+import { currentScope, runInScope } from './tracing/scope.ts';
 import { linkedTraceId } from './tracing/trace-id.ts';
+import { mergeOptions } from './tracing/trace-options.ts';
 
-/** Sends traces and feedback to a Goldtrace server in the background. Create one for the process. Nothing here throws. */
+/**
+ * Sends traces and feedback to a Goldtrace server in the background. Create one for the process.
+ * Nothing here throws, except to pass on what the app's own function threw.
+ */
 export class Goldtrace {
   readonly #environment: string | undefined;
   readonly #ledger: Ledger;
+  readonly #masker: Masker | undefined;
   readonly #queue: DeliveryQueue;
   readonly #recorder: Recorder;
 
   constructor(options: GoldtraceOptions = {}) {
     this.#environment = options.environment;
     this.#ledger = new Ledger(options.onError ?? consoleWarner());
+    this.#masker = options.mask ? new Masker(options.mask, this.#ledger.report) : undefined;
     this.#queue = new DeliveryQueue(resolveServer(options), resolveLimits(options, this.#ledger.report), this.#ledger);
-    this.#recorder = new Recorder(this.#queue, this.#ledger.report, options.environment);
+    this.#recorder = new Recorder(this.#queue, this.#ledger, this.#masker, options.environment);
+  }
+
+  /**
+   * Returns a view of `client` whose chat completions, responses and embeddings are traced. `client` is not changed.
+   * Wrapping a view again merges the options, and is cheap enough to do for each request.
+   */
+  wrapOpenAI<Client extends OpenAIClient>(client: Client, options: WrapOptions = {}): Client {
+    return this.#recorder.guard(() => wrapClient(client, options, this.#recorder)) ?? client;
+  }
+
+  /** Returns a function that runs `work` in a span, as `span()` does, with its arguments as the input. */
+  wrap<Work extends (...args: never[]) => unknown>(work: Work, options: SpanOptions = {}): Work {
+    return this.#recorder.guard(() => wrapFunction(this.#recorder, work, options)) ?? work;
+  }
+
+  /**
+   * Runs `work` in a span, and returns its result. Spans that start inside are its children and inherit its options.
+   * If the result is a promise, a generator or a stream, the span lasts until that ends.
+   */
+  span<Result>(nameOrOptions: string | SpanOptions, work: (span: SpanHandle) => Result): Result {
+    return runInSpan(this.#recorder, () => toOptions(nameOrOptions), work);
+  }
+
+  /** Starts a span that the app ends itself, for work that reports through callbacks. It is nobody's parent. */
+  startSpan(nameOrOptions: string | SpanOptions): SpanHandle {
+    return startSpan(this.#recorder, () => toOptions(nameOrOptions));
+  }
+
+  /** Runs `work` with options for everything traced inside it. A scope is no span, and begins no trace. */
+  scope<Result>(options: ScopeOptions, work: () => Result): Result {
+    const scope = this.#recorder.guard(() => this.#recorder.placer.nest(options));
+    return scope ? runInScope(scope, work) : work();
+  }
+
+  /** The innermost span of `span()` or `wrap()` around the caller. */
+  currentSpan(): SpanHandle | undefined {
+    return currentScope().span;
+  }
+
+  /** The trace that a call made here would join, or `undefined` where it would begin its own. */
+  currentTraceId(): string | undefined {
+    return this.#recorder.guard(() => this.#recorder.placer.here().traceId);
+  }
+
+  /**
+   * The trace id of a wrapped call, given the promise or stream that it returned, its error, or an OpenAI result.
+   * Gives `undefined` for anything else, including a copy of one of those.
+   */
+  traceIdOf(call: unknown): string | undefined {
+    return this.#recorder.guard(() => linkedTraceId(call));
   }
 
   /** Queues a model call that the app measured itself. Later changes to `trace` have no effect. */
   record(trace: LlmTrace): void {
-    try {
-      this.#queue.add('traces', toJson(stampTrace(trace, this.#environment)));
-    } catch (cause) {
-      this.#ledger.drop(unserializable('A trace was dropped because it', cause));
-    }
+    this.#add('traces', 'A trace', () => {
+      const { options } = currentScope();
+      const merged = options ? mergeOptions(options as LlmTrace, trace) : trace;
+      return traceJson(stampTrace(merged, this.#environment), this.#masker);
+    });
   }
 
   /** Queues feedback. It may reach the server before its trace does. */
   feedback(event: FeedbackEvent): void {
-    try {
-      this.#queue.add('feedback', toJson(stampFeedback(event)));
-    } catch (cause) {
-      this.#ledger.drop(unserializable('Feedback was dropped because it', cause));
-    }
+    this.#addFeedback(() => event);
   }
 
-  /**
-   * Returns a view of `client` whose chat completions are traced. `client` itself is not changed.
-   * Wrapping a view again merges the options, and is cheap enough to do for each request.
-   */
-  wrapOpenAI<Client extends OpenAIClient>(client: Client, options: WrapOptions = {}): Client {
-    try {
-      return wrapClient(client, options, this.#recorder);
-    } catch (cause) {
-      this.#ledger.report(internal(cause));
-      return client;
-    }
+  /** Shorthands for `feedback()`, as in `feedbackOn(traceId).edited(before, after)`. */
+  feedbackOn(traceId: string | undefined, options?: FeedbackOptions): FeedbackHelpers<void> {
+    return feedbackHelpers(traceId, options, (build) => this.#addFeedback(build));
   }
 
-  /**
-   * The trace id of a wrapped call, given the promise that it returned, its completion, stream or runner, or its error.
-   * Gives `undefined` for anything else, including a copy of one of those.
-   */
-  traceIdOf(call: unknown): string | undefined {
-    return linkedTraceId(call);
+  /** A processor for the app's own OpenTelemetry set-up, which sends its LLM spans to Goldtrace as well. */
+  spanProcessor(options: SpanProcessorOptions = {}): GoldtraceSpanProcessor {
+    return createProcessor(this.#recorder, options);
   }
 
   /** Waits until the server has answered for everything queued so far, or until the timeout. Never rejects. */
   flush(options?: FlushOptions): Promise<FlushResult> {
     return this.#queue.flush(options?.timeoutMs);
   }
+
+  #addFeedback(build: () => FeedbackEvent): void {
+    const userId = currentScope().options?.userId;
+    this.#add('feedback', 'Feedback', () => feedbackJson(stampFeedback(build(), userId), this.#masker));
+  }
+
+  #add(kind: RecordKind, what: string, encode: () => string): void {
+    try {
+      this.#queue.add(kind, encode());
+    } catch (cause) {
+      this.#ledger.drop(unserializable(`${what} was dropped because it`, cause));
+    }
+  }
+}
+
+function toOptions(nameOrOptions: string | SpanOptions): SpanOptions {
+  return typeof nameOrOptions === 'string' ? { name: nameOrOptions } : nameOrOptions;
 }

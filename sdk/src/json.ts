@@ -1,10 +1,12 @@
+import { randomHex } from './ids.ts';
+
 /** `JSON.stringify`, except that a BigInt is written as a number with all its digits. Throws on a cycle. */
 export function toJson(value: unknown): string {
   try {
-    return JSON.stringify(value);
+    return JSON.stringify(value) ?? 'null';
   } catch {
     // A replacer slows every value down, so it runs only after a failure. Node 20 has no JSON.rawJSON.
-    const marker = crypto.randomUUID();
+    const marker = randomHex(16);
     const json = JSON.stringify(value, (_key, item: unknown) => (typeof item === 'bigint' ? marker + item : item));
     return json.replace(new RegExp(`"${marker}(-?\\d+)"`, 'g'), '$1');
   }
@@ -16,5 +18,19 @@ export function parseJson(text: string): unknown {
     return JSON.parse(text);
   } catch {
     return undefined;
+  }
+}
+
+/** Whether a string holds an object, a list or another string as JSON, as span attributes and tool arguments do. */
+export function holdsJson(text: string): boolean {
+  return /^\s*["[{]/.test(text) && parseJson(text) !== undefined;
+}
+
+/** The position just past the string that opens at `start` in a valid JSON text. */
+export function endOfString(json: string, start: number): number {
+  for (let quote = json.indexOf('"', start + 1); ; quote = json.indexOf('"', quote + 1)) {
+    let backslashes = 0;
+    while (json[quote - backslashes - 1] === '\\') backslashes++;
+    if (backslashes % 2 === 0) return quote + 1;
   }
 }

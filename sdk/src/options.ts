@@ -1,4 +1,5 @@
 import type { GoldtraceError } from './errors.ts';
+import type { Mask } from './mask/masker.ts';
 
 /** Bounds of the delivery queue, which traces, spans and feedback share. */
 export interface QueueLimits {
@@ -24,6 +25,8 @@ export interface GoldtraceOptions extends Partial<QueueLimits> {
   apiKey?: string | undefined;
   /** Set on every trace that names none, for example `production`. */
   environment?: string | undefined;
+  /** Rewrites each text before it is queued. If it throws, that text is sent as `[hidden]`. */
+  mask?: Mask | undefined;
   /** Receives every failure. Defaults to a console warning, at most one a minute for each code. */
   onError?: ((error: GoldtraceError) => unknown) | undefined;
 }
@@ -48,6 +51,12 @@ export interface TraceOptions {
   variables?: Record<string, unknown> | undefined;
 }
 
+/** Options of `scope()`. */
+export interface ScopeOptions extends TraceOptions {
+  /** An incoming W3C `traceparent` header. What is traced inside joins that trace. An invalid one is ignored. */
+  traceparent?: string | readonly string[] | null | undefined;
+}
+
 /** Options of `wrapOpenAI()`. */
 export interface WrapOptions extends TraceOptions {
   /** Who serves the model, when the client points at a compatible server. Default `openai`. */
@@ -56,7 +65,13 @@ export interface WrapOptions extends TraceOptions {
   streamUsage?: boolean | undefined;
 }
 
-/** The part of an `openai` client that `wrapOpenAI()` needs. */
+interface Resource {
+  create: (...args: never[]) => unknown;
+}
+
+/** The parts of an `openai` client that `wrapOpenAI()` traces. */
 export interface OpenAIClient {
-  chat: { completions: { create: (...args: never[]) => unknown } };
+  chat?: { completions: Resource };
+  responses?: Resource;
+  embeddings?: Resource;
 }

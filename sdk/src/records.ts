@@ -1,3 +1,4 @@
+import { randomHex } from './ids.ts';
 import type { TraceOptions } from './options.ts';
 
 /** One model call that the app made and measured itself. */
@@ -64,8 +65,13 @@ export function stampTrace(trace: LlmTrace, environment: string | undefined): Ll
   };
 }
 
-export function stampFeedback(event: FeedbackEvent): FeedbackEvent {
-  return { ...event, id: event.id ?? crypto.randomUUID(), timestamp: event.timestamp ?? nextTimestamp() };
+export function stampFeedback(event: FeedbackEvent, userId: string | undefined): FeedbackEvent {
+  return {
+    ...event,
+    id: event.id ?? randomHex(16),
+    userId: event.userId ?? userId,
+    timestamp: event.timestamp ?? nextTimestamp(),
+  };
 }
 
 let lastMicros = 0;

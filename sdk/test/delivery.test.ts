@@ -7,15 +7,15 @@ const failure = (status: number, message = 'no') => ({ status, body: { error: { 
 
 test('records leave in the background, in order, in batches bounded by count and bytes', async () => {
   const { goldtrace, backend } = await connect({ maxBatchRecords: 3, maxBatchBytes: 2000, flushIntervalMs: 10 });
-  const sizes = [1, 1, 1, 1, 1000, 1000, 5000, 1];
+  const sizes = [1, 1, 1, 1, 1000, 1000, 1, 1];
   sizes.forEach((size, index) => goldtrace.record(llmTrace(String(index), { input: 'x'.repeat(size) })));
   await vi.waitFor(() => expect(backend.traces).toHaveLength(8));
 
-  expect(backend.requests.map(({ body }) => (JSON.parse(body) as unknown[]).length)).toEqual([3, 2, 1, 1, 1]);
+  expect(backend.requests.map(({ body }) => (JSON.parse(body) as unknown[]).length)).toEqual([3, 2, 3]);
   expect(backend.traces.map(({ traceId }) => traceId).join('')).toBe('01234567');
 });
 
-test('flush waits for a send that is already in flight', async () => {
+test('a serverless flush waits for a slow send that is already in flight', async () => {
   const { goldtrace, backend } = await connect({ flushIntervalMs: 0 });
   backend.intercept = () => sleep(300, undefined);
   goldtrace.record(llmTrace('a'));
@@ -141,14 +141,77 @@ test('a record over the limit of the server is cut, and keeps its numbers', asyn
   goldtrace.record(llmTrace('small'));
 
   expect(await goldtrace.flush()).toMatchObject({ ok: true, delivered: 2, errors: [{ code: 'too_large' }] });
-  expect(backend.requests[0]?.body).toContain('"order":9007199254740993');
-  expect(backend.requests[0]?.body.slice(-400)).toMatch(/😀\[cut: \d+ more characters\]"\}.*"inputTokens":7/);
+  const large = backend.requests.find(({ body }) => body.includes('large'));
+  expect(large?.body).toContain('"order":9007199254740993');
+  expect(large?.body.slice(-400)).toMatch(/😀\[cut: \d+ more characters\]"\}.*"inputTokens":7/);
+});
+
+test('a record of too many small values loses its content, and keeps its timing and usage', async () => {
+  const { goldtrace, backend } = await connect({ maxQueueBytes: 10_000 });
+  goldtrace.record(llmTrace('large', { input: new Array(10_000).fill(1), inputTokens: 7 }));
+
+  expect(await goldtrace.flush()).toMatchObject({ ok: true, errors: [{ code: 'too_large' }] });
+  expect(backend.traces).toMatchObject([{ input: '[cut: too large]', latencyMs: 5, inputTokens: 7 }]);
 });
 
 test('a record that cannot be cut to size is dropped alone', async () => {
   const { goldtrace } = await connect({ maxQueueBytes: 10_000 });
-  goldtrace.record(llmTrace('large', { input: new Array(10_000).fill(1) }));
+  goldtrace.record(llmTrace('large', { tags: new Array(10_000).fill('a') }));
   goldtrace.record(llmTrace('small'));
 
   expect(await goldtrace.flush()).toMatchObject({ delivered: 1, dropped: 1, errors: [{ code: 'too_large' }] });
+});
+
+test('an upload that never finishes holds up no other record, and is cut until it gets through', async () => {
+  const { goldtrace, backend } = await connect({ maxBatchBytes: 50_000, requestTimeoutMs: 300 });
+  backend.intercept = ({ body }) => (body.length > 60_000 ? never() : undefined);
+  goldtrace.record(llmTrace('large', { input: 'x'.repeat(100_000), inputTokens: 7 }));
+  goldtrace.record(llmTrace('small'));
+
+  expect(await goldtrace.flush()).toMatchObject({ ok: true, delivered: 2 });
+  expect(backend.traces).toMatchObject([
+    { traceId: 'small' },
+    { traceId: 'large', input: expect.stringContaining('x[cut: '), inputTokens: 7 },
+  ]);
+});
+
+test('an outage cuts nothing from a large record', async () => {
+  const { goldtrace, backend, errors } = await connect({ maxBatchBytes: 50_000, flushIntervalMs: 0 });
+  await backend.stop();
+  goldtrace.record(llmTrace('large', { input: 'x'.repeat(100_000) }));
+  await vi.waitFor(() => expect(errors.length).toBeGreaterThan(3), 10_000);
+  await backend.restart();
+
+  expect(await goldtrace.flush()).toMatchObject({ ok: true });
+  expect(backend.traces[0]?.input).toHaveLength(100_000);
+});
+
+test('large records are cut before they crowd small ones out of the queue', async () => {
+  const { goldtrace } = await connect({ maxQueueBytes: 1_000_000, maxBatchBytes: 10_000 });
+  for (const id of ['a', 'b', 'c']) goldtrace.record(llmTrace(id, { input: 'x'.repeat(495_000) }));
+  for (let i = 0; i < 200; i++) goldtrace.record(llmTrace(String(i)));
+
+  expect(await goldtrace.flush()).toMatchObject({ ok: true, delivered: 203 });
+});
+
+test.each([
+  ['text', 'x'.repeat(50_000)],
+  ['many values', new Array(50_000).fill(1)],
+])("a span's input of %s is still JSON after it is cut", async (_name, input) => {
+  const { goldtrace, backend } = await connect({ maxQueueBytes: 20_000 });
+  goldtrace.span({ input, usage: { inputTokens: 7 } }, () => {});
+
+  expect(await goldtrace.flush()).toMatchObject({ ok: true });
+  expect(backend.spans).toMatchObject([
+    { input: expect.stringContaining('[cut: '), attributes: { 'gen_ai.usage.input_tokens': 7 } },
+  ]);
+});
+
+test('flush says how many spans are still running, and the next one sends them', async () => {
+  const { goldtrace } = await connect();
+  const span = goldtrace.startSpan('late');
+
+  expect(await goldtrace.flush()).toMatchObject({ delivered: 0, running: 1 });
+  span.end();
+  expect(await goldtrace.flush()).toMatchObject({ delivered: 1, running: 0 });
 });

@@ -1,25 +1,12 @@
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
-import { context, propagation, trace, TraceFlags } from '@opentelemetry/api';
-import { core, NodeSDK, tracing } from '@opentelemetry/sdk-node';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { context, trace, TraceFlags } from '@opentelemetry/api';
+import { core } from '@opentelemetry/sdk-node';
+import { expect, test, vi } from 'vitest';
 import { llmTrace } from './support/backend.ts';
 import { ASK, completion, HELLO, says, traced } from './support/model.ts';
+import { startAppTelemetry } from './support/telemetry.ts';
 
-function startAppTelemetry(): tracing.InMemorySpanExporter {
-  const exporter = new tracing.InMemorySpanExporter();
-  const spanProcessors = [new tracing.SimpleSpanProcessor(exporter)];
-  // The empty lists keep it from exporting metrics and logs to its default endpoint.
-  const sdk = new NodeSDK({ spanProcessors, metricReaders: [], logRecordProcessors: [], autoDetectResources: false });
-  sdk.start();
-  onTestFinished(async () => {
-    await sdk.shutdown();
-    for (const api of [trace, context, propagation]) api.disable();
-    vi.unstubAllEnvs();
-  });
-  return exporter;
-}
-
-test("a call joins the app's trace, and neither side gets the other's spans", async () => {
+test("the global provider stays the app's: a call joins its trace, and neither side gets the other's spans", async () => {
   // Goldtrace starts first, so the app's provider would be refused if the global one were taken.
   const { goldtrace, openai, spans } = await traced([completion(), HELLO]);
   const exporter = startAppTelemetry();

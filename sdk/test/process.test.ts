@@ -1,8 +1,10 @@
 import { execFile } from 'node:child_process';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { beforeAll, expect, test, vi } from 'vitest';
 import { llmTrace, startBackend, type Backend } from './support/backend.ts';
+import { ASK, HELLO, traced } from './support/model.ts';
 
 const run = promisify(execFile);
 const cwd = fileURLToPath(new URL('..', import.meta.url));
@@ -18,7 +20,11 @@ beforeAll(() => run(process.execPath, ['build.mjs'], { cwd }), 120_000);
 /** Runs a script on the built package, and fails if it does not exit by itself with code 0. */
 function script(backend: Backend, code: string, type: keyof typeof IMPORTS = 'module') {
   const env = { GOLDTRACE_URL: backend.url, GOLDTRACE_API_KEY: 'key' };
-  return run(process.execPath, [`--input-type=${type}`, '-e', IMPORTS[type] + code], { cwd, env, timeout: 15_000 });
+  return run(process.execPath, ['--expose-gc', `--input-type=${type}`, '-e', IMPORTS[type] + code], {
+    cwd,
+    env,
+    timeout: 15_000,
+  });
 }
 
 test.each(['module', 'commonjs'] as const)('a %s script that forgets to flush delivers and exits', async (type) => {
@@ -56,4 +62,56 @@ test('an awaited flush holds the process through a backoff', async () => {
   const code = `const goldtrace = new Goldtrace(); ${RECORD} console.log((await goldtrace.flush()).delivered); process.exit();`;
 
   expect((await script(backend, code)).stdout).toBe('1\n');
+});
+
+test('a failure that the app ignores is still an unhandled rejection', async () => {
+  const code = `new Goldtrace().span('step', async () => { throw new Error('Ignored'); });`;
+  await expect(script(await startBackend(), code)).rejects.toThrow(/Error: Ignored/);
+});
+
+test.each([
+  ['the process ends', ''],
+  [
+    'it is collected',
+    'while ((await goldtrace.flush()).running) await new Promise(setImmediate).then(() => gc()); process.exit();',
+  ],
+])('a stream that the app forgets is cancelled when %s', async (_name, ending) => {
+  const { backend, server } = await traced(HELLO);
+  const code = `
+    import OpenAI from 'openai';
+    const goldtrace = new Goldtrace();
+    const openai = goldtrace.wrapOpenAI(new OpenAI({ baseURL: '${server.url}', apiKey: 'key' }));
+    await (async () => {
+      const create = () => openai.chat.completions.create({ ...${JSON.stringify(ASK)}, stream: true });
+      create();
+      await create();
+      const chunks = (await create())[Symbol.asyncIterator]();
+      await chunks.next().then(() => chunks.next());
+      await goldtrace.span('own', async function* () { yield* ['Hel', 'lo']; }).next();
+    })();
+    ${ending}`;
+  await script(backend, code);
+
+  expect(backend.spans.map(({ attributes }) => attributes['goldtrace.cancelled'])).toEqual([true, true, true, true]);
+  expect(backend.spans.filter(({ output }) => JSON.stringify(output)?.includes('"Hel"'))).toHaveLength(2);
+});
+
+test.each(['module', 'commonjs'] as const)('the other entries load as a %s', async (type) => {
+  const backend = await startBackend();
+  const load = (name: string) => (type === 'module' ? `(await import('${name}'))` : `require('${name}')`);
+  const code = `
+    console.log(${load('@goldtrace/sdk/node')}.startGoldtrace() instanceof Goldtrace);
+    ${load('@opentelemetry/api')}.trace.getTracer('library').startSpan('chat', { attributes: { 'llm.x': 1 } }).end();
+    const { GoldtraceFeedback } = ${load('@goldtrace/sdk/browser')};
+    new GoldtraceFeedback({ url: '${backend.url}', apiKey: 'key' }).feedbackOn('a').copied();`;
+
+  expect(await script(backend, code, type)).toEqual({ stdout: 'true\n', stderr: '' });
+  expect([backend.spans, backend.feedback]).toMatchObject([[{ name: 'chat' }], [{ kind: 'copied' }]]);
+});
+
+test("the main entry loads no package but OpenTelemetry's API", async () => {
+  const { stdout } = await script(await startBackend(), 'console.log(Object.keys(require.cache).join())', 'commonjs');
+  expect(new Set(stdout.match(/(?<=node_modules.)(@[\w-]+.)?[\w-]+/g))).toEqual(
+    new Set([join('@opentelemetry', 'api')]),
+  );
 });

@@ -14,7 +14,15 @@ test('a trace is stamped with the start of its call and the environment, unless 
   goldtrace.record(llmTrace('a', { latencyMs: 1500 }));
   goldtrace.record(llmTrace('b', { timestamp: '2020-01-01T00:00:00Z', environment: 'test' }));
 
-  expect(await goldtrace.flush()).toEqual({ ok: true, delivered: 2, rejected: 0, dropped: 0, pending: 0, errors: [] });
+  expect(await goldtrace.flush()).toEqual({
+    ok: true,
+    delivered: 2,
+    rejected: 0,
+    dropped: 0,
+    pending: 0,
+    running: 0,
+    errors: [],
+  });
   expect(backend.requests).toMatchObject([{ path: '/api/traces', authorization: 'Bearer key' }]);
   expect(backend.traces).toMatchObject([
     { timestamp: '2026-03-01T11:59:58.500Z', environment: 'production' },

@@ -1,14 +1,16 @@
 const tasks = new Set<() => void>();
 
+/** Includes the tasks that these add: the event comes again only if one of them starts some work. */
 function runTasks(): void {
-  const due = [...tasks];
-  tasks.clear();
-  for (const task of due) task();
+  for (const task of tasks) {
+    cancelBeforeExit(task);
+    task();
+  }
 }
 
 /** Runs `task` once, when the process has nothing else to do. All clients share one listener. */
 export function runBeforeExit(task: () => void): void {
-  if (tasks.size === 0) process.once('beforeExit', runTasks);
+  if (tasks.size === 0) process.on('beforeExit', runTasks);
   tasks.add(task);
 }
 

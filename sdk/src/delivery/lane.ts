@@ -1,20 +1,21 @@
 import { GoldtraceError } from '../errors.ts';
 import type { QueueLimits } from '../options.ts';
 import type { Ledger } from './ledger.ts';
+import { backoffMs, type Outcome } from './outcome.ts';
 import { shorten } from './shorten.ts';
-import type { Outcome } from './transport.ts';
 
 interface Entry {
   json: Buffer;
   /** How often it got a 500 when sent alone. */
   crashes: number;
+  /** How often it got no reply when sent alone. */
+  silences: number;
 }
 
 type Send = (records: Buffer[], timeoutMs: number) => Promise<Outcome>;
 
-const FIRST_BACKOFF_MS = 250;
-const MAX_BACKOFF_MS = 15_000;
 const MAX_CRASHES = 5;
+const MAX_SILENCES = 3;
 /** A record that gets a 413 is cut no further than this. */
 const MIN_SHORTENED_BYTES = 16_384;
 
@@ -48,7 +49,7 @@ export class Lane {
 
   add(json: Buffer): void {
     const wasReady = this.#isReady();
-    this.#entries.push({ json, crashes: 0 });
+    this.#entries.push({ json, crashes: 0, silences: 0 });
     this.added++;
     this.bytes += json.length;
     if (this.#sending || this.#failures > 0) return;
@@ -123,13 +124,19 @@ export class Lane {
         this.#batchRecords = Math.min(this.#batchRecords * 2, this.#limits.maxBatchRecords);
         this.#settle(batch.length, Math.min(outcome.rejected, batch.length), outcome.errors);
         return undefined;
+      case 'unanswered':
+        // A proxy may hang up on a large body before its 413 is read, and a slow link may never finish the upload.
+        if (alone && alone.json.length > this.#limits.maxBatchBytes && ++alone.silences >= MAX_SILENCES) {
+          this.#shorten(alone, 'got no reply');
+        }
+        return this.#backOff(outcome.error, outcome.retryAfterMs);
       case 'retry':
         return this.#backOff(outcome.error, outcome.retryAfterMs);
       case 'crashed':
         if (!alone || ++alone.crashes < MAX_CRASHES) return this.#backOff(outcome.error, outcome.retryAfterMs);
         break;
       case 'bad-body':
-        if (!alone || (outcome.error.code === 'too_large' && this.#shorten(alone))) return undefined;
+        if (!alone || (outcome.error.code === 'too_large' && this.#shorten(alone, 'got a 413'))) return undefined;
         break;
     }
     this.#settle(batch.length, batch.length, [outcome.error]);
@@ -137,21 +144,20 @@ export class Lane {
   }
 
   #backOff(error: GoldtraceError, retryAfterMs: number): number {
-    const backoffMs = Math.min(FIRST_BACKOFF_MS * 2 ** this.#failures++, MAX_BACKOFF_MS);
     this.#retryAfterAt = performance.now() + retryAfterMs;
     this.#ledger.report(error);
-    return retryAfterMs + backoffMs * (0.5 + Math.random() / 2);
+    return retryAfterMs + backoffMs(this.#failures++);
   }
 
   /** A proxy may allow less than the server does. */
-  #shorten(entry: Entry): boolean {
+  #shorten(entry: Entry, reason: string): boolean {
     const maxBytes = Math.floor(entry.json.length / 2);
     const json = maxBytes >= MIN_SHORTENED_BYTES ? shorten(entry.json.toString(), maxBytes) : undefined;
     if (json === undefined) return false;
-    const message = `A record of ${entry.json.length} bytes got a 413, so its longest texts were cut.`;
+    const message = `A record of ${entry.json.length} bytes ${reason}, so its longest texts were cut.`;
     this.bytes += Buffer.byteLength(json) - entry.json.length;
     entry.json = Buffer.from(json);
-    this.#ledger.report(new GoldtraceError('too_large', message, { status: 413 }));
+    this.#ledger.report(new GoldtraceError('too_large', message));
     return true;
   }
 

@@ -1,4 +1,4 @@
-import type { GoldtraceError, Report } from '../errors.ts';
+import { notify, type GoldtraceError, type Report } from '../errors.ts';
 
 /** What became of the records since the previous `flush()` resolved, background sends included. */
 export interface FlushResult {
@@ -12,6 +12,8 @@ export interface FlushResult {
   dropped: number;
   /** Records from before this call that the server has not yet confirmed. They stay queued. */
   pending: number;
+  /** Calls and spans that have not ended, such as a stream that is still being read. A later flush sends them. */
+  running: number;
   /** The last 20 distinct failures, including those that a retry overcame. */
   errors: GoldtraceError[];
 }
@@ -27,6 +29,8 @@ const MAX_ERRORS = 20;
 
 /** Counts what happens to records, and passes failures on to the app. */
 export class Ledger {
+  /** Spans that have started and not ended. */
+  running = 0;
   readonly #onError: (error: GoldtraceError) => unknown;
   readonly #totals: Totals = { delivered: 0, rejected: 0, dropped: 0, reports: 0 };
   readonly #errors = new Map<string, { error: GoldtraceError; position: number }>();
@@ -46,7 +50,7 @@ export class Ledger {
     // A handler that records something can fail in turn, which must not call it again.
     if (this.#notifying) return;
     this.#notifying = true;
-    this.#notify(error).catch(() => {});
+    notify(this.#onError, error);
     this.#notifying = false;
   };
 
@@ -76,13 +80,9 @@ export class Ledger {
         rejected,
         dropped,
         pending,
+        running: this.running,
         errors: [...this.#errors.values()].filter(({ position }) => position > since.reports).map(({ error }) => error),
       };
     };
-  }
-
-  /** Async, so that a handler that throws and one that rejects are caught alike. */
-  async #notify(error: GoldtraceError): Promise<void> {
-    await this.#onError(error);
   }
 }

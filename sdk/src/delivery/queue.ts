@@ -11,12 +11,15 @@ import { post } from './transport.ts';
 const FLUSH_TIMEOUT_MS = 10_000;
 const EXIT_TIMEOUT_MS = 3000;
 
-/** Holds records of every kind within one bound. Each kind has a lane, so that a failing route blocks no other. */
+/**
+ * Holds records of every kind within one bound. Each kind has a lane, so that a failing route blocks no other,
+ * and a second for records that are larger than a batch, so that those hold up no ordinary one.
+ */
 export class DeliveryQueue {
   readonly #server: Server | GoldtraceError;
   readonly #limits: QueueLimits;
   readonly #ledger: Ledger;
-  readonly #lanes = new Map<RecordKind, Lane>();
+  readonly #lanes = new Map<string, Lane>();
   readonly #expected = new Set<Promise<void>>();
   readonly #flushes = new Set<() => void>();
   /** Made once, because capturing a stack for each drop would slow an app that is already overloaded. */
@@ -32,21 +35,23 @@ export class DeliveryQueue {
   add(kind: RecordKind, json: string): void {
     if (this.#server instanceof GoldtraceError) return this.#ledger.drop(this.#server);
 
-    const { maxQueueRecords, maxQueueBytes } = this.#limits;
+    const { maxQueueRecords, maxQueueBytes, maxBatchBytes } = this.#limits;
     // Held as bytes, which the garbage collector does not copy while they wait.
     const encoded = Buffer.from(json);
     const bytes = encoded.length;
-    const maxBytes = Math.min(MAX_RECORD_BYTES, maxQueueBytes);
+    const held = this.#held();
+    // A large record may take half of the room that is left, so that it never crowds out the small ones after it.
+    const fairBytes = Math.max(maxBatchBytes, Math.floor((maxQueueBytes - held.bytes) / 2));
+    const maxBytes = Math.min(MAX_RECORD_BYTES, maxQueueBytes, fairBytes);
     if (bytes > maxBytes) return this.#addShortened(kind, json, bytes, maxBytes);
 
-    const held = this.#held();
     if (held.records >= maxQueueRecords || held.bytes + bytes > maxQueueBytes) {
       const message = `Records are being dropped: the queue is full (${maxQueueRecords} records or ${maxQueueBytes} bytes).`;
       return this.#ledger.drop((this.#fullError ??= new GoldtraceError('queue_full', message)));
     }
     // Neither what a failed attempt leaves nor what its error handler records may cause another, or there is no exit.
     if (held.records === 0 && !this.#isExiting) runBeforeExit(this.#onExit);
-    this.#laneFor(kind, this.#server).add(encoded);
+    this.#laneFor(kind, bytes > maxBatchBytes, this.#server).add(encoded);
   }
 
   /** Makes `flush()` wait for `work`, which is about to add a record and never rejects. */
@@ -57,6 +62,11 @@ export class DeliveryQueue {
 
   async flush(timeoutMs = FLUSH_TIMEOUT_MS): Promise<FlushResult> {
     const close = this.#ledger.open();
+    return close(await this.settle(timeoutMs));
+  }
+
+  /** Waits for what is queued or expected now. Returns how many of those records are left. */
+  async settle(timeoutMs = FLUSH_TIMEOUT_MS): Promise<number> {
     // The only timer that holds the process: without it, a script would exit during a backoff with its flush unsettled.
     let timer: NodeJS.Timeout | undefined;
     const timeout = new Promise((resolve) => (timer = setTimeout(resolve, Math.min(timeoutMs, MAX_TIMER_MS))));
@@ -71,7 +81,7 @@ export class DeliveryQueue {
       const message = `flush() stopped waiting after ${timeoutMs} ms. Records still queued: ${pending}.`;
       this.#ledger.report(new GoldtraceError('timeout', message));
     }
-    return close(pending);
+    return pending;
   }
 
   /** Leaves out records added later, or a busy app's flush would never end. Returns how many are left. */
@@ -97,12 +107,13 @@ export class DeliveryQueue {
     this.add(kind, shortened);
   }
 
-  #laneFor(kind: RecordKind, server: Server): Lane {
-    let lane = this.#lanes.get(kind);
+  #laneFor(kind: RecordKind, isLarge: boolean, server: Server): Lane {
+    const name = isLarge ? `large ${kind}` : kind;
+    let lane = this.#lanes.get(name);
     if (!lane) {
       const send = (records: Buffer[], timeoutMs: number) => post(server, ROUTES[kind], records, timeoutMs);
       lane = new Lane(send, this.#limits, this.#ledger, this.#onSettled);
-      this.#lanes.set(kind, lane);
+      this.#lanes.set(name, lane);
     }
     return lane;
   }
@@ -125,6 +136,8 @@ export class DeliveryQueue {
 
   async #lastAttempt(): Promise<void> {
     this.#isExiting = true;
+    // Lets the streams that are abandoned at this exit add their spans first.
+    await Promise.resolve();
     const deadline = performance.now() + EXIT_TIMEOUT_MS;
     await Promise.all([...this.#lanes.values()].map((lane) => lane.drain(deadline)));
     const { records } = this.#held();

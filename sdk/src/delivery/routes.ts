@@ -1,4 +1,4 @@
-export type RecordKind = 'traces' | 'feedback' | 'spans';
+export type RecordKind = 'traces' | 'feedback' | 'spans' | 'forwarded';
 
 /** What a successful reply says that the server left out. */
 export interface Refusals {
@@ -27,15 +27,18 @@ function readOtlpReply(reply: {
   return { count, messages: count > 0 ? [reply.partialSuccess?.errorMessage || 'no reason given'] : [] };
 }
 
-export const SCOPE_NAME = '@goldtrace/sdk';
+export const FEEDBACK_ROUTE: Route = { path: '/api/feedback', prefix: '[', suffix: ']', readReply: readNativeReply };
 
 export const ROUTES: Record<RecordKind, Route> = {
   traces: { path: '/api/traces', prefix: '[', suffix: ']', readReply: readNativeReply },
-  feedback: { path: '/api/feedback', prefix: '[', suffix: ']', readReply: readNativeReply },
+  feedback: FEEDBACK_ROUTE,
   spans: {
     path: '/v1/traces',
-    prefix: `{"resourceSpans":[{"resource":{"attributes":[]},"scopeSpans":[{"scope":{"name":"${SCOPE_NAME}"},"spans":[`,
+    prefix:
+      '{"resourceSpans":[{"resource":{"attributes":[]},"scopeSpans":[{"scope":{"name":"@goldtrace/sdk"},"spans":[',
     suffix: ']}]}]}',
     readReply: readOtlpReply,
   },
+  // Other libraries' spans, each inside its own resource and scope.
+  forwarded: { path: '/v1/traces', prefix: '{"resourceSpans":[', suffix: ']}', readReply: readOtlpReply },
 };

@@ -1,4 +1,5 @@
-import { parseJson } from '../json.ts';
+import { endOfString, holdsJson } from '../json.ts';
+import { markCut, safeCut } from '../text.ts';
 
 /** Ids and names are shorter than this, so they are never cut. */
 const MIN_KEPT_CHARS = 256;
@@ -14,22 +15,26 @@ export function shorten(json: string, maxBytes: number): string | undefined {
     if (fits(shortened)) return shortened;
   }
   const shortened = cutStrings(json, MIN_KEPT_CHARS, false);
-  return fits(shortened) ? shortened : undefined;
+  if (fits(shortened)) return shortened;
+  const emptied = withoutContent(shortened);
+  return fits(emptied) ? emptied : undefined;
+}
+
+/** For a record that is large through the number of its values, and not their length. */
+function withoutContent(json: string): string {
+  const { metadata, variables, editedOutput, ...record } = JSON.parse(json) as Record<string, unknown>;
+  if ('input' in record) record.input = record.output = '[cut: too large]';
+  return JSON.stringify(record);
 }
 
 function cutStrings(json: string, maxChars: number, keepNestedJson: boolean): string {
   let result = '';
   let copied = 0;
   for (let start = json.indexOf('"'); start !== -1;) {
-    let end = start + 1;
-    while (json[end] !== '"') end += json[end] === '\\' ? 2 : 1;
-    end++;
+    const end = endOfString(json, start);
     if (end - start > maxChars) {
       const text = JSON.parse(json.slice(start, end)) as string;
-      // A span's messages are JSON inside a string, which the server must still be able to read.
-      const isNested = keepNestedJson && typeof parseJson(text) === 'object';
-      result += json.slice(copied, start);
-      result += JSON.stringify(isNested ? cutStrings(text, maxChars, true) : cutText(text, maxChars));
+      result += json.slice(copied, start) + JSON.stringify(cutValue(text, maxChars, keepNestedJson));
       copied = end;
     }
     start = json.indexOf('"', end);
@@ -37,9 +42,12 @@ function cutStrings(json: string, maxChars: number, keepNestedJson: boolean): st
   return result + json.slice(copied);
 }
 
-function cutText(text: string, maxChars: number): string {
+/** A span's content is JSON inside a string, which the server must still be able to read. */
+function cutValue(text: string, maxChars: number, keepNestedJson: boolean): string {
   if (text.length <= maxChars) return text;
-  const splitsPair = (text.codePointAt(maxChars - 1) ?? 0) > 0xffff;
-  const kept = splitsPair ? maxChars - 1 : maxChars;
-  return `${text.slice(0, kept)}[cut: ${text.length - kept} more characters]`;
+  const isNested = holdsJson(text);
+  if (isNested && keepNestedJson) return cutStrings(text, maxChars, true);
+  const kept = safeCut(text, maxChars);
+  const cut = markCut(text.slice(0, kept), text.length - kept);
+  return isNested ? JSON.stringify(cut) : cut;
 }

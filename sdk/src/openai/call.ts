@@ -1,10 +1,11 @@
-import { SpanStatusCode, type Span } from '@opentelemetry/api';
-import { ATTR_ERROR_TYPE } from '@opentelemetry/semantic-conventions';
 import { ATTR_GEN_AI_RESPONSE_TIME_TO_FIRST_CHUNK } from '@opentelemetry/semantic-conventions/incubating';
-import { messageOf } from '../errors.ts';
+import { Abandonment } from '../tracing/abandonment.ts';
+import { describeError, isAbort, type Failure } from '../tracing/failure.ts';
 import type { Recorder } from '../tracing/recorder.ts';
+import { CANCELLED, type Span } from '../tracing/span.ts';
 import { linkTraceId } from '../tracing/trace-id.ts';
-import type { Collector, Endpoint, Failure } from './endpoint.ts';
+import { usageAttributes } from '../tracing/usage.ts';
+import type { Collector, Endpoint, Reply } from './endpoint.ts';
 
 export interface CallSetup {
   recorder: Recorder;
@@ -24,21 +25,22 @@ export class Call {
   readonly streamed: boolean;
   readonly #setup: CallSetup;
   readonly #collector: Collector | undefined;
-  readonly #startedAt = performance.now();
+  #abandonment: Abandonment | undefined;
   #requestSignal: AbortSignal | undefined;
+  #lastReadMs = 0;
   #isReading = false;
   #hasOutput = false;
   #ended = false;
 
   constructor(setup: CallSetup) {
     this.#setup = setup;
-    this.streamed = setup.streamed;
-    this.#collector = setup.streamed ? setup.endpoint.collect() : undefined;
+    this.#collector = setup.streamed ? setup.endpoint.collect?.() : undefined;
+    this.streamed = this.#collector !== undefined;
   }
 
   /** Lets `traceIdOf(value)` find this call. */
   link(value: unknown): void {
-    linkTraceId(value, this.#setup.span.spanContext().traceId);
+    linkTraceId(value, this.#setup.span.traceId);
   }
 
   /** Ends the call when its request is aborted, even if the app never reads again. */
@@ -51,15 +53,57 @@ export class Call {
     });
   }
 
+  /** Ends the call, as of its last read, if the app forgets `reader`. */
+  cancelWithout(reader: object): void {
+    if (this.#ended) return;
+    this.#lastReadMs = this.#setup.span.elapsedMs();
+    (this.#abandonment ??= new Abandonment(this.#abandon.bind(this))).watch(reader);
+  }
+
   /** Passes on the items of a stream, at the app's pace, and ends the call when either side stops. */
-  async *tap<Item>(items: AsyncIterable<Item>, chunkOf: (item: Item) => unknown): AsyncGenerator<Item, void> {
+  tap<Item>(items: AsyncIterable<Item>, chunkOf: (item: Item) => unknown): AsyncGenerator<Item, void> {
+    const tapped = this.#read(items, chunkOf);
+    this.cancelWithout(tapped);
+    return tapped;
+  }
+
+  /** A reply arrived whole. */
+  complete(data: unknown): void {
+    this.#end(() => this.#write(this.#setup.endpoint.describeReply(data)));
+  }
+
+  /** Ends the call with a body that the app is not waiting for. */
+  completeFrom(body: Promise<unknown>): void {
+    this.#setup.recorder.queue.expect(
+      body.then(
+        (data) => this.complete(data),
+        (error: unknown) => this.fail(error),
+      ),
+    );
+  }
+
+  /** The app aborted, or stopped reading. An answer that was already whole does not count as cancelled. */
+  cancel(durationMs?: number): void {
+    this.#end(() => this.#write(this.#collector?.reply(), !this.#collector?.isFinished()), durationMs);
+  }
+
+  fail(error: unknown): void {
+    this.link(error);
+    if (this.#setup.signal?.aborted || isAbort(error)) return this.cancel();
+    this.#end(() => {
+      this.#write(this.#collector?.reply());
+      return describeError(error);
+    });
+  }
+
+  async *#read<Item>(items: AsyncIterable<Item>, chunkOf: (item: Item) => unknown): AsyncGenerator<Item, void> {
     try {
       this.#isReading = true;
       for await (const item of items) {
         const chunk = chunkOf(item);
         this.#collect(chunk);
         if (this.#requestSignal?.aborted) this.cancel();
-        if (this.#setup.hidesUsage && this.#setup.endpoint.isUsageChunk(chunk)) continue;
+        if (this.#setup.hidesUsage && this.#setup.endpoint.usageChunk?.matches(chunk)) continue;
         this.#isReading = false;
         yield item;
         this.#isReading = true;
@@ -74,77 +118,35 @@ export class Call {
     }
   }
 
-  /** A reply arrived whole. */
-  complete(data: unknown): void {
-    this.#end(() => {
-      const { attributes, failure } = this.#setup.endpoint.describeReply(data);
-      this.#setup.span.setAttributes(attributes);
-      return failure;
-    });
-  }
-
-  /** Ends the call with a body that the app is not waiting for. */
-  completeFrom(body: Promise<unknown>): void {
-    this.#setup.recorder.expect(
-      body.then(
-        (data) => this.complete(data),
-        (error: unknown) => this.fail(error),
-      ),
-    );
-  }
-
-  /** The app aborted, or stopped reading. An answer that was already whole does not count as cancelled. */
-  cancel(): void {
-    this.#end(() => {
-      const failure = this.#writeCollected();
-      if (!failure && !this.#collector?.isFinished()) this.#setup.span.setAttribute('goldtrace.cancelled', true);
-      return failure;
-    });
-  }
-
-  fail(error: unknown): void {
-    this.link(error);
-    if (this.#setup.signal?.aborted || (error as Error | undefined)?.name === 'AbortError') return this.cancel();
-    this.#end(() => {
-      this.#writeCollected();
-      return describeError(error);
-    });
-  }
-
   #collect(chunk: unknown): void {
     if (this.#ended) return;
-    const isOutput = this.#setup.recorder.guard(() => this.#collector?.add(chunk));
-    if (!isOutput || this.#hasOutput) return;
+    const { recorder, span } = this.#setup;
+    this.#lastReadMs = span.elapsedMs();
+    if (!recorder.guard(() => this.#collector?.add(chunk)) || this.#hasOutput) return;
     this.#hasOutput = true;
-    const seconds = (performance.now() - this.#startedAt) / 1000;
-    this.#setup.span.setAttribute(ATTR_GEN_AI_RESPONSE_TIME_TO_FIRST_CHUNK, seconds);
+    span.add({ [ATTR_GEN_AI_RESPONSE_TIME_TO_FIRST_CHUNK]: this.#lastReadMs / 1000 });
+  }
+
+  #abandon(): void {
+    this.cancel(this.#lastReadMs);
   }
 
   #close(): void {
-    this.#end(() => this.#writeCollected() ?? (this.#collector?.isFinished() ? undefined : CUT_OFF));
+    this.#end(() => this.#write(this.#collector?.reply()) ?? (this.#collector?.isFinished() ? undefined : CUT_OFF));
   }
 
-  #writeCollected(): Failure | undefined {
-    const reply = this.#collector?.reply();
-    if (reply) this.#setup.span.setAttributes(reply.attributes);
+  #write(reply: Reply | undefined, cancelled = reply?.cancelled): Failure | undefined {
+    const { span } = this.#setup;
+    if (reply) span.add(reply.attributes, usageAttributes(reply.usage));
+    if (cancelled && !reply?.failure) span.add(CANCELLED);
     return reply?.failure;
   }
 
-  #end(describe: () => Failure | undefined): void {
+  #end(describe: () => Failure | undefined, durationMs?: number): void {
     if (this.#ended) return;
     this.#ended = true;
+    this.#abandonment?.stop();
     const { recorder, span } = this.#setup;
-    const failure = recorder.guard(describe);
-    if (failure) {
-      span.setAttribute(ATTR_ERROR_TYPE, failure.type);
-      span.setStatus({ code: SpanStatusCode.ERROR, message: failure.message });
-    }
-    recorder.guard(() => span.end());
+    recorder.endSpan(span, recorder.guard(describe), durationMs);
   }
-}
-
-/** The provider's code tells a rate limit from an empty account, though both are a 429. openai's errors have no name. */
-function describeError(error: unknown): Failure {
-  const { code, constructor } = Object(error) as { code?: unknown; constructor?: { name: string } };
-  return { type: typeof code === 'string' && code ? code : constructor?.name || '_OTHER', message: messageOf(error) };
 }

@@ -1,6 +1,6 @@
+import { tapIteration } from '../tracing/iteration.ts';
 import type { Call } from './call.ts';
 import { tapResponse } from './raw-stream.ts';
-import { tapStream } from './stream.ts';
 
 type Transform = (data: unknown, exchange: unknown) => unknown;
 
@@ -31,7 +31,7 @@ export function followResult(result: unknown, call: Call): void {
     call.link(data);
     if (hasData) return data;
     hasData = true;
-    if (call.streamed) tapStream(data, call);
+    if (call.streamed && tapStream(data, call)) call.cancelWithout(data as object);
     else call.complete(data);
     return data;
   };
@@ -70,12 +70,20 @@ export function followResult(result: unknown, call: Call): void {
   }
 
   follow(result)
-    .responsePromise.then(({ response, controller }) => {
-      if (call.streamed) return call.cancelOn(controller.signal);
+    .responsePromise.then((exchange) => {
+      const { response, controller } = exchange;
+      if (call.streamed) {
+        call.cancelOn(controller.signal);
+        return call.cancelWithout(exchange);
+      }
       // The app wants the raw body, or will await later, or never. None of those may change the trace.
       if (!isParsing) call.completeFrom(response.clone().json());
     })
     .catch(onError);
+}
+
+function tapStream(data: unknown, call: Call): boolean {
+  return tapIteration(data, (open) => call.tap({ [Symbol.asyncIterator]: open }, (chunk) => chunk));
 }
 
 function isApiPromise(value: unknown): value is ApiPromise {

@@ -1,20 +1,23 @@
-import type { Attributes } from '@opentelemetry/api';
-import { ATTR_GEN_AI_OPERATION_NAME } from '@opentelemetry/semantic-conventions/incubating';
-import type { Placement, Recorder } from '../tracing/recorder.ts';
+import { SpanKind, type Attributes } from '@opentelemetry/api';
+import { ATTR_GEN_AI_OPERATION_NAME, ATTR_GEN_AI_PROVIDER_NAME } from '@opentelemetry/semantic-conventions/incubating';
+import type { WrapOptions } from '../options.ts';
+import type { Recorder } from '../tracing/recorder.ts';
+import { runInScope, type Placement } from '../tracing/scope.ts';
 import { linkTraceId } from '../tracing/trace-id.ts';
+import { mergeOptions, optionAttributes } from '../tracing/trace-options.ts';
 import { Call } from './call.ts';
-import type { Endpoint, RequestBody } from './endpoint.ts';
+import type { Endpoint, RequestBody, Runner } from './endpoint.ts';
 import { followResult } from './promise.ts';
 
 type Method = (...args: unknown[]) => unknown;
 type RequestOptions = { signal?: AbortSignal | null } | undefined;
-type Runner = { on?: (event: string, listener: (result: unknown) => void) => unknown } | undefined;
 
 /** What the calls of one wrapped client have in common. */
 export interface Tracing {
   recorder: Recorder;
+  options: WrapOptions;
+  /** Those of `options`, for the calls that are in no scope. */
   attributes: Attributes;
-  streamUsage: boolean;
   /** Set inside a helper, so that all its calls land in the trace that it has already named. */
   placement?: Placement;
 }
@@ -33,8 +36,12 @@ export function viewResource(
   view.create = (body, options) => {
     const started = recorder.guard(() => startCall(endpoint, tracing, body as RequestBody, options as RequestOptions));
     if (!started) return methods.create(body, options);
+    const create = () => methods.create(started.body, options);
     try {
-      const result = methods.create(started.body, options);
+      // An instrumentation of openai would report this call a second time.
+      const result = recorder.hasProcessor
+        ? runInScope({ ...started.placement, inWrappedCall: true }, create)
+        : create();
       recorder.guard(() => followResult(result, started.call));
       return result;
     } catch (error) {
@@ -48,11 +55,14 @@ export function viewResource(
     if (!helper) continue;
     // A helper has no span of its own. It reaches `create` through `_client`, once for each real call.
     view[name] = (...args) => {
-      const placement = recorder.place();
+      const placement = recorder.placer.place();
       const self = Object.create(resource, { _client: { value: viewClient({ ...tracing, placement }) } }) as object;
-      const result = helper.apply(self, args) as Runner;
-      linkTraceId(result, placement.traceId);
-      result?.on?.(endpoint.resultEvent, (completion) => linkTraceId(completion, placement.traceId));
+      const run = () => helper.apply(self, args);
+      // Traced tools join the trace of the rounds that call them. On Node 20 a first scope slows all promises a little.
+      const result = name === 'runTools' ? runInScope(placement, run) : run();
+      const link = (value: unknown): void => linkTraceId(value, placement.traceId);
+      link(result);
+      recorder.guard(() => endpoint.watchResults?.(result as Runner, link));
       return result;
     };
   }
@@ -61,19 +71,28 @@ export function viewResource(
 
 function startCall(
   endpoint: Endpoint,
-  { recorder, attributes, streamUsage, placement }: Tracing,
+  tracing: Tracing,
   body: RequestBody,
-  options: RequestOptions,
-): { call: Call; body: RequestBody } {
+  request: RequestOptions,
+): { call: Call; body: RequestBody; placement: Placement } {
+  const { recorder, options } = tracing;
+  const { operation } = endpoint;
   const streamed = Boolean(body.stream);
-  const withUsage = streamed && streamUsage ? endpoint.askForUsage(body) : undefined;
+  const withUsage = streamed && options.streamUsage !== false ? endpoint.usageChunk?.askFor(body) : undefined;
+  const placement = tracing.placement ?? recorder.placer.place();
+  const attributes = placement.options
+    ? optionAttributes(mergeOptions(placement.options, options), recorder.report)
+    : tracing.attributes;
 
-  const span = recorder.startSpan(`${endpoint.operation} ${body.model ?? ''}`.trim(), placement ?? recorder.place());
-  span.setAttribute(ATTR_GEN_AI_OPERATION_NAME, endpoint.operation).setAttributes(attributes);
+  const span = recorder.startSpan(body.model ? `${operation} ${body.model}` : operation, SpanKind.CLIENT, placement);
+  span.add(attributes, {
+    [ATTR_GEN_AI_OPERATION_NAME]: operation,
+    [ATTR_GEN_AI_PROVIDER_NAME]: options.provider ?? 'openai',
+  });
   // Read now, because apps and runTools() go on adding to the same list of messages.
-  recorder.guard(() => span.setAttributes(endpoint.describeRequest(body)));
+  recorder.guard(() => span.add(endpoint.describeRequest(body)));
 
   const hidesUsage = withUsage !== undefined;
-  const call = new Call({ recorder, endpoint, span, streamed, hidesUsage, signal: options?.signal });
-  return { call, body: withUsage ?? body };
+  const call = new Call({ recorder, endpoint, span, streamed, hidesUsage, signal: request?.signal });
+  return { call, body: withUsage ?? body, placement };
 }

@@ -1,68 +1,72 @@
-import { context, ROOT_CONTEXT, SpanKind, trace, type Context, type Span, type Tracer } from '@opentelemetry/api';
-import { AlwaysOnSampler, RandomIdGenerator, TracerProvider } from '@opentelemetry/sdk-trace';
+import type { Attributes, SpanKind } from '@opentelemetry/api';
 import { ATTR_DEPLOYMENT_ENVIRONMENT_NAME } from '@opentelemetry/semantic-conventions';
+import type { Ledger } from '../delivery/ledger.ts';
 import type { DeliveryQueue } from '../delivery/queue.ts';
-import { SCOPE_NAME } from '../delivery/routes.ts';
 import { internal, type Report } from '../errors.ts';
-import { encodeSpan } from './otlp.ts';
+import type { Masker } from '../mask/masker.ts';
+import { maskAttributes, maskSpan } from '../mask/spans.ts';
+import type { Failure } from './failure.ts';
+import { encodeSpan, encodeWithOrigin, type SpanData } from './otlp.ts';
+import { Placer } from './placer.ts';
+import type { Placement } from './scope.ts';
+import { Span } from './span.ts';
 
-/** Where spans will go. It is fixed first, because openai's helpers return before they make their calls. */
-export interface Placement {
-  traceId: string;
-  parent: Context;
+/** Who made a span that is not the SDK's. */
+export interface Origin {
+  resource: Attributes;
+  scope: { name: string; version?: string | undefined };
 }
 
-const ids = new RandomIdGenerator();
-
-/** Makes spans with a provider of its own, which is never registered and reads no `OTEL_*` variable. */
+/** The one way from a span to the queue. It registers nothing with OpenTelemetry and reads no `OTEL_*` variable. */
 export class Recorder {
+  readonly queue: DeliveryQueue;
   readonly report: Report;
-  readonly #queue: DeliveryQueue;
-  readonly #environment: string | undefined;
-  readonly #tracer: Tracer;
-  #nextTraceId = '';
+  readonly placer = new Placer();
+  /** What every span gets, unless it says otherwise. */
+  readonly defaults: Attributes;
+  hasProcessor = false;
+  readonly #ledger: Ledger;
+  readonly #masker: Masker | undefined;
 
-  constructor(queue: DeliveryQueue, report: Report, environment: string | undefined) {
-    this.report = report;
-    this.#queue = queue;
-    this.#environment = environment;
-    const nothing = async (): Promise<void> => {};
-    this.#tracer = new TracerProvider({
-      sampler: new AlwaysOnSampler(),
-      idGenerator: { generateTraceId: () => this.#nextTraceId, generateSpanId: ids.generateSpanId },
-      spanProcessors: [
-        { onStart() {}, onEnd: (span) => queue.add('spans', encodeSpan(span)), forceFlush: nothing, shutdown: nothing },
-      ],
-    }).getTracer(SCOPE_NAME);
+  constructor(queue: DeliveryQueue, ledger: Ledger, masker: Masker | undefined, environment: string | undefined) {
+    this.queue = queue;
+    this.report = ledger.report;
+    this.defaults = { [ATTR_DEPLOYMENT_ENVIRONMENT_NAME]: environment || undefined };
+    this.#ledger = ledger;
+    this.#masker = masker;
   }
 
-  /** Under the app's active span if there is one, and otherwise in a new trace. */
-  place(): Placement {
-    const active = trace.getSpanContext(context.active());
-    return active && trace.isSpanContextValid(active)
-      ? { traceId: active.traceId, parent: trace.setSpanContext(ROOT_CONTEXT, active) }
-      : { traceId: ids.generateTraceId(), parent: ROOT_CONTEXT };
+  startSpan(name: string, kind: SpanKind, placement: Placement): Span {
+    const span = new Span(name, kind, placement);
+    span.add(this.defaults);
+    this.#ledger.running++;
+    return span;
   }
 
-  /** The span is not made active: the app's own spans would then name a parent that its backend never receives. */
-  startSpan(name: string, { traceId, parent }: Placement): Span {
-    this.#nextTraceId = traceId;
-    const span = this.#tracer.startSpan(name, { kind: SpanKind.CLIENT }, parent);
-    return this.#environment ? span.setAttribute(ATTR_DEPLOYMENT_ENVIRONMENT_NAME, this.#environment) : span;
+  endSpan(span: Span, failure: Failure | undefined, durationMs = span.elapsedMs()): void {
+    this.#ledger.running--;
+    this.send(span.finish(failure, durationMs));
+  }
+
+  send(span: SpanData, origin?: Origin): void {
+    const masker = this.#masker;
+    try {
+      const json = encodeSpan(masker ? maskSpan(span, masker) : span);
+      if (!origin) return this.queue.add('spans', json);
+      const resource = masker ? maskAttributes(origin.resource, masker) : origin.resource;
+      this.queue.add('forwarded', encodeWithOrigin(json, resource, origin.scope.name, origin.scope.version));
+    } catch (cause) {
+      this.#ledger.drop(internal(cause));
+    }
   }
 
   /** Runs tracing code on the app's path, where it must not throw. */
-  guard<Result>(work: () => Result): Result | undefined {
+  readonly guard = <Result>(work: () => Result): Result | undefined => {
     try {
       return work();
     } catch (cause) {
       this.report(internal(cause));
       return undefined;
     }
-  }
-
-  /** Makes `flush()` wait for a span that `work` is about to end. */
-  expect(work: Promise<void>): void {
-    this.#queue.expect(work);
-  }
+  };
 }

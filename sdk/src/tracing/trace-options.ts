@@ -28,11 +28,11 @@ export function optionAttributes(options: TraceOptions, report: Report): Attribu
 }
 
 /** A value that is not JSON costs the span this attribute and nothing else. */
-function jsonAttribute(name: string, value: unknown, report: Report): string | undefined {
+export function jsonAttribute(name: string, value: unknown, report: Report): string | undefined {
   try {
     return value == null ? undefined : toJson(value);
   } catch (cause) {
-    report(unserializable(`The ${name} option was left out because it`, cause));
+    report(unserializable(`A span's ${name} field was left out because it`, cause));
     return undefined;
   }
 }

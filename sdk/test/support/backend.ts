@@ -1,3 +1,4 @@
+import { expect } from 'vitest';
 import { Goldtrace, type GoldtraceError, type GoldtraceOptions, type LlmTrace } from '../../src/index.ts';
 import { listen, sendJson, type Loopback } from './loopback.ts';
 
@@ -9,6 +10,8 @@ interface OtlpValue {
   arrayValue?: { values: OtlpValue[] };
 }
 
+type OtlpAttributes = { key: string; value: OtlpValue }[];
+
 interface OtlpSpan {
   traceId: string;
   spanId: string;
@@ -18,11 +21,21 @@ interface OtlpSpan {
   startTimeUnixNano: string;
   endTimeUnixNano: string;
   status: { code: number; message?: string };
-  attributes: { key: string; value: OtlpValue }[];
+  attributes: OtlpAttributes;
+  events?: { name: string; timeUnixNano: string; attributes: OtlpAttributes }[];
 }
 
-export interface StoredSpan extends Omit<OtlpSpan, 'attributes'> {
+interface ResourceSpans {
+  resource: { attributes: OtlpAttributes };
+  scopeSpans: { scope: object; spans: OtlpSpan[] }[];
+}
+
+export interface StoredSpan extends Omit<OtlpSpan, 'attributes' | 'events'> {
   attributes: Record<string, unknown>;
+  events: object[];
+  resource: Record<string, unknown>;
+  scope: object;
+  durationMs: number;
   input: unknown;
   output: unknown;
 }
@@ -58,12 +71,12 @@ export async function startBackend(): Promise<Backend> {
     if (answer) return sendJson(response, answer.status, answer.body, answer.headers);
 
     if (path.endsWith('/v1/traces')) {
-      const { resourceSpans } = JSON.parse(body) as { resourceSpans: { scopeSpans: { spans: OtlpSpan[] }[] }[] };
-      const spans = resourceSpans.flatMap(({ scopeSpans }) => scopeSpans).flatMap((scope) => scope.spans);
-      backend.spans.push(...spans.map(decodeSpan));
+      backend.spans.push(
+        ...(JSON.parse(body) as { resourceSpans: ResourceSpans[] }).resourceSpans.flatMap(decodeSpans),
+      );
       return sendJson(response, 200, {});
     }
-    const records = JSON.parse(body) as Record<string, unknown>[];
+    const records = [JSON.parse(body)].flat() as Record<string, unknown>[];
     backend[path.endsWith('/api/feedback') ? 'feedback' : 'traces'].push(...records);
     sendJson(response, 200, { accepted: records.length, rejected: [] });
   });
@@ -80,7 +93,22 @@ export async function connect(options: GoldtraceOptions = {}) {
     onError: (error) => errors.push(error),
     ...options,
   });
-  return { backend, goldtrace, errors };
+  const spans = async (): Promise<StoredSpan[]> => {
+    expect(await goldtrace.flush()).toMatchObject({ ok: true, errors: [] });
+    return backend.spans;
+  };
+  const onlySpan = async (): Promise<StoredSpan> => {
+    expect(await spans()).toHaveLength(1);
+    return backend.spans[0] as StoredSpan;
+  };
+  /** Each span's name and its parent's, which is `?` if that was not sent. */
+  const parents = async (): Promise<Record<string, string | undefined>> => {
+    const names = new Map((await spans()).map(({ traceId, spanId, name }) => [traceId + spanId, name]));
+    const parentOf = ({ traceId, parentSpanId }: StoredSpan) =>
+      parentSpanId && (names.get(traceId + parentSpanId) ?? '?');
+    return Object.fromEntries(backend.spans.map((span) => [span.name, parentOf(span)]));
+  };
+  return { backend, goldtrace, errors, spans, onlySpan, parents };
 }
 
 export function llmTrace(traceId: string, fields: Partial<LlmTrace> = {}): LlmTrace {
@@ -96,10 +124,29 @@ export function llmTrace(traceId: string, fields: Partial<LlmTrace> = {}): LlmTr
   };
 }
 
-function decodeSpan(span: OtlpSpan): StoredSpan {
-  const attributes = Object.fromEntries(span.attributes.map(({ key, value }) => [key, decodeValue(value)]));
-  const parse = (key: string): unknown => (key in attributes ? JSON.parse(attributes[key] as string) : undefined);
-  return { ...span, attributes, input: parse('gen_ai.input.messages'), output: parse('gen_ai.output.messages') };
+function decodeSpans({ resource, scopeSpans }: ResourceSpans): StoredSpan[] {
+  return scopeSpans.flatMap(({ scope, spans }) =>
+    spans.map((span) => {
+      const attributes = decodeAttributes(span.attributes);
+      const parse = (own: string, messages: string): unknown => {
+        const json = attributes[own] ?? attributes[messages];
+        return json && JSON.parse(json as string);
+      };
+      return {
+        ...{ ...span, scope, attributes, resource: decodeAttributes(resource.attributes) },
+        events: (span.events ?? []).map((event) => ({ ...event, attributes: decodeAttributes(event.attributes) })),
+        durationMs: Number(BigInt(span.endTimeUnixNano) - BigInt(span.startTimeUnixNano)) / 1e6,
+        input: parse('goldtrace.input', 'gen_ai.input.messages'),
+        output: parse('goldtrace.output', 'gen_ai.output.messages'),
+      };
+    }),
+  );
+}
+
+function decodeAttributes(attributes: OtlpAttributes): Record<string, unknown> {
+  const decoded = Object.fromEntries(attributes.map(({ key, value }) => [key, decodeValue(value)]));
+  expect(Object.keys(decoded), 'no attribute comes twice').toHaveLength(attributes.length);
+  return decoded;
 }
 
 function decodeValue(value: OtlpValue): unknown {

@@ -1,9 +1,8 @@
 import type { ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import OpenAI from 'openai';
-import { expect } from 'vitest';
 import type { GoldtraceOptions } from '../../src/index.ts';
-import { connect, type StoredSpan } from './backend.ts';
+import { connect } from './backend.ts';
 import { listen, sendJson } from './loopback.ts';
 
 export type Script = (response: ServerResponse, request: OpenAI.ChatCompletionCreateParams) => unknown;
@@ -60,19 +59,10 @@ export async function traced(scripts: Script | Script[], options?: GoldtraceOpti
     response.on('close', () => (model.hangUps += response.writableEnded ? 0 : 1));
     return list[Math.min(model.requests.push(request), list.length) - 1]?.(response, request);
   });
-  const { goldtrace, backend, errors } = await connect(options);
+  const connection = await connect(options);
   const bare = new OpenAI({ baseURL: server.url, apiKey: 'model-key', maxRetries: 0 });
-  const openai = goldtrace.wrapOpenAI(bare, { feature: 'summary', promptVersion: 'v7' });
-
-  const spans = async (): Promise<StoredSpan[]> => {
-    expect(await goldtrace.flush()).toMatchObject({ ok: true, errors: [] });
-    return backend.spans;
-  };
-  const onlySpan = async (): Promise<StoredSpan> => {
-    expect(await spans()).toHaveLength(1);
-    return backend.spans[0] as StoredSpan;
-  };
-  return { goldtrace, backend, errors, bare, openai, model, server, spans, onlySpan };
+  const openai = connection.goldtrace.wrapOpenAI(bare, { feature: 'summary', promptVersion: 'v7' });
+  return { ...connection, bare, openai, model, server };
 }
 
 export async function readText(chunks: AsyncIterable<OpenAI.ChatCompletionChunk>): Promise<string> {

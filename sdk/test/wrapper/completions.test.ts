@@ -200,7 +200,7 @@ test('an image that a proxy refuses is cut, and costs neither its span nor anoth
   await Promise.all(Array.from({ length: 20 }, () => openai.chat.completions.create(ASK)));
 
   expect(await goldtrace.flush()).toMatchObject({ ok: true, delivered: 21, errors: [{ code: 'too_large' }] });
-  expect(backend.spans[0]).toMatchObject({
+  expect(backend.spans.find(({ input }) => JSON.stringify(input).includes('blob'))).toMatchObject({
     input: [{ parts: [{ type: 'blob', content: expect.stringContaining('A[cut: ') }] }],
     attributes: { 'gen_ai.usage.input_tokens': 7 },
   });

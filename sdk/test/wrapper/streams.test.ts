@@ -15,7 +15,7 @@ const CANCELLED = {
 };
 const isTwo = ({ choices }: OpenAI.ChatCompletionChunk) => choices[0]?.delta.content === 'two';
 
-test('a stream is traced with usage that the app never sees, timed from its first output', async () => {
+test('a stream takes its usage from a last chunk without choices, which the app never sees', async () => {
   const script = stream(...words(), 150, chunk({ content: 'Hel' }), 150, chunk({ content: 'lo' }, 'stop'));
   const { goldtrace, openai, onlySpan } = await traced(script);
   const chunks = await openai.chat.completions.create(Object.freeze({ ...STREAM }));
@@ -27,7 +27,7 @@ test('a stream is traced with usage that the app never sees, timed from its firs
   expect(span).toMatchObject({ ...WHOLE, traceId: goldtrace.traceIdOf(chunks) });
   expect(span.attributes).not.toHaveProperty(['goldtrace.cancelled']);
   expect(firstSeconds).toBeGreaterThan(0.14);
-  expect(firstSeconds).toBeLessThan(Number(BigInt(span.endTimeUnixNano) - BigInt(span.startTimeUnixNano)) / 1e9);
+  expect(firstSeconds).toBeLessThan(span.durationMs / 1000);
 });
 
 test('an app that asks for usage gets the chunk', async () => {
@@ -43,7 +43,7 @@ test('an app that asks for usage gets the chunk', async () => {
   expect(await onlySpan()).toMatchObject(WHOLE);
 });
 
-test('with streamUsage off the request is unchanged and the counts are unknown', async () => {
+test('with streamUsage off the request is unchanged and the counts are unknown, not 0', async () => {
   const { goldtrace, openai, model, onlySpan } = await traced(HELLO);
   await readText(await goldtrace.wrapOpenAI(openai, { streamUsage: false }).chat.completions.create(STREAM));
 

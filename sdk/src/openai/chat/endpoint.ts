@@ -7,10 +7,9 @@ import { askForUsage, describeRequest } from './request.ts';
 export const chatCompletions: Endpoint = {
   operation: GEN_AI_OPERATION_NAME_VALUE_CHAT,
   helpers: ['parse', 'stream', 'runTools'],
-  resultEvent: 'chatCompletion',
+  watchResults: (runner, onResult) => runner.on?.('chatCompletion', onResult),
   describeRequest,
   describeReply,
   collect: () => new ChunkCollector(),
-  askForUsage,
-  isUsageChunk,
+  usageChunk: { askFor: askForUsage, matches: isUsageChunk },
 };

@@ -1,12 +1,5 @@
+import { documentPart, imagePart, type ConventionMessage } from '../parts.ts';
 import type { ContentPart, Message } from './wire.ts';
-
-/** A message in the form of OpenTelemetry's GenAI conventions. */
-export interface ConventionMessage {
-  role: string;
-  name: string | undefined;
-  parts: object[];
-  finish_reason: string | undefined;
-}
 
 export function convertMessage(message: Message, finishReason?: string): ConventionMessage {
   return {
@@ -44,19 +37,12 @@ function convertPart(part: ContentPart): object {
   const { type, image_url: image, input_audio: audio, file } = part;
   if (type === 'text') return { type, content: part.text };
   if (type === 'refusal') return { type, content: part.refusal };
-  if (image?.url) return blobOf('image', image.url) ?? { type: 'uri', modality: 'image', uri: image.url };
+  if (image?.url) return imagePart(image.url);
   if (audio) {
     const mimeType = audio.format === 'mp3' ? 'audio/mpeg' : `audio/${audio.format}`;
     return { type: 'blob', modality: 'audio', mime_type: mimeType, content: audio.data };
   }
-  if (file?.file_data) {
-    return blobOf('document', file.file_data) ?? { type: 'blob', modality: 'document', content: file.file_data };
-  }
+  if (file?.file_data) return documentPart(file.file_data);
   // The convention allows parts of any other type.
   return part;
-}
-
-function blobOf(modality: string, url: string): object | undefined {
-  const header = /^data:([^;,]*)(?:;[^,]*)?;base64,/.exec(url);
-  return header ? { type: 'blob', modality, mime_type: header[1], content: url.slice(header[0].length) } : undefined;
 }

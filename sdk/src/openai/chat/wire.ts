@@ -1,6 +1,6 @@
 // The fields of Chat Completions that tracing reads. All are optional, because compatible servers leave out any of them.
-
-type Maybe<Value> = Value | null | undefined;
+import type { Maybe } from '../endpoint.ts';
+import type { ProviderError } from '../provider-error.ts';
 
 export interface ContentPart {
   type?: string;
@@ -52,12 +52,6 @@ export interface ChatRequest {
   n?: Maybe<number>;
   stop?: Maybe<string | string[]>;
   reasoning_effort?: Maybe<string>;
-}
-
-export interface ProviderError {
-  code?: Maybe<string | number>;
-  type?: Maybe<string>;
-  message?: string;
 }
 
 export interface Choice {
