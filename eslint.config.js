@@ -12,10 +12,13 @@ const FEATURES = [
   'ingest',
   'judges',
   'monitors',
+  'privacy',
   'prompts',
   'releases',
   'review',
   'runs',
+  'search',
+  'settings',
   'traces',
 ];
 const SERVER_LIBRARIES = ['fastify', 'fastify-*', '@fastify/*', 'kysely', 'pg', 'pg-boss', '@electric-sql/*'];

@@ -8,9 +8,19 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       is_default boolean not null default false,
       -- Keys the hashes behind redaction placeholders and dataset splits.
       secret bytea not null,
+      settings json not null,
       created_at timestamptz not null default now()
     );
     create unique index projects_one_default on projects (is_default) where is_default;
+
+    -- Long or recurring work for a project, which any worker carries on in small steps.
+    create table chores (
+      project_id integer not null references projects,
+      kind text not null,
+      due_at timestamptz not null,
+      progress json,
+      primary key (project_id, kind)
+    );
 
     create table users (
       id uuid primary key default gen_random_uuid(),

@@ -12,6 +12,7 @@ const facts = sql`
   input_tokens bigint,
   output_tokens bigint,
   cached_input_tokens bigint,
+  cache_write_input_tokens bigint,
   reasoning_tokens bigint,
   cancelled boolean not null,
   name text not null,
@@ -36,19 +37,25 @@ const feedbackEvent = sql`
   value json,
   comment text,
   changed_char_ratio double precision,
-  edited_output json
+  edited_output json,
+  span_id text,
+  metadata json
 `;
 
 export async function up(db: Kysely<unknown>): Promise<void> {
   await sql`
     -- The narrow row that lists and totals read. It is a function of the trace's spans.
+    -- Its writers lock it. So it may exist with no span, when a supplement came first, and is then hidden.
     create table traces (
       project_id integer not null,
       span_count integer not null,
       llm_calls integer not null,
       unpriced_calls integer not null,
+      failed_spans integer not null,
       ${facts},
       trace_id text collate "C" not null,
+      -- Users whom its spans name besides user_id, so that erasure finds them without reading spans.
+      other_user_ids text[],
       primary key (project_id, trace_id)
     );
     create index traces_by_time on traces (project_id, timestamp, trace_id);
@@ -56,8 +63,10 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     create index traces_by_feature on traces (project_id, feature, timestamp);
     create index traces_by_model on traces (project_id, model, timestamp);
     create index traces_with_error on traces (project_id, timestamp) where error is not null;
-    create index traces_by_session on traces (project_id, session_id, timestamp) where session_id is not null;
-    create index traces_by_user on traces (project_id, user_id, timestamp) where user_id is not null;
+    create index traces_by_session on traces (project_id, session_id, timestamp)
+      where session_id is not null and span_count > 0;
+    create index traces_by_user on traces (project_id, user_id, timestamp) where user_id is not null and span_count > 0;
+    create index traces_with_other_users on traces (project_id) where other_user_ids is not null;
 
     create table spans (
       project_id integer not null,
@@ -66,8 +75,24 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       parent_span_id text collate "C",
       kind text not null,
       ${facts},
+      provider text,
+      reported_cost_usd double precision,
+      fallback_feature text,
+      retrieved_ids text[],
       payload json not null,
       primary key (project_id, trace_id, span_id)
+    );
+
+    -- What is sent apart from its span, before or after it: log records and uploaded media.
+    create table span_supplements (
+      project_id integer not null,
+      trace_id text collate "C" not null,
+      span_id text collate "C" not null,
+      id text collate "C" not null,
+      timestamp timestamptz not null,
+      arrived_at timestamptz not null,
+      content json not null,
+      primary key (project_id, trace_id, span_id, id)
     );
 
     create table feedback (
@@ -78,6 +103,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       replaced boolean not null default false,
       primary key (project_id, trace_id, id)
     );
+    create index feedback_by_user on feedback (project_id, user_id) where user_id is not null;
 
     create table session_feedback (
       project_id integer not null,
@@ -105,5 +131,43 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       primary key (project_id, trace_id)
     );
     create index review_items_open on review_items (project_id, queued_at, trace_id) where closed_at is null;
+
+    -- The text index. A block lists some spans, and is written with them. Until a worker has indexed
+    -- it, texts and terms are null and a search reads the spans themselves.
+    create table text_blocks (
+      id bigint primary key generated always as identity,
+      project_id integer not null,
+      created_at timestamptz not null default now(),
+      -- Of the traces, not of the spans, since lists are ordered by those.
+      oldest timestamptz not null,
+      newest timestamptz not null,
+      trace_ids text[] not null,
+      span_ids text[] not null,
+      texts text[],
+      terms tsvector
+    );
+    create index text_blocks_by_term on text_blocks using gin (terms) where terms is not null;
+    create index text_blocks_pending on text_blocks (project_id, id) where terms is null;
+    -- It is several times faster than the default, but not every build has it.
+    do $$ begin
+      alter table text_blocks alter texts set compression lz4, alter terms set compression lz4;
+    exception when feature_not_supported then null;
+    end $$;
+
+    -- Digests of what was erased, so that a resend is refused.
+    create table tombstones (
+      project_id integer not null,
+      digest text collate "C" not null,
+      erased_at timestamptz not null,
+      primary key (project_id, digest)
+    );
+
+    -- The planner's statistics hold sample values, which would outlive an erasure.
+    alter table traces alter input_preview set statistics 0, alter output_preview set statistics 0;
+    alter table spans alter input_preview set statistics 0, alter output_preview set statistics 0;
+    alter table feedback alter comment set statistics 0;
+    alter table session_feedback alter comment set statistics 0;
+    alter table text_blocks alter texts set statistics 0, alter terms set statistics 0,
+      alter trace_ids set statistics 0, alter span_ids set statistics 0;
   `.execute(db);
 }

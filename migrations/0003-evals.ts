@@ -34,6 +34,8 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       input_hash text collate "C" not null,
       content_hash text not null,
       source_trace_id text collate "C",
+      -- Set when the source trace expires, so that erasing its user still finds the case.
+      source_user_digests text[],
       known_failure json,
       primary key (dataset_id, case_id, from_revision)
     );
@@ -74,6 +76,8 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       lease_id uuid,
       lease_until timestamptz not null default now(),
       takeovers integer not null default 0,
+      -- Draws of these that were still under way are not stored.
+      erased_case_ids text[] not null default '{}',
       foreign key (dataset_id, dataset_revision) references dataset_revisions
     );
     create index runs_by_time on runs (project_id, kind, created_at, id);
@@ -110,5 +114,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       unpriced_calls integer not null,
       primary key (run_id, case_id, side, stage, repeat)
     );
+    -- The planner's statistics hold sample values, which would outlive an erasure.
+    alter table draws alter output set statistics 0, alter detail set statistics 0;
   `.execute(db);
 }

@@ -115,7 +115,7 @@ test('tables with rows for each trace can be distributed by trace id', async ({ 
     `select pg_get_constraintdef(oid) as text from pg_constraint where contype != 'n' and (conrelid in (${tables}) or confrelid in (${tables}))`,
   );
   expect(constraints.map(({ text }) => text)).toEqual(
-    Array(5).fill(expect.stringMatching(/^PRIMARY KEY \(project_id, trace_id/)),
+    Array(6).fill(expect.stringMatching(/^PRIMARY KEY \(project_id, trace_id/)),
   );
   expect(await query(installation.databaseUrl, `select tgname from pg_trigger where tgrelid in (${tables})`)).toEqual(
     [],

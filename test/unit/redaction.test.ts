@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { Redactor } from '../../server/src/ingest/redaction/redactor.ts';
 import { withStandIns } from '../../server/src/ingest/redaction/stand-ins.ts';
 
-const redactor = new Redactor({ secret: Buffer.from('one project') });
+const redactor = new Redactor(Buffer.from('one project'));
 const kinds = (text) => redactor.text(text).replace(/\[(\w+):[a-z\d]{12}\]/g, '<$1>');
 // Built here, so that no scanner takes this file for a leak.
 const fakeKey = (prefix) => `${prefix}${'Ab3'.repeat(10)}`;
@@ -53,7 +53,7 @@ test('one value gets one placeholder in a project, however it is spelled', () =>
   );
   expect(redactor.text('lan@example.com')).not.toBe(redactor.text('mai@example.com'));
   expect(redactor.text('lan@example.com')).not.toBe(
-    new Redactor({ secret: Buffer.from('another') }).text('lan@example.com'),
+    new Redactor(Buffer.from('another')).text('lan@example.com'),
   );
 });
 

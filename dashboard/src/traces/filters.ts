@@ -1,9 +1,9 @@
 import type { TraceFilters } from '../api/types.ts';
 import type { Params } from '../lib/url.ts';
 
-export type FilterName = keyof TraceFilters;
+export type FilterName = keyof typeof FILTER_LABELS;
 
-export const FILTER_LABELS: Record<FilterName, string> = {
+export const FILTER_LABELS = {
   promptVersion: 'Prompt version',
   feature: 'Feature',
   model: 'Model',
@@ -13,7 +13,7 @@ export const FILTER_LABELS: Record<FilterName, string> = {
   error: 'Errors',
   from: 'From',
   to: 'Before',
-};
+} satisfies Partial<Record<keyof TraceFilters, string>>;
 
 /** The filters that are chosen in the dialog and shown as chips. Thumbs and errors have controls of their own. */
 export const CHIP_FILTERS = (Object.keys(FILTER_LABELS) as FilterName[]).filter(

@@ -6,11 +6,11 @@ import { AppError } from '../lib/errors.ts';
 import { randomToken, sha256 } from '../lib/hashes.ts';
 import type { Page, PageQuery } from '../lib/paging.ts';
 import { type Actor, audit } from './audit.ts';
-import { type Principal, type Project, SCOPE_PERMISSIONS } from './principal.ts';
+import { type Principal, type Project, PROJECT_COLUMNS, SCOPE_PERMISSIONS } from './principal.ts';
 import type { CreatedKey, KeyInfo, NewKey } from './schemas.ts';
 
-/** Spares ingest a query for each request. Other servers notice a revocation within this time. */
-const CACHE_MS = 2000;
+/** Spares ingest a query for each request. Other servers notice a revocation or new settings within this time. */
+export const CACHE_MS = 2000;
 const INFO = ['id', 'name', 'scope', 'prefix', 'createdAt', 'revokedAt'] as const;
 
 export async function createKey(tx: Database, by: Actor, { name, scope }: NewKey): Promise<CreatedKey> {
@@ -57,7 +57,7 @@ export class Keyring {
   readonly #cache: LRUCache<string, Principal>;
 
   /** GOLDTRACE_ADMIN_KEY is never stored, so changing or removing the setting ends the old key. */
-  constructor(db: Database, defaultProject: Project, adminKey: string | undefined) {
+  constructor(db: Database, adminKey: string | undefined) {
     const adminKeyHash = adminKey && sha256(adminKey);
     this.#cache = new LRUCache({
       max: 10_000,
@@ -65,12 +65,17 @@ export class Keyring {
       ignoreFetchAbort: true,
       async fetchMethod(keyHash): Promise<Principal | undefined> {
         if (keyHash === adminKeyHash) {
-          return { project: defaultProject, actor: 'GOLDTRACE_ADMIN_KEY', permissions: SCOPE_PERMISSIONS.admin };
+          const project = await db
+            .selectFrom('projects')
+            .select(PROJECT_COLUMNS)
+            .where('isDefault', '=', true)
+            .executeTakeFirstOrThrow();
+          return { project, actor: 'GOLDTRACE_ADMIN_KEY', permissions: SCOPE_PERMISSIONS.admin };
         }
         const found = await db
           .selectFrom('apiKeys')
           .innerJoin('projects', 'projects.id', 'apiKeys.projectId')
-          .select(['projects.id', 'projects.name', 'secret', 'apiKeys.name as keyName', 'scope'])
+          .select([...PROJECT_COLUMNS, 'apiKeys.name as keyName', 'scope'])
           .where('keyHash', '=', keyHash)
           .where('revokedAt', 'is', null)
           .executeTakeFirst();

@@ -1,10 +1,14 @@
+import type { ProjectSettings } from '../settings/schemas.ts';
 import type { Permission, Role, Scope } from './schemas.ts';
 
 export interface Project {
   id: number;
   name: string;
   secret: Buffer;
+  settings: ProjectSettings;
 }
+
+export const PROJECT_COLUMNS = ['projects.id', 'projects.name', 'projects.secret', 'projects.settings'] as const;
 
 /** Who makes a request, and for which project. */
 export interface Principal {

@@ -1,14 +1,25 @@
 import { randomBytes } from 'node:crypto';
-import { sql } from 'kysely';
+import { type Insertable, sql } from 'kysely';
 import { readPage } from '../db/keyset.ts';
-import type { Database } from '../db/tables.ts';
+import type { Database, Tables } from '../db/tables.ts';
+import { stringifyJson } from '../lib/json.ts';
 import type { Page, PageQuery } from '../lib/paging.ts';
+import { DEFAULT_SETTINGS } from '../settings/schemas.ts';
 import { type Actor, audit } from './audit.ts';
 import { createKey } from './keys.ts';
-import type { Project } from './principal.ts';
+import { type Project, PROJECT_COLUMNS } from './principal.ts';
 import type { Member } from './schemas.ts';
 
-const PROJECT = ['id', 'name', 'secret'] as const;
+const newProject = (name: string): Insertable<Tables['projects']> => ({
+  name,
+  secret: randomBytes(32),
+  settings: stringifyJson(DEFAULT_SETTINGS),
+});
+
+const withId = (db: Database, id: number) => db.selectFrom('projects').select(PROJECT_COLUMNS).where('id', '=', id);
+export const findProject = (db: Database, id: number): Promise<Project | undefined> =>
+  withId(db, id).executeTakeFirst();
+export const getProject = (db: Database, id: number): Promise<Project> => withId(db, id).executeTakeFirstOrThrow();
 
 export interface Installation {
   defaultProject: Project;
@@ -21,13 +32,13 @@ export function install(db: Database, projectName: string): Promise<Installation
     // A second process waits here for the first one's commit, and then finds its rows.
     const project = await tx
       .insertInto('projects')
-      .values({ name: projectName, isDefault: true, secret: randomBytes(32) })
+      .values({ ...newProject(projectName), isDefault: true })
       .onConflict((conflict) => conflict.doNothing())
-      .returning(PROJECT)
+      .returning(PROJECT_COLUMNS)
       .executeTakeFirst();
     if (!project) {
       const owner = await tx.selectFrom('users').select('id').where('isOwner', '=', true).executeTakeFirstOrThrow();
-      const found = tx.selectFrom('projects').select(PROJECT).where('isDefault', '=', true);
+      const found = tx.selectFrom('projects').select(PROJECT_COLUMNS).where('isDefault', '=', true);
       return { defaultProject: await found.executeTakeFirstOrThrow(), ownerId: owner.id };
     }
 
@@ -50,8 +61,8 @@ export async function createProject(
 ): Promise<Project & { adminKey: string }> {
   const project = await tx
     .insertInto('projects')
-    .values({ name, secret: randomBytes(32) })
-    .returning(PROJECT)
+    .values(newProject(name))
+    .returning(PROJECT_COLUMNS)
     .executeTakeFirstOrThrow();
   const admins = tx
     .selectFrom('members')

@@ -4,7 +4,7 @@ import { AppError } from '../lib/errors.ts';
 import { keyedHash, randomToken, sha256 } from '../lib/hashes.ts';
 import { audit } from './audit.ts';
 import type { Keyring } from './keys.ts';
-import { type Principal, type Project, ROLE_PERMISSIONS } from './principal.ts';
+import { type Principal, type Project, PROJECT_COLUMNS, ROLE_PERMISSIONS } from './principal.ts';
 import type { SignIn } from './schemas.ts';
 
 export const SESSION_SECONDS = 30 * 24 * 3600;
@@ -76,7 +76,7 @@ export class Sessions {
       .selectFrom('members')
       .innerJoin('projects', 'projects.id', 'members.projectId')
       .innerJoin('users', 'users.id', 'members.userId')
-      .select(['projects.id', 'projects.name', 'secret', 'users.name as actor', 'role'])
+      .select([...PROJECT_COLUMNS, 'users.name as actor', 'role'])
       .where('userId', '=', session.userId)
       .orderBy('projects.id')
       .execute();

@@ -7,6 +7,7 @@ import type { Settings } from '../lib/settings.ts';
 import { executeReleaseCheck } from '../releases/execution.ts';
 import { executeDevRun } from '../runs/execution.ts';
 import { startWorker } from '../runs/worker.ts';
+import { startBackgroundWork } from './background.ts';
 
 export interface Backend {
   storage: Storage;
@@ -39,9 +40,10 @@ export async function openBackend(
         executors: { dev: executeDevRun, release: executeReleaseCheck },
       })
     : undefined;
+  const stopBackgroundWork = worker ? startBackgroundWork(storage.db, log) : undefined;
 
   async function close(): Promise<void> {
-    await stopWorker?.();
+    await Promise.all([stopWorker?.(), stopBackgroundWork?.()]);
     await jobs.stop();
     await storage.close();
   }

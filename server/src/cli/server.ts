@@ -27,7 +27,7 @@ export async function startServer(settings: Settings, options: ServerOptions): P
   const backend = await openBackend(settings, options);
   const { storage, jobs, log } = backend;
   const { defaultProject, ownerId } = await install(storage.db, options.projectName);
-  const keyring = new Keyring(storage.db, defaultProject, settings.GOLDTRACE_ADMIN_KEY);
+  const keyring = new Keyring(storage.db, settings.GOLDTRACE_ADMIN_KEY);
   const sessions = new Sessions(storage.db, keyring, defaultProject);
   // Fastify's own start-up lines would only repeat the banner.
   const app = await buildApp(

@@ -10,6 +10,7 @@ import { hashInput, splitByHash } from './split.ts';
 
 export interface NewCase extends EvalCase {
   sourceTraceId?: string | null;
+  sourceUserDigests?: string[] | null;
   knownFailure?: Json;
 }
 
@@ -35,6 +36,7 @@ const CASES = bulkTable<'cases', Row>('cases', {
   inputHash: 'text',
   contentHash: 'text',
   sourceTraceId: 'text',
+  sourceUserDigests: 'text[]',
   knownFailure: 'json',
 });
 
@@ -62,7 +64,7 @@ export async function saveCases(
   const hashed = cases.map((item) => ({ ...item, inputHash: hashInput(project, item.input) }));
   const current = tx.selectFrom('cases').where(isCurrent(dataset.id));
   const stored = await current
-    .select(['caseId', 'split', 'contentHash', 'sourceTraceId', 'knownFailure'])
+    .select(['caseId', 'split', 'contentHash', 'sourceTraceId', 'sourceUserDigests', 'knownFailure'])
     .where(
       isAnyOf(
         'caseId',
@@ -105,9 +107,9 @@ export async function saveCases(
         `[${position}].split: "${id}" is a dev case, so it has been seen and cannot be sealed. Nothing was saved.`,
       );
     }
-    const origin = { sourceTraceId: earlier?.sourceTraceId, knownFailure: earlier?.knownFailure };
     rows.push({
-      ...origin,
+      // A new version keeps the origin of the case.
+      ...earlier,
       ...item,
       datasetId: dataset.id,
       caseId: id,

@@ -4,7 +4,7 @@ import type { Database, Tables } from './tables.ts';
 
 export type ColumnTypes<Row> = Record<
   keyof Row & string,
-  'text' | 'text[]' | 'json' | 'boolean' | 'integer' | 'bigint' | 'float8' | 'timestamptz' | 'uuid'
+  'text' | 'text[]' | 'json' | 'boolean' | 'integer' | 'bigint' | 'float8' | 'timestamptz' | 'uuid' | 'tsvector'
 >;
 
 export interface BulkTable<Table extends keyof Tables, Row> {

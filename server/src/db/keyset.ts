@@ -14,7 +14,7 @@ const KEY_TYPES = { text: z.string(), time: Timestamp, uuid: z.guid(), integer: 
 export type SortKey = Record<string, keyof typeof KEY_TYPES>;
 
 /** A cursor is the sort key of the last row of the previous page. */
-function readCursor(cursor: string, key: SortKey): unknown[] {
+export function readCursor(cursor: string, key: SortKey): unknown[] {
   const types = Object.values(key).map((type) => KEY_TYPES[type]) as [z.ZodString];
   const parsed = z.tuple(types).safeParse(tryParseJson(Buffer.from(cursor, 'base64url').toString()));
   if (parsed.success) return parsed.data;

@@ -8,7 +8,8 @@ import type { Json, JsonObject } from '../lib/json.ts';
 import type { Findings, Verdict } from '../releases/schemas.ts';
 import type { ReviewReason } from '../review/schemas.ts';
 import type { DrawResult, RunStatus, TargetSpec } from '../runs/schemas.ts';
-import type { SpanPayload, SpanSummary, TraceSummary } from '../traces/schemas.ts';
+import type { ProjectSettings } from '../settings/schemas.ts';
+import type { SpanPayload, StoredSpan, Supplement, TraceSummary } from '../traces/schemas.ts';
 
 /** Written as JSON text and read as a value. */
 type JsonColumn<Value> = ColumnType<Value, string, string>;
@@ -29,6 +30,8 @@ interface FeedbackColumns {
   comment: string | null;
   changedCharRatio: number | null;
   editedOutput: OptionalJsonColumn<Json>;
+  spanId: string | null;
+  metadata: OptionalJsonColumn<JsonObject>;
 }
 
 export interface Tables {
@@ -37,8 +40,10 @@ export interface Tables {
     name: string;
     isDefault: Generated<boolean>;
     secret: Buffer;
+    settings: JsonColumn<ProjectSettings>;
     createdAt: Generated<string>;
   };
+  chores: { projectId: number; kind: 'retention' | 'repricing'; dueAt: string; progress: OptionalJsonColumn<Json> };
   users: { id: Generated<string>; name: string; isOwner: Generated<boolean>; createdAt: Generated<string> };
   members: { projectId: number; userId: string; role: Role };
   apiKeys: {
@@ -62,12 +67,31 @@ export interface Tables {
     details: JsonColumn<JsonObject>;
   };
 
-  traces: TraceKey & Omit<TraceSummary, 'thumbsUp' | 'thumbsDown'>;
-  spans: TraceKey & SpanSummary & { payload: JsonColumn<SpanPayload> };
+  traces: TraceKey & Omit<TraceSummary, 'thumbsUp' | 'thumbsDown'> & { otherUserIds: string[] | null };
+  spans: TraceKey & StoredSpan & { payload: JsonColumn<SpanPayload> };
+  spanSupplements: TraceKey & {
+    spanId: string;
+    id: string;
+    timestamp: string;
+    arrivedAt: string;
+    content: JsonColumn<Supplement>;
+  };
   feedback: TraceKey & FeedbackColumns & { replaced: Generated<boolean> };
   sessionFeedback: { projectId: number; sessionId: string } & FeedbackColumns;
   traceSignals: TraceKey & { thumbsUp: Generated<number>; thumbsDown: Generated<number> };
   reviewItems: TraceKey & { reasons: ReviewReason[]; queuedAt: Generated<string>; closedAt: string | null };
+  textBlocks: {
+    id: Generated<number>;
+    projectId: number;
+    createdAt: Generated<string>;
+    oldest: string;
+    newest: string;
+    traceIds: string[];
+    spanIds: string[];
+    texts: string[] | null;
+    terms: string | null;
+  };
+  tombstones: { projectId: number; digest: string; erasedAt: string };
 
   datasets: { id: Generated<number>; projectId: number; name: string; revision: Generated<number> };
   datasetRevisions: {
@@ -91,6 +115,7 @@ export interface Tables {
     inputHash: string;
     contentHash: string;
     sourceTraceId: string | null;
+    sourceUserDigests: string[] | null;
     knownFailure: OptionalJsonColumn<Json>;
   };
   promptVersions: {
@@ -123,6 +148,7 @@ export interface Tables {
     leaseId: string | null;
     leaseUntil: Generated<string>;
     takeovers: Generated<number>;
+    erasedCaseIds: Generated<string[]>;
   };
   releaseChecks: {
     runId: string;

@@ -1,41 +1,82 @@
 import { calcPrice, findProvider, type Provider } from '@pydantic/genai-prices';
 import { LRUCache } from 'lru-cache';
+import type { Price } from './schemas.ts';
 
 export interface PricedCall {
   model: string | null;
-  provider?: string | undefined;
+  provider?: string | null;
   timestamp: string;
   /** Includes the tokens read from a cache and written to it. */
   inputTokens: number | null;
   /** Includes reasoning. */
   outputTokens: number | null;
   cachedInputTokens?: number | null;
-  cacheWriteTokens?: number | null;
+  cacheWriteInputTokens?: number | null;
+}
+
+const DATE_SUFFIX = /[-@]20\d\d-?(?:0[1-9]|1[0-2])-?[0-3]\d$/;
+/** OpenTelemetry's names that the price list spells otherwise, or would take for another provider's. */
+const PROVIDER_IDS = new Map([
+  ['azure.ai.openai', 'azure'],
+  ['az.ai.openai', 'azure'],
+  ['gcp.gen_ai', 'google'],
+  ['x_ai', 'x-ai'],
+]);
+
+/** The names under which a model may have a price: its own, and then its own without a release date. */
+export function priceNamesOf(model: string): string[] {
+  const name = model.toLowerCase();
+  return [name, name.replace(DATE_SUFFIX, '')];
+}
+
+function lookUp(model: string, providerName: string | null | undefined): Provider | undefined {
+  const providerId = providerName && findProvider({ providerId: PROVIDER_IDS.get(providerName) ?? providerName })?.id;
+  // A provider that the list lacks, such as a local server, does not charge what the model's maker does.
+  if (providerName && !providerId) return undefined;
+  for (const name of priceNamesOf(model)) {
+    // An OpenAI client often calls other makers' models.
+    const match = calcPrice({}, name, providerId && providerId !== 'openai' ? { providerId } : undefined);
+    if (match) return { ...match.provider, models: [{ ...match.model, match: { starts_with: '' } }] };
+  }
+  return undefined;
 }
 
 // The library searches its whole list at each call, so each name is narrowed to one entry once.
-const priceLists = new LRUCache<string, { provider?: Provider }>({ max: 10_000 });
+const listed = new LRUCache<string, { provider?: Provider }>({ max: 10_000 });
 
-function priceListOf(model: string, providerId: string | undefined): Provider | undefined {
-  const key = `${providerId}\n${model}`;
-  let list = priceLists.get(key);
-  if (!list) {
-    // An OpenAI client often calls other makers' models. Any other provider has its own prices, or none.
-    const byName = providerId === undefined || providerId === 'openai';
-    const match = byName ? calcPrice({}, model) : findProvider({ providerId }) && calcPrice({}, model, { providerId });
-    priceLists.set(key, (list = match ? { provider: { ...match.provider, models: [match.model] } } : {}));
-  }
-  return list.provider;
+function listedPrice(model: string, providerName: string | null | undefined): Provider | undefined {
+  const key = `${providerName}\n${model}`;
+  let entry = listed.get(key);
+  if (!entry) listed.set(key, (entry = { provider: lookUp(model, providerName) }));
+  return entry.provider;
 }
 
-/** Null, never 0, when the model or its token counts are unknown. */
-export function costUsdOf(call: PricedCall): number | null {
+function ownPrice(prices: readonly Price[], model: string, timestamp: string): Price | undefined {
+  if (!prices.length) return undefined;
+  const startOf = ({ from }: Price): number => (from ? Date.parse(from) : 0);
+  return priceNamesOf(model).flatMap((name) =>
+    prices
+      .filter((price) => price.model.toLowerCase() === name && startOf(price) <= Date.parse(timestamp))
+      .sort((a, b) => startOf(b) - startOf(a)),
+  )[0];
+}
+
+/** Null, never 0, when the model or its token counts are unknown. The user's own prices come first. */
+export function costUsdOf(call: PricedCall, prices: readonly Price[]): number | null {
   const { model, inputTokens, outputTokens } = call;
   const cacheRead = call.cachedInputTokens ?? 0;
-  const cacheWrite = call.cacheWriteTokens ?? 0;
+  const cacheWrite = call.cacheWriteInputTokens ?? 0;
   if (model === null || inputTokens === null || outputTokens === null || cacheRead + cacheWrite > inputTokens)
     return null;
-  const provider = priceListOf(model, call.provider);
+
+  const own = ownPrice(prices, model, call.timestamp);
+  if (own) {
+    const fresh = (inputTokens - cacheRead - cacheWrite) * own.input;
+    const cached = cacheRead * (own.cachedInput ?? own.input) + cacheWrite * (own.cacheWrite ?? own.input);
+    return (fresh + cached + outputTokens * own.output) / 1e6;
+  }
+
+  const provider = listedPrice(model, call.provider);
   if (!provider) return null;
   const usage = {
     input_tokens: inputTokens,

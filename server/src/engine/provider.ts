@@ -52,11 +52,11 @@ const Choice = z.object({
 });
 const Completion = z.object({ choices: z.tuple([Choice], z.unknown()) });
 
-function usageOf(model: string, usage: z.infer<typeof Billing>['usage']): Usage {
+function usageOf(model: string, usage: z.infer<typeof Billing>['usage'], { prices }: Attempt): Usage {
   const counts = { inputTokens: usage?.prompt_tokens ?? null, outputTokens: usage?.completion_tokens ?? null };
   const cache = usage?.prompt_tokens_details;
-  const call = { ...counts, cachedInputTokens: cache?.cached_tokens, cacheWriteTokens: cache?.cache_write_tokens };
-  return { ...counts, costUsd: costUsdOf({ ...call, model, timestamp: new Date().toISOString() }) };
+  const call = { ...counts, cachedInputTokens: cache?.cached_tokens, cacheWriteInputTokens: cache?.cache_write_tokens };
+  return { ...counts, costUsd: costUsdOf({ ...call, model, timestamp: new Date().toISOString() }, prices) };
 }
 
 function readCompletion(reply: unknown, request: ChatRequest, attempt: Attempt, latencyMs: number): Answer {
@@ -64,7 +64,7 @@ function readCompletion(reply: unknown, request: ChatRequest, attempt: Attempt, 
   const choice = Completion.safeParse(reply).data?.choices[0];
   const model = billing?.model || request.model;
   // A reply that is of no use may still be billed.
-  if (choice || billing?.usage) attempt.calls.push(usageOf(model, billing?.usage));
+  if (choice || billing?.usage) attempt.calls.push(usageOf(model, billing?.usage, attempt));
   if (!choice) throw new Error(`The reply is not a chat completion: ${stringifyJson(reply ?? null)}`);
 
   const { message, finish_reason } = choice;

@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import type { LimitFunction } from 'p-limit';
 import { sha256 } from '../lib/hashes.ts';
 import { type Grader, takeDraw } from './draw.ts';
-import type { Draw, Outcome } from './schemas.ts';
+import type { Draw, Outcome, Price } from './schemas.ts';
 import type { Answer, Attempt, Case, NotCompleted, Target } from './types.ts';
 
 /** After this many draws in a row find the provider down, the rest are not tried. */
@@ -42,6 +42,7 @@ export interface RunnerOptions<Item> {
   runId: string;
   targets: Partial<Record<Side, Target>>;
   grader: Grader;
+  prices: readonly Price[];
   /** Bounds the draws under way. Runs may share one. */
   limit: LimitFunction;
   signal: AbortSignal;
@@ -115,11 +116,11 @@ export class Runner<Item extends Case> implements Sampler<Item> {
   }
 
   async #draw(item: Item, key: DrawKey): Promise<boolean> {
-    const { runId, grader, limit, signal, save } = this.#options;
+    const { runId, grader, prices, limit, signal, save } = this.#options;
     const seed = parseInt(sha256(runId + nameOf(key)).slice(0, 7), 16);
     const draw = await limit(async () => {
       signal.throwIfAborted();
-      const { draw, failure } = await takeDraw(this.#target(key), grader, item, { seed, signal });
+      const { draw, failure } = await takeDraw(this.#target(key), grader, item, { seed, signal, prices });
       this.#outages = failure?.reason === 'provider_unavailable' ? this.#outages + 1 : 0;
       if (failure && (failure.halts || this.#outages >= OUTAGE_STREAK)) this.#halt ??= failure;
       return draw;

@@ -1,7 +1,22 @@
 import { z } from 'zod';
-import { AnyJson, AnyObject, Label } from '../lib/schemas.ts';
+import { AnyJson, AnyObject, Label, Timestamp } from '../lib/schemas.ts';
 
 const Phrases = z.array(z.string().regex(/\S/, 'must not be blank')).max(1000);
+
+const PerMillion = z.number().min(0).max(1e6);
+
+/** A price that the user sets, in US dollars for a million tokens. */
+export const Price = z.strictObject({
+  model: Label,
+  input: PerMillion,
+  output: PerMillion,
+  /** Without these two, such tokens cost what other input does. */
+  cachedInput: PerMillion.nullish(),
+  cacheWrite: PerMillion.nullish(),
+  /** It holds for calls from this time on, so that a change of price leaves earlier costs alone. */
+  from: Timestamp.nullish(),
+});
+export type Price = z.infer<typeof Price>;
 
 /** Properties that a good answer has. */
 export const Expectations = z.strictObject({

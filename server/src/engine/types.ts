@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from '../lib/json.ts';
-import type { Expectations, NotCompletedReason } from './schemas.ts';
+import type { Expectations, NotCompletedReason, Price } from './schemas.ts';
 
 export interface Case {
   id: string;
@@ -30,6 +30,7 @@ export interface Attempt {
   /** Differs for every draw of a case. */
   readonly seed: number;
   readonly signal: AbortSignal;
+  readonly prices: readonly Price[];
   readonly calls: Usage[];
   request: Json;
 }

@@ -1,7 +1,9 @@
 import type { Project } from '../access/principal.ts';
+import { isAnyOf } from '../db/bulk.ts';
 import { readPage } from '../db/keyset.ts';
 import type { Database } from '../db/tables.ts';
-import { Redactor } from '../ingest/redaction/redactor.ts';
+import { redactorOf } from '../ingest/redaction/redactor.ts';
+import { groupBy } from '../lib/collections.ts';
 import type { Page, PageQuery } from '../lib/paging.ts';
 import { StoredFeedback } from './schemas.ts';
 
@@ -12,15 +14,21 @@ export function countThumbs(thumbs: Pick<StoredFeedback, 'value'>[]): { thumbsUp
   return { thumbsUp, thumbsDown: thumbs.length - thumbsUp };
 }
 
-/** Oldest first, without the thumbs that later ones replaced. */
-export function listFeedback(db: Database, projectId: number, traceId: string): Promise<StoredFeedback[]> {
-  return db
+/** Of each trace, oldest first, without the thumbs that later ones replaced. */
+export async function readFeedback(
+  db: Database,
+  projectId: number,
+  traceIds: readonly string[],
+): Promise<Map<string, StoredFeedback[]>> {
+  const events = await db
     .selectFrom('feedback')
-    .select(COLUMNS)
-    .where((eb) => eb.and({ projectId, traceId, replaced: false }))
+    .select(['traceId', ...COLUMNS])
+    .where((eb) => eb.and({ projectId, replaced: false }))
+    .where(isAnyOf('traceId', traceIds))
     .orderBy('timestamp')
     .orderBy('id')
     .execute();
+  return groupBy(events, ({ traceId }) => traceId);
 }
 
 export function listSessionFeedback(
@@ -32,6 +40,7 @@ export function listSessionFeedback(
   const scores = db
     .selectFrom('sessionFeedback')
     .select(COLUMNS)
-    .where((eb) => eb.and({ projectId: project.id, sessionId: new Redactor(project).text(sessionId) }));
+    .where('projectId', '=', project.id)
+    .where(isAnyOf('sessionId', redactorOf(project).storedIds(sessionId)));
   return readPage(scores, query, { timestamp: 'time', id: 'text' }, 'asc');
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AnyJson, ForeignId, Label, rounded, Timestamp, TraceId } from '../lib/schemas.ts';
+import { AnyJson, AnyObject, ForeignId, Label, rounded, Timestamp, TraceId } from '../lib/schemas.ts';
 
 const common = {
   traceId: TraceId,
@@ -7,6 +7,9 @@ const common = {
   userId: ForeignId.nullish(),
   timestamp: Timestamp.nullish(),
   comment: z.string().max(20_000).nullish(),
+  /** The span that it is about, if not the whole trace. */
+  spanId: Label.nullish(),
+  metadata: AnyObject.nullish(),
 };
 
 export const FeedbackEvent = z.discriminatedUnion('kind', [
@@ -47,6 +50,8 @@ export const StoredFeedback = z.object({
   comment: z.string().nullable(),
   changedCharRatio: z.number().nullable(),
   editedOutput: AnyJson,
+  spanId: z.string().nullable(),
+  metadata: AnyObject.nullable(),
 });
 export type StoredFeedback = z.infer<typeof StoredFeedback>;
 

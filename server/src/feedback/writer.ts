@@ -1,16 +1,18 @@
 import { randomUUID } from 'node:crypto';
-import { sql } from 'kysely';
+import { type RawBuilder, sql } from 'kysely';
 import type { Project } from '../access/principal.ts';
-import { bulkTable, excluded, isAnyOf } from '../db/bulk.ts';
+import { bulkTable, excluded } from '../db/bulk.ts';
 import type { Storage } from '../db/connection.ts';
 import { GroupCommit } from '../db/group-commit.ts';
 import type { Database } from '../db/tables.ts';
-import { Redactor } from '../ingest/redaction/redactor.ts';
-import { compareText, groupBy } from '../lib/collections.ts';
-import { arrivalTime } from '../lib/time.ts';
-import { queueForReview, withdrawFromReview } from '../review/queue.ts';
-import { countThumbs } from './queries.ts';
+import type { Refusals } from '../ingest/batch.ts';
+import { redactorOf } from '../ingest/redaction/redactor.ts';
+import { compareText } from '../lib/collections.ts';
+import { arrivalTime, toMicros } from '../lib/time.ts';
+import { digestOf, ERASED, findTombstones } from '../privacy/tombstones.ts';
+import { nameOfEvent } from './erasure.ts';
 import type { FeedbackEvent, StoredFeedback } from './schemas.ts';
+import { lockSignals, recountThumbs } from './thumbs.ts';
 
 type Row = StoredFeedback & { projectId: number; traceId: string | null; sessionId: string | null };
 
@@ -25,154 +27,120 @@ const EVENT_TYPES = {
   comment: 'text',
   changedCharRatio: 'float8',
   editedOutput: 'json',
+  spanId: 'text',
+  metadata: 'json',
 } as const;
 const ON_TRACES = bulkTable<'feedback', Omit<Row, 'sessionId'>>('feedback', { ...EVENT_TYPES, traceId: 'text' });
 const ON_SESSIONS = bulkTable<'sessionFeedback', Omit<Row, 'traceId'>>('sessionFeedback', {
   ...EVENT_TYPES,
   sessionId: 'text',
 });
-const SIGNALS = bulkTable<'traceSignals', { projectId: number; traceId: string; thumbsUp: number; thumbsDown: number }>(
-  'traceSignals',
-  {
-    projectId: 'integer',
-    traceId: 'text',
-    thumbsUp: 'integer',
-    thumbsDown: 'integer',
-  },
-);
 
-function toRow(project: Project, { traceId, timestamp, id, ...event }: FeedbackEvent): Row {
-  const redactor = new Redactor(project);
-  const unset = {
-    userId: null,
-    sessionId: null,
-    name: null,
-    value: null,
-    comment: null,
-    changedCharRatio: null,
-    editedOutput: null,
-  };
+function toRow(project: Project, event: FeedbackEvent): Row {
+  const redactor = redactorOf(project);
+  const { traceId, id, kind, timestamp, userId, comment, spanId, metadata } = event;
+  const score = kind === 'score' ? event : undefined;
+  const edit = kind === 'edited' ? event : undefined;
   return {
-    ...unset,
-    ...redactor.value(event),
     projectId: project.id,
     traceId: traceId ?? null,
+    sessionId: score?.sessionId ? redactor.id(score.sessionId) : null,
     id: id ? redactor.text(id) : randomUUID(),
+    kind,
     timestamp: timestamp ?? arrivalTime(),
+    userId: userId ? redactor.id(userId) : null,
+    name: score ? redactor.text(score.name) : null,
+    value: kind === 'thumb' ? event.value : redactor.value(score?.value ?? null),
+    comment: redactor.value(comment ?? null),
+    changedCharRatio: edit?.changedCharRatio ?? null,
+    editedOutput: redactor.value(edit?.editedOutput ?? null),
+    spanId: spanId ? redactor.id(spanId) : null,
+    metadata: redactor.value(metadata ?? null),
   };
 }
 
-/** Locks the traces' signals, in one order, and returns their thumbs-down so far. */
-async function lockSignals(tx: Database, projectId: number, traceIds: string[]): Promise<Map<string, number>> {
-  const signals = await SIGNALS.insert(
-    tx,
-    traceIds.map((traceId) => ({ projectId, traceId, thumbsUp: 0, thumbsDown: 0 })),
-  )
-    .onConflict((conflict) =>
-      conflict.columns(['projectId', 'traceId']).doUpdateSet({ thumbsUp: sql.ref('traceSignals.thumbsUp') }),
-    )
-    .returning(['traceId', 'thumbsDown'])
-    .execute();
-  return new Map(signals.map(({ traceId, thumbsDown }) => [traceId, thumbsDown]));
-}
-
-/** As an upsert it goes by the key, where the plan of a join would depend on statistics that a new table lacks. */
-async function markReplaced(tx: Database, projectId: number, thumbs: { traceId: string; id: string }[]): Promise<void> {
-  if (!thumbs.length) return;
-  await sql`
-    insert into feedback (project_id, trace_id, id, timestamp, kind)
-    select ${projectId}::integer, trace_id, id, now(), 'thumb'
-    from unnest(${thumbs.map(({ traceId }) => traceId)}::text[], ${thumbs.map(({ id }) => id)}::text[]) as earlier(trace_id, id)
-    on conflict (project_id, trace_id, id) do update set replaced = true`.execute(tx);
-}
-
-/** Counts from the stored events instead of adding to a sum, so that resends and late arrivals change nothing. */
-async function recountThumbs(tx: Database, projectId: number, thumbsDownBefore: Map<string, number>): Promise<void> {
-  const thumbs = await tx
-    .selectFrom('feedback')
-    // Thumbs with no user count as one user's.
-    .select([
-      'traceId',
-      'id',
-      'value',
-      sql<boolean>`1 = row_number() over (partition by trace_id, user_id order by timestamp desc, id desc)`.as(
-        'stands',
-      ),
-    ])
-    .where((eb) => eb.and({ projectId, kind: 'thumb', replaced: false }))
-    .where(isAnyOf('traceId', [...thumbsDownBefore.keys()]))
-    .execute();
-  await markReplaced(
+async function findErased(tx: Database, projectId: number, rows: Row[]): Promise<Set<Row>> {
+  const named = rows.map((row) => ({
+    row,
+    own: [digestOf('feedback', nameOfEvent(row)), ...(row.traceId ? [digestOf('trace', row.traceId)] : [])],
+    user: row.userId ? [digestOf('user', row.userId)] : [],
+  }));
+  const erased = await findTombstones(
     tx,
     projectId,
-    thumbs.filter(({ stands }) => !stands),
+    named.flatMap(({ own, user }) => [...own, ...user]),
   );
-
-  const rows = [
-    ...groupBy(
-      thumbs.filter(({ stands }) => stands),
-      ({ traceId }) => traceId,
-    ),
-  ].map(([traceId, standing]) => ({ projectId, traceId, ...countThumbs(standing) }));
-  await SIGNALS.insert(tx, rows)
-    .onConflict((conflict) =>
-      conflict.columns(['projectId', 'traceId']).doUpdateSet(excluded(['thumbsUp', 'thumbsDown'])),
-    )
-    .execute();
-
-  const before = (traceId: string): number => thumbsDownBefore.get(traceId) ?? 0;
-  const disliked = rows.filter(({ traceId, thumbsDown }) => thumbsDown > before(traceId));
-  const forgiven = rows.filter(({ traceId, thumbsDown }) => thumbsDown === 0 && before(traceId) > 0);
-  await queueForReview(
-    tx,
-    projectId,
-    disliked.map(({ traceId }) => traceId),
-    'thumbs-down',
+  const refused = named.filter(
+    ({ row, own, user }) =>
+      own.some((digest) => erased.has(digest)) || user.some((digest) => erased.covers(digest, row.timestamp)),
   );
-  await withdrawFromReview(
-    tx,
-    projectId,
-    forgiven.map(({ traceId }) => traceId),
-    'thumbs-down',
-  );
+  return new Set(refused.map(({ row }) => row));
 }
 
-async function store(tx: Database, projectId: number, arrivals: Row[]): Promise<void> {
-  const rows = arrivals.toSorted(
-    (a, b) => compareText(a.traceId ?? a.sessionId ?? '', b.traceId ?? b.sessionId ?? '') || compareText(a.id, b.id),
-  );
-  const thumbed = [...new Set(rows.flatMap(({ kind, traceId }) => (kind === 'thumb' && traceId ? [traceId] : [])))];
-  const thumbsDownBefore = thumbed.length ? await lockSignals(tx, projectId, thumbed) : undefined;
+/** One row for each id, in the order of their keys. Of a score the latest counts, and of anything else the first. */
+function distinct(rows: Row[]): Row[] {
+  const byName = new Map<string, Row>();
+  for (const row of rows) {
+    const name = nameOfEvent(row);
+    const earlier = byName.get(name);
+    const corrects =
+      row.kind === 'score' && earlier?.kind === 'score' && toMicros(row.timestamp) >= toMicros(earlier.timestamp);
+    if (!earlier || corrects) byName.set(name, row);
+  }
+  return [...byName].sort(([a], [b]) => compareText(a, b)).map(([, row]) => row);
+}
+
+const CORRECTED = excluded(['timestamp', 'name', 'value', 'comment', 'metadata']);
+
+/** A resend changes nothing. A later score under the same id corrects the earlier one, as Langfuse's clients expect. */
+function isCorrection(table: 'feedback' | 'sessionFeedback'): RawBuilder<boolean> {
+  const stored = sql.table(table);
+  return sql`${stored}.kind = 'score' and excluded.kind = 'score' and excluded.timestamp >= ${stored}.timestamp
+    and (excluded.name, excluded.value::text, excluded.comment)
+      is distinct from (${stored}.name, ${stored}.value::text, ${stored}.comment)`;
+}
+
+/** Returns the rows that belong to something erased. */
+async function store(tx: Database, projectId: number, arrivals: Row[]): Promise<Set<Row>> {
+  const erased = await findErased(tx, projectId, arrivals);
+  const rows = distinct(arrivals.filter((row) => !erased.has(row)));
+  const thumbed = new Set(rows.flatMap(({ kind, traceId }) => (kind === 'thumb' && traceId ? [traceId] : [])));
+  const thumbsDownBefore = thumbed.size ? await lockSignals(tx, projectId, [...thumbed]) : undefined;
 
   const onTraces = rows.filter(({ traceId }) => traceId);
   const onSessions = rows.filter(({ traceId }) => !traceId);
   if (onTraces.length) {
     await ON_TRACES.insert(tx, onTraces)
-      .onConflict((conflict) => conflict.doNothing())
+      .onConflict((conflict) =>
+        conflict.columns(['projectId', 'traceId', 'id']).doUpdateSet(CORRECTED).where(isCorrection('feedback')),
+      )
       .execute();
   }
   if (onSessions.length) {
     await ON_SESSIONS.insert(tx, onSessions)
-      .onConflict((conflict) => conflict.doNothing())
+      .onConflict((conflict) =>
+        conflict
+          .columns(['projectId', 'sessionId', 'id'])
+          .doUpdateSet(CORRECTED)
+          .where(isCorrection('sessionFeedback')),
+      )
       .execute();
   }
   if (thumbsDownBefore) await recountThumbs(tx, projectId, thumbsDownBefore);
+  return erased;
 }
 
 /** Redacts and stores feedback. It never reads a trace, so it does not matter which of the two comes first. */
 export class FeedbackWriter {
-  readonly #commits: GroupCommit<Row>;
+  readonly #commits: GroupCommit<Row, Set<Row>>;
 
   constructor(storage: Storage) {
     this.#commits = new GroupCommit(storage, store);
   }
 
-  async write(project: Project, events: readonly FeedbackEvent[], bytes: number): Promise<void> {
-    if (events.length)
-      await this.#commits.write(
-        project.id,
-        events.map((event) => toRow(project, event)),
-        bytes,
-      );
+  async write(project: Project, events: readonly FeedbackEvent[], bytes: number): Promise<Refusals> {
+    const rows = events.map((event) => toRow(project, event));
+    const erased = await this.#commits.write(project.id, rows, bytes);
+    return rows.map((row) => (erased.has(row) ? ERASED : undefined));
   }
 }

@@ -15,16 +15,22 @@ import { datasetRoutes } from '../datasets/routes.ts';
 import type { Storage } from '../db/connection.ts';
 import type { Jobs } from '../db/jobs.ts';
 import { feedbackRoutes } from '../feedback/routes.ts';
+import { FeedbackWriter } from '../feedback/writer.ts';
+import { langfuseRoutes } from '../ingest/langfuse/routes.ts';
+import { otlpRoutes } from '../ingest/otlp/routes.ts';
 import { ingestRoutes } from '../ingest/routes.ts';
+import { TraceWriter } from '../ingest/writer.ts';
 import { AppError } from '../lib/errors.ts';
 import type { Settings } from '../lib/settings.ts';
+import { privacyRoutes } from '../privacy/routes.ts';
 import { promptRoutes } from '../prompts/routes.ts';
 import { releaseRoutes } from '../releases/routes.ts';
 import { reviewRoutes } from '../review/routes.ts';
 import { runRoutes } from '../runs/routes.ts';
+import { settingsRoutes } from '../settings/routes.ts';
 import { traceRoutes } from '../traces/routes.ts';
 import { type Gatekeepers, requirePermissions } from './authentication.ts';
-import { acceptJsonBodies, MAX_BODY_BYTES } from './body.ts';
+import { acceptBodies, MAX_BODY_BYTES } from './body.ts';
 import { dashboardRoutes } from './dashboard.ts';
 import { replyWithError } from './errors.ts';
 import { useZodSchemas } from './validation.ts';
@@ -47,14 +53,19 @@ const CONTENT_SECURITY_POLICY = {
 const api: FastifyPluginAsync<Services> = async (app, { storage, jobs, settings, keyring, sessions }) => {
   const { db } = storage;
   const launcher = { db, jobs, judgeModel: settings.GOLDTRACE_JUDGE_MODEL };
+  const writers = { traces: new TraceWriter(storage), feedback: new FeedbackWriter(storage) };
   requirePermissions(app, { keyring, sessions });
   app.addHook('onRequest', async (_request, reply) => void reply.header('cache-control', 'no-store'));
 
   await app.register(sessionRoutes, { sessions, https: settings.GOLDTRACE_PUBLIC_URL?.startsWith('https:') ?? false });
   await app.register(accessRoutes, { db, keyring });
-  await app.register(ingestRoutes, { storage });
-  await app.register(feedbackRoutes, { storage });
+  await app.register(settingsRoutes, { db, keyring });
+  await app.register(ingestRoutes, writers);
+  await app.register(otlpRoutes, writers);
+  await app.register(langfuseRoutes, { db, ...writers, publicUrl: settings.GOLDTRACE_PUBLIC_URL });
+  await app.register(feedbackRoutes, { db, ...writers });
   await app.register(traceRoutes, { db });
+  await app.register(privacyRoutes, { db });
   await app.register(reviewRoutes, { db });
   await app.register(datasetRoutes, { db });
   await app.register(promptRoutes, { db });
@@ -74,7 +85,7 @@ export async function buildApp(services: Services, log: FastifyBaseLogger): Prom
     routerOptions: { maxParamLength: 4096 },
     frameworkErrors: replyWithError,
   });
-  acceptJsonBodies(app);
+  acceptBodies(app);
   useZodSchemas(app);
   app.setErrorHandler(replyWithError);
   app.setNotFoundHandler(({ method, url }) => {

@@ -13,13 +13,24 @@ export interface Gatekeepers {
   sessions: Sessions;
 }
 
-async function identify({ headers, cookies }: FastifyRequest, { keyring, sessions }: Gatekeepers): Promise<Principal> {
-  // Another scheme is no key of ours: a proxy in front may ask the browser for a password.
-  const key = /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
+/** Langfuse's SDKs send the key as a Basic password. Elsewhere that scheme is a proxy's, which may ask the browser for one. */
+function keyIn({ headers: { authorization = '' }, url }: FastifyRequest): string | undefined {
+  const [, scheme = '', value = ''] = /^(\w+) +(\S+)$/.exec(authorization) ?? [];
+  if (scheme.toLowerCase() === 'bearer') return value;
+  if (scheme.toLowerCase() !== 'basic' || !url.startsWith('/api/public/')) return undefined;
+  return Buffer.from(value, 'base64')
+    .toString()
+    .replace(/^[^:]*:/, '');
+}
+
+async function identify(request: FastifyRequest, { keyring, sessions }: Gatekeepers): Promise<Principal> {
+  const key = keyIn(request);
   if (key) return keyring.require(sha256(key));
 
-  // Another site's page cannot set this header, so it cannot use the cookie either.
-  const projectId = headers[PROJECT_HEADER];
+  // Another site's page cannot set this header, so it cannot use the cookie either. Nor can it read a download.
+  const { headers, cookies, query, routeOptions } = request;
+  const linked = routeOptions.config.download && (query as { project?: unknown }).project;
+  const projectId = headers[PROJECT_HEADER] ?? linked;
   const principals = projectId ? await sessions.principals(cookies[sessions.cookieName]) : [];
   if (!principals.length)
     throw new AppError('unauthenticated', 'Send a key as "Authorization: Bearer KEY", or sign in.');

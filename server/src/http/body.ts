@@ -1,30 +1,55 @@
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { PROTOBUF } from '../ingest/otlp/protobuf.ts';
 import { AppError, messageOf } from '../lib/errors.ts';
 import { type Json, parseJson } from '../lib/json.ts';
 
 export const MAX_BODY_BYTES = 16 * 2 ** 20;
-export const BODY_TOO_LARGE = `The body is too large. The limit is ${MAX_BODY_BYTES / 2 ** 20} MiB, after inflating. Send fewer records at once.`;
+
+export function bodyTooLarge({ routeOptions }: FastifyRequest): AppError {
+  const limit =
+    routeOptions.bodyLimit < 2 ** 20 ? `${routeOptions.bodyLimit} bytes` : `${routeOptions.bodyLimit / 2 ** 20} MiB`;
+  return new AppError(
+    'too_large',
+    `The body is too large. The limit is ${limit}, after inflating. Send fewer records at once.`,
+  );
+}
+
+export function unsupportedBody({ routeOptions }: FastifyRequest): AppError {
+  const types = routeOptions.config.otlp ? `${PROTOBUF}" or "application/json` : 'application/json';
+  return new AppError('unsupported_media_type', `Send the body with the header "Content-Type: ${types}".`);
+}
 
 const inflate = promisify(gunzip);
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
-async function decompress({ headers, routeOptions }: FastifyRequest, body: Buffer): Promise<Buffer> {
+async function decompress(request: FastifyRequest, body: Buffer): Promise<Buffer> {
+  const { headers, routeOptions } = request;
   const encoding = headers['content-encoding']?.toLowerCase() ?? 'identity';
   if (encoding === 'identity') return body;
   if (encoding !== 'gzip')
     throw new AppError('unsupported_media_type', 'Send the body plain, or with "Content-Encoding: gzip".');
   return inflate(body, { maxOutputLength: routeOptions.bodyLimit }).catch((error: unknown) => {
     throw error instanceof RangeError
-      ? new AppError('too_large', BODY_TOO_LARGE)
+      ? bodyTooLarge(request)
       : new AppError('invalid_input', `The body is not valid gzip: ${messageOf(error)}.`);
   });
 }
 
-async function readJson(request: FastifyRequest, body: Buffer): Promise<Json | undefined> {
+async function readBytes(request: FastifyRequest, body: Buffer): Promise<Buffer> {
   const bytes = await decompress(request, body);
   request.bodyBytes = bytes.length;
+  return bytes;
+}
+
+async function readProtobuf(request: FastifyRequest, body: Buffer): Promise<Buffer> {
+  if (!request.routeOptions.config.otlp) throw unsupportedBody(request);
+  return readBytes(request, body);
+}
+
+async function readJson(request: FastifyRequest, body: Buffer): Promise<Json | undefined> {
+  const bytes = await readBytes(request, body);
   if (!bytes.length) return undefined;
   try {
     return parseJson(utf8.decode(bytes));
@@ -36,9 +61,10 @@ async function readJson(request: FastifyRequest, body: Buffer): Promise<Json | u
   }
 }
 
-/** JSON is the only kind of body, which also keeps other sites' forms from posting here. */
-export function acceptJsonBodies(app: FastifyInstance): void {
+/** A form can send neither kind, which keeps other sites from posting here. */
+export function acceptBodies(app: FastifyInstance): void {
   app.decorateRequest('bodyBytes', 0);
   app.removeAllContentTypeParsers();
   app.addContentTypeParser('application/json', { parseAs: 'buffer' }, readJson);
+  app.addContentTypeParser(PROTOBUF, { parseAs: 'buffer' }, readProtobuf);
 }

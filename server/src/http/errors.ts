@@ -1,7 +1,8 @@
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { isOutage } from '../db/connection.ts';
+import { sendOtlp } from '../ingest/otlp/reply.ts';
 import { AppError, type ErrorCode } from '../lib/errors.ts';
-import { BODY_TOO_LARGE } from './body.ts';
+import { bodyTooLarge, unsupportedBody } from './body.ts';
 
 const STATUS: Record<ErrorCode, number> = {
   invalid_input: 400,
@@ -15,11 +16,10 @@ const STATUS: Record<ErrorCode, number> = {
   unavailable: 503,
 };
 
-function expected(error: FastifyError | AppError): AppError | undefined {
+function expected(error: FastifyError | AppError, request: FastifyRequest): AppError | undefined {
   if (error instanceof AppError) return error;
-  if (error.statusCode === 413) return new AppError('too_large', BODY_TOO_LARGE);
-  if (error.statusCode === 415)
-    return new AppError('unsupported_media_type', 'Send JSON, with the header "Content-Type: application/json".');
+  if (error.statusCode === 413) return bodyTooLarge(request);
+  if (error.statusCode === 415) return unsupportedBody(request);
   if (error.statusCode && error.statusCode < 500) return new AppError('invalid_input', error.message);
   if (isOutage(error))
     return new AppError('unavailable', 'The database is not answering. Send the request again shortly.');
@@ -28,7 +28,7 @@ function expected(error: FastifyError | AppError): AppError | undefined {
 
 /** The one place where a failure becomes a reply. The text of an unexpected one stays in the log. */
 export function replyWithError(error: FastifyError | AppError, request: FastifyRequest, reply: FastifyReply): void {
-  const known = expected(error);
+  const known = expected(error, request);
   const status = known ? STATUS[known.code] : 500;
   // The route's pattern, since a URL may hold a user's id.
   if (status >= 500)
@@ -40,6 +40,7 @@ export function replyWithError(error: FastifyError | AppError, request: FastifyR
     code: 'internal',
     message: `Something went wrong. The server's log has the cause, under ${request.id}.`,
   };
-  // OTLP asks for a google.rpc.Status.
-  reply.code(status).send(request.url.startsWith('/v1/') ? { message } : { error: { code, message } });
+  reply.code(status);
+  if (request.routeOptions.config.otlp) sendOtlp(reply, 'Status', { message });
+  else reply.send({ error: { code, message } });
 }

@@ -12,5 +12,9 @@ declare module 'fastify' {
   interface FastifyContextConfig {
     /** Every API route declares one. A list is met by any of its entries. */
     permission?: Permission | readonly Permission[] | 'public';
+    /** A browser opens it as a link, which cannot carry a header, so `?project=` names the project. */
+    download?: boolean;
+    /** It takes protobuf too, and answers failures in the form that OTLP gives. */
+    otlp?: boolean;
   }
 }

@@ -16,17 +16,38 @@ function traceOf(record: unknown): string {
   return traceId ? ` (trace ${JSON.stringify(traceId)})` : '';
 }
 
+export function refuseLongBatch(records: number): void {
+  if (records <= MAX_BATCH_RECORDS) return;
+  throw new AppError(
+    'too_large',
+    `A batch holds at most ${MAX_BATCH_RECORDS} records, and this one has ${records}. Split it.`,
+  );
+}
+
+/** For each record that was given to a writer: why it was not stored, or nothing. */
+export type Refusals = (string | undefined)[];
+
+export async function writeBatch<Value>(
+  { valid, rejected }: Batch<Value>,
+  write: (values: Value[]) => Promise<Refusals>,
+): Promise<BatchReply> {
+  const refusals = valid.length ? await write(valid.map(({ value }) => value)) : [];
+  const refused = valid.flatMap(({ index }, position) => {
+    const message = refusals[position];
+    return message ? [{ index, message }] : [];
+  });
+  return {
+    accepted: valid.length - refused.length,
+    rejected: [...rejected, ...refused].sort((a, b) => a.index - b.index),
+  };
+}
+
 /** Checks each record alone, so that a bad one costs its neighbours nothing. */
 export function readBatch<Value>(body: unknown, schema: z.ZodType<Value>): Batch<Value> {
   if (typeof body !== 'object' || body === null)
     throw new AppError('invalid_input', 'Send one JSON object, or an array of them.');
   const records: unknown[] = Array.isArray(body) ? body : [body];
-  if (records.length > MAX_BATCH_RECORDS) {
-    throw new AppError(
-      'too_large',
-      `A batch holds at most ${MAX_BATCH_RECORDS} records, and this one has ${records.length}. Split it.`,
-    );
-  }
+  refuseLongBatch(records.length);
   const batch: Batch<Value> = { valid: [], rejected: [] };
   for (const [index, record] of records.entries()) {
     const parsed = schema.safeParse(record);

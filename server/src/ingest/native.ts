@@ -7,7 +7,7 @@ import type { IncomingSpan } from './span.ts';
 export const NATIVE_SPAN_ID = '0000000000000001';
 
 export function spanOfLlmTrace(trace: LlmTrace): IncomingSpan {
-  const { input, output, retrievedIds, metadata, variables } = trace;
+  const { input, output, metadata, variables } = trace;
   const extra = Object.entries(trace).filter(([field]) => !Object.hasOwn(LlmTrace.shape, field));
   return {
     traceId: trace.traceId,
@@ -28,13 +28,17 @@ export function spanOfLlmTrace(trace: LlmTrace): IncomingSpan {
     inputTokens: trace.inputTokens ?? null,
     outputTokens: trace.outputTokens ?? null,
     cachedInputTokens: trace.cachedInputTokens ?? null,
+    cacheWriteInputTokens: trace.cacheWriteInputTokens ?? null,
     reasoningTokens: trace.reasoningTokens ?? null,
+    reportedCostUsd: trace.costUsd ?? null,
+    provider: null,
+    fallbackFeature: null,
+    retrievedIds: trace.retrievedIds ?? null,
     error: trace.error || null,
     cancelled: false,
     payload: {
       input,
       output,
-      ...(retrievedIds && { retrievedIds }),
       ...(metadata && { metadata }),
       ...(variables && { variables }),
       ...(extra.length > 0 && { attributes: Object.fromEntries(extra) as JsonObject }),

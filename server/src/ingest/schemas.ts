@@ -5,6 +5,7 @@ import { AnyJson, AnyObject, ForeignId, Label, rounded, Tags, Timestamp, TraceId
 const YEAR_MS = 365 * 24 * 3600 * 1000;
 
 export const Tokens = z.int().min(0).max(1e10);
+export const CostUsd = z.preprocess(rounded, z.number().min(0).max(1e6));
 export const DurationMs = z.preprocess(rounded, z.number().min(0).max(YEAR_MS));
 
 /** A trace of one model call. Fields beyond these are kept as attributes of its span. */
@@ -20,7 +21,9 @@ export const LlmTrace = z
     inputTokens: Tokens.nullish(),
     outputTokens: Tokens.nullish(),
     cachedInputTokens: Tokens.nullish(),
+    cacheWriteInputTokens: Tokens.nullish(),
     reasoningTokens: Tokens.nullish(),
+    costUsd: CostUsd.nullish(),
     retrievedIds: z.array(z.string()).nullish(),
     timeToFirstTokenMs: DurationMs.nullish(),
     error: z.string().nullish(),

@@ -1,59 +1,72 @@
 import type { Project } from '../access/principal.ts';
-import { costUsdOf } from '../engine/prices.ts';
+import type { Json } from '../lib/json.ts';
 import { previewOf } from '../lib/messages.ts';
-import type { SpanPayload, SpanSummary } from '../traces/schemas.ts';
-import { isModelSpan } from '../traces/summary.ts';
-import { Redactor } from './redaction/redactor.ts';
+import { costOfSpan, type SpanKey, type SpanRow } from '../traces/rows.ts';
+import type { SpanPayload, StoredSpan, Supplement } from '../traces/schemas.ts';
+import { type Redactor, redactorOf } from './redaction/redactor.ts';
 
-type Derived = 'costUsd' | 'inputPreview' | 'outputPreview';
+type Previews = Pick<StoredSpan, 'inputPreview' | 'outputPreview'>;
 
 /** What every decoder produces. */
-export interface IncomingSpan extends Omit<SpanSummary, Derived> {
-  traceId: string;
-  provider?: string | undefined;
-  cacheWriteTokens?: number | null;
+export interface IncomingSpan extends Omit<StoredSpan, 'costUsd' | keyof Previews>, SpanKey {
   payload: SpanPayload;
 }
 
-export interface SpanRow extends SpanSummary {
-  projectId: number;
-  traceId: string;
-  payload: SpanPayload;
+export interface IncomingSupplement extends SpanKey {
+  /** The same for a resend. */
+  id: string;
+  timestamp: string;
+  content: Supplement;
 }
+
+export function previewsOf({ input, output }: SpanPayload): Previews {
+  return { inputPreview: previewOf(input, 'user'), outputPreview: previewOf(output, 'assistant') };
+}
+
+/** The names of the fields are ours, so no project's pattern may change them. */
+function redactFields<Fields extends object>(redactor: Redactor, fields: Fields): Fields {
+  return Object.fromEntries(
+    Object.entries(fields).map(([name, value]) => [name, redactor.value(value as Json)]),
+  ) as Fields;
+}
+
+/** A share cannot exceed its whole. Where it does, the sender counts it apart, as Anthropic does for its cache. */
+const including = (whole: number | null, share: number): number | null =>
+  whole !== null && share > whole ? whole + share : whole;
 
 /** Redacts first, so that nothing is ever derived from what must not be kept. */
 export function toSpanRow(project: Project, span: IncomingSpan): SpanRow {
-  const redactor = new Redactor(project);
+  const redactor = redactorOf(project);
   const redact = (text: string | null): string | null => text && redactor.text(text);
-  const payload = redactor.value(span.payload);
-  // An embedding has no output to count.
-  const call = span.kind === 'embedding' ? { ...span, outputTokens: span.outputTokens ?? 0 } : span;
-  return {
+  const { documents, ...content } = span.payload;
+  const payload: SpanPayload = redactFields(redactor, content);
+  if (documents) payload.documents = documents.map((document) => redactFields(redactor, document));
+
+  const row: SpanRow = {
+    ...span,
     projectId: project.id,
-    traceId: span.traceId,
-    spanId: span.spanId,
-    parentSpanId: span.parentSpanId,
-    kind: span.kind,
-    timestamp: span.timestamp,
-    latencyMs: span.latencyMs,
-    timeToFirstTokenMs: span.timeToFirstTokenMs,
-    inputTokens: span.inputTokens,
-    outputTokens: span.outputTokens,
-    cachedInputTokens: span.cachedInputTokens,
-    reasoningTokens: span.reasoningTokens,
-    cancelled: span.cancelled,
-    costUsd: isModelSpan(span) ? costUsdOf(call) : null,
+    inputTokens: including(span.inputTokens, (span.cachedInputTokens ?? 0) + (span.cacheWriteInputTokens ?? 0)),
+    outputTokens: including(span.outputTokens, span.reasoningTokens ?? 0),
+    costUsd: null,
     name: redactor.text(span.name),
     feature: redact(span.feature),
+    fallbackFeature: redact(span.fallbackFeature),
     promptVersion: redact(span.promptVersion),
     model: redact(span.model),
+    provider: redact(span.provider),
     environment: redact(span.environment),
-    sessionId: redact(span.sessionId),
-    userId: redact(span.userId),
+    sessionId: span.sessionId && redactor.id(span.sessionId),
+    userId: span.userId && redactor.id(span.userId),
     tags: span.tags.map(redactor.text),
+    retrievedIds: span.retrievedIds?.map(redactor.text) ?? null,
     error: redact(span.error),
-    inputPreview: previewOf(payload.input, 'user'),
-    outputPreview: previewOf(payload.output, 'assistant'),
+    ...previewsOf(payload),
     payload,
   };
+  row.costUsd = costOfSpan(row, project.settings.prices);
+  return row;
+}
+
+export function redactSupplement(project: Project, { media, ...content }: Supplement): Supplement {
+  return { ...redactFields(redactorOf(project), content), ...(media && { media }) };
 }

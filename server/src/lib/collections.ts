@@ -18,3 +18,17 @@ export function sumKnown(values: readonly (number | null)[]): number | null {
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
+
+/** Runs of items that weigh at most `limit` together. One that is heavier stands alone. */
+export function slicesOf<Item>(items: Iterable<Item>, limit: number, weightOf = (_item: Item): number => 1): Item[][] {
+  const slices: Item[][] = [];
+  let room = 0;
+  for (const item of items) {
+    const weight = weightOf(item);
+    const open = weight <= room ? slices.at(-1) : undefined;
+    if (open) open.push(item);
+    else slices.push([item]);
+    room = (open ? room : limit) - weight;
+  }
+  return slices;
+}

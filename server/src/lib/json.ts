@@ -98,11 +98,11 @@ export function nestsDeeperThan(value: unknown, levels: number): boolean {
 export function mapJson(
   value: Json,
   change: (text: string, key?: string) => string,
-  changeNumber?: (number: number | ExactNumber) => Json,
+  changeNumber?: (number: number | ExactNumber, key: string) => Json,
 ): Json {
   function map(part: Json, key: string): Json {
     if (typeof part === 'string') return change(part, key);
-    if (typeof part === 'number' || part instanceof ExactNumber) return changeNumber ? changeNumber(part) : part;
+    if (typeof part === 'number' || part instanceof ExactNumber) return changeNumber ? changeNumber(part, key) : part;
     if (Array.isArray(part)) return part.map((item) => map(item, key));
     if (!isJsonObject(part)) return part;
     return Object.fromEntries(Object.entries(part).map(([name, item]) => [change(name), map(item, name)]));

@@ -14,6 +14,20 @@ export function isConversation(value: Json | undefined): value is Message[] {
   );
 }
 
+export const isInstruction = ({ role }: Message): boolean => role === 'system' || role === 'developer';
+
+const saysNothing = (message: Message): boolean =>
+  Object.entries(message).every(([key, value]) => key === 'role' || !(Array.isArray(value) ? value.length : value));
+
+/** An answer that is only text is stored as that text, as it is in an LlmTrace. */
+export function asOutput(messages: Message[]): Json {
+  const said = messages.filter((message) => !saysNothing(message));
+  const [only, ...more] = said;
+  if (!only) return messages.some(({ content }) => content === '') ? '' : null;
+  const isText = !more.length && typeof only.content === 'string' && saysNothing({ ...only, content: null });
+  return isText ? textOf(only) : said;
+}
+
 export function partsOf({ content, parts }: Message): Json[] {
   return ([content, parts].find(Array.isArray) as Json[] | undefined) ?? [];
 }

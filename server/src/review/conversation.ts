@@ -1,8 +1,6 @@
 import { isJsonObject, type Json, nestsDeeperThan, tryParseJson } from '../lib/json.ts';
-import { isConversation, type Message, partsOf, textOf } from '../lib/messages.ts';
+import { isConversation, isInstruction, type Message, partsOf, textOf } from '../lib/messages.ts';
 import { MAX_NESTING } from '../lib/schemas.ts';
-
-export const isInstruction = ({ role }: Message): boolean => role === 'system' || role === 'developer';
 
 const isOnlyText = (message: Message): boolean =>
   partsOf(message).every((part) => textOf({ role: '', content: [part] }) !== '');

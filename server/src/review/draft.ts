@@ -2,14 +2,14 @@ import type { Project } from '../access/principal.ts';
 import type { Database } from '../db/tables.ts';
 import type { PromptMessage } from '../engine/schemas.ts';
 import { render, TemplateError } from '../engine/template.ts';
-import { Redactor } from '../ingest/redaction/redactor.ts';
+import { type Redactor, redactorOf } from '../ingest/redaction/redactor.ts';
 import { withStandIns } from '../ingest/redaction/stand-ins.ts';
 import { randomToken } from '../lib/hashes.ts';
 import { isJsonObject, type Json, type JsonObject } from '../lib/json.ts';
-import { type Message, textOf } from '../lib/messages.ts';
+import { isInstruction, type Message, textOf } from '../lib/messages.ts';
 import { findPromptsByVersion } from '../prompts/queries.ts';
 import { getTrace } from '../traces/queries.ts';
-import { conversationIn, isInstruction, usersSide } from './conversation.ts';
+import { conversationIn, usersSide } from './conversation.ts';
 import type { CaseDraft } from './schemas.ts';
 
 const INPUT_SLOT = `slot${randomToken().replace(/\d/g, 'x')}`;
@@ -82,7 +82,7 @@ export async function draftCase(db: Database, project: Project, traceId: string)
 
   const prompts =
     conversation && trace.promptVersion ? await findPromptsByVersion(db, project.id, trace.promptVersion) : [];
-  const redactor = new Redactor(project);
+  const redactor = redactorOf(project);
   const known = prompts
     .map(({ messages }) => subtractPrompt(messages, conversation ?? [], variables, redactor))
     .find((said) => said !== undefined && (said ?? variables));

@@ -10,6 +10,7 @@ import { withStandIns } from '../ingest/redaction/stand-ins.ts';
 import { AppError } from '../lib/errors.ts';
 import { asText, canonicalJson } from '../lib/json.ts';
 import { answerOf, isConversation } from '../lib/messages.ts';
+import { holdOffErasure } from '../privacy/tombstones.ts';
 import { getTrace } from '../traces/queries.ts';
 import { draftCase } from './draft.ts';
 import { setReviewState } from './queue.ts';
@@ -21,6 +22,7 @@ export async function promote(
   traceId: string,
   { dataset: name, ...given }: Promotion,
 ): Promise<Promoted> {
+  await holdOffErasure(tx, by.project.id);
   const draft = await draftCase(tx, by.project, traceId);
   const dataset = await lockDataset(tx, by.project.id, name);
   // A reviewer may have copied a placeholder from the trace.

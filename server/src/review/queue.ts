@@ -5,7 +5,7 @@ import { readPage } from '../db/keyset.ts';
 import type { Database } from '../db/tables.ts';
 import { AppError } from '../lib/errors.ts';
 import type { Page, PageQuery } from '../lib/paging.ts';
-import { traceSummaries } from '../traces/queries.ts';
+import { traceSummaries } from '../traces/filters.ts';
 import type { ReviewItem, ReviewReason } from './schemas.ts';
 
 /** A new complaint also reopens an item that was closed. */

@@ -1,7 +1,7 @@
 import type { FastifyPluginAsyncZod } from 'fastify-type-provider-zod';
 import type { Database } from '../db/tables.ts';
+import { MAX_OTLP_BYTES } from '../ingest/otlp/routes.ts';
 import { pageOf, PageQuery } from '../lib/paging.ts';
-
 import { TraceParams } from '../traces/schemas.ts';
 import { draftCase } from './draft.ts';
 import { promote, tryExpectations } from './promotion.ts';
@@ -36,7 +36,12 @@ export const reviewRoutes: FastifyPluginAsyncZod<{ db: Database }> = async (app,
 
   app.post(
     '/api/review/:traceId/promote',
-    { config: edit, schema: { params: TraceParams, body: Promotion, response: { 200: Promoted } } },
+    // An edited input may be as large as the trace was.
+    {
+      config: edit,
+      bodyLimit: MAX_OTLP_BYTES,
+      schema: { params: TraceParams, body: Promotion, response: { 200: Promoted } },
+    },
     ({ principal, params, body }) => db.transaction().execute((tx) => promote(tx, principal, params.traceId, body)),
   );
 

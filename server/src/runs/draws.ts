@@ -42,13 +42,16 @@ function addedUp(column: string): RawBuilder<number> {
 export async function storeDraws(tx: Database, _projectId: number, arrivals: LeasedDraw[]): Promise<void> {
   const runs = await tx
     .selectFrom('runs')
-    .select(['id', 'leaseId'])
+    .select(['id', 'leaseId', 'erasedCaseIds'])
     .where(isAnyOf('id', [...new Set(arrivals.map(({ runId }) => runId))]))
     .forShare()
     .execute();
   // Once another worker has taken a run over, its gate must be the only one to add draws.
   const rows = arrivals.filter((draw) =>
-    runs.some(({ id, leaseId }) => id === draw.runId && (leaseId ?? draw.leaseId) === draw.leaseId),
+    runs.some(
+      ({ id, leaseId, erasedCaseIds }) =>
+        id === draw.runId && (leaseId ?? draw.leaseId) === draw.leaseId && !erasedCaseIds.includes(draw.caseId),
+    ),
   );
   await DRAWS.insert(tx, rows)
     .onConflict((conflict) =>

@@ -1,4 +1,5 @@
 import type { LimitFunction } from 'p-limit';
+import { getProject } from '../access/projects.ts';
 import { readSuiteSettings } from '../datasets/queries.ts';
 import type { GroupCommit } from '../db/group-commit.ts';
 import type { Database } from '../db/tables.ts';
@@ -47,6 +48,7 @@ export async function prepareRunner(
     runId: run.id,
     targets: { candidate: await targetOf(run.target), baseline: baseline && (await targetOf(baseline)) },
     grader: { check: createChecker(settings), judge: run.judgeModel ? chatJudge(provider, run.judgeModel) : undefined },
+    prices: (await getProject(db, run.projectId)).settings.prices,
     limit,
     signal,
     earlier: await readEarlierDraws(db, run.id),

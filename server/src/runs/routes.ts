@@ -1,5 +1,5 @@
 import type { FastifyPluginAsyncZod } from 'fastify-type-provider-zod';
-import { findDataset } from '../datasets/queries.ts';
+import { lockDataset } from '../datasets/queries.ts';
 import { pageOf, PageQuery } from '../lib/paging.ts';
 import { IdParams } from '../lib/schemas.ts';
 import { getRun, listRuns } from './queries.ts';
@@ -17,7 +17,7 @@ export const runRoutes: FastifyPluginAsyncZod<Launcher> = async (app, { db, jobs
     { config: { permission: 'edit' }, schema: { body: NewRun, response: { 200: Started } } },
     async ({ principal, body }) => {
       const id = await db.transaction().execute(async (tx) => {
-        const dataset = await findDataset(tx, principal.project.id, body.dataset);
+        const dataset = await lockDataset(tx, principal.project.id, body.dataset);
         const target = await findPromptTarget(tx, principal.project.id, body.prompt, body.version);
         return queueRun(
           tx,

@@ -1,18 +1,27 @@
 import type { FastifyPluginAsyncZod } from 'fastify-type-provider-zod';
 import type { Database } from '../db/tables.ts';
+import { SessionParams } from '../feedback/schemas.ts';
 import { pageOf } from '../lib/paging.ts';
+import { getActivity, listActivity } from './activity.ts';
+import { exportTraces } from './export.ts';
 import { listMetrics } from './metrics.ts';
 import { getSpan, getTrace, listTraces } from './queries.ts';
 import {
+  ExportQuery,
   MetricsQuery,
   MetricsRow,
+  SessionSummary,
   SpanDetail,
   SpanParams,
   TraceDetail,
   TraceListQuery,
   TraceParams,
   TraceSummary,
+  UserParams,
+  UserSummary,
 } from './schemas.ts';
+
+const MEDIA_TYPES = { jsonl: 'application/x-ndjson', csv: 'text/csv' };
 
 export const traceRoutes: FastifyPluginAsyncZod<{ db: Database }> = async (app, { db }) => {
   const config = { permission: 'read' } as const;
@@ -39,5 +48,39 @@ export const traceRoutes: FastifyPluginAsyncZod<{ db: Database }> = async (app, 
     '/api/metrics',
     { config, schema: { querystring: MetricsQuery, response: { 200: pageOf(MetricsRow) } } },
     ({ principal, query }) => listMetrics(db, principal.project, query),
+  );
+
+  app.get(
+    '/api/trace-export',
+    { config: { ...config, download: true }, schema: { querystring: ExportQuery } },
+    ({ principal, query }, reply) =>
+      reply
+        .type(`${MEDIA_TYPES[query.format]}; charset=utf-8`)
+        .header('content-disposition', `attachment; filename="traces.${query.format}"`)
+        .send(exportTraces(db, principal.project, query)),
+  );
+
+  app.get(
+    '/api/sessions',
+    { config, schema: { querystring: TraceListQuery, response: { 200: pageOf(SessionSummary) } } },
+    ({ principal, query }) => listActivity(db, principal.project, 'sessionId', query),
+  );
+
+  app.get(
+    '/api/sessions/:sessionId',
+    { config, schema: { params: SessionParams, response: { 200: SessionSummary } } },
+    ({ principal, params }) => getActivity(db, principal.project, 'sessionId', params.sessionId),
+  );
+
+  app.get(
+    '/api/users',
+    { config, schema: { querystring: TraceListQuery, response: { 200: pageOf(UserSummary) } } },
+    ({ principal, query }) => listActivity(db, principal.project, 'userId', query),
+  );
+
+  app.get(
+    '/api/users/:userId',
+    { config, schema: { params: UserParams, response: { 200: UserSummary } } },
+    ({ principal, params }) => getActivity(db, principal.project, 'userId', params.userId),
   );
 };

@@ -1,74 +1,39 @@
-import { compareText, sumKnown } from '../lib/collections.ts';
+import { sumKnown } from '../lib/collections.ts';
+import { truncate } from '../lib/text.ts';
 import { toMicros } from '../lib/time.ts';
-import type { SpanSummary, TraceSummary } from './schemas.ts';
+import { isModelSpan, type Outline } from './outline.ts';
+import type { StoredSpan, TraceSummary } from './schemas.ts';
 
 export type TraceFacts = Omit<TraceSummary, 'traceId' | 'thumbsUp' | 'thumbsDown'>;
+type Summed = Extract<keyof StoredSpan, `${string}Tokens` | 'costUsd'>;
 
-export interface Outline {
-  /** By start, and by id within one start, so that the order of arrival leaves no mark. */
-  spans: SpanSummary[];
-  /** Real calls of a model. */
-  calls: SpanSummary[];
-  /** The spans that speak for the trace, the best first. */
-  speakers: SpanSummary[];
-  inputSpan: SpanSummary;
-  outputSpan: SpanSummary;
-}
+const MAX_FEATURE_LENGTH = 256;
 
-export function isModelSpan({ kind }: Pick<SpanSummary, 'kind'>): boolean {
-  return kind === 'llm' || kind === 'embedding';
-}
-
-export function outline(unordered: readonly SpanSummary[]): Outline {
-  const spans = unordered
-    .map((span) => ({ span, start: unordered.length > 1 ? toMicros(span.timestamp) : 0 }))
-    .sort((a, b) => a.start - b.start || compareText(a.span.spanId, b.span.spanId))
-    .map(({ span }) => span);
-  const [first] = spans;
-  if (!first) throw new Error('A trace has at least one span.');
-
-  // A model span around another of its kind is the same call, seen by two libraries.
-  const modelSpans = spans.filter(isModelSpan);
-  const wrappers = new Set(modelSpans.map(({ kind, parentSpanId }) => `${kind} ${parentSpanId}`));
-  const calls = modelSpans.filter(({ kind, spanId }) => !wrappers.has(`${kind} ${spanId}`));
-  const chats = calls.filter(({ kind }) => kind === 'llm');
-  const roots = spans.filter(({ parentSpanId }) => parentSpanId === null);
-
-  // The last chat gave the answer that the user rated, so its prompt version is the trace's.
-  // The rounds of a tool loop may each be a root.
-  const speakers = [...roots.toReversed(), ...chats.toReversed(), ...spans];
-  return {
-    spans,
-    calls,
-    speakers,
-    inputSpan: [...roots, ...chats, ...spans].find((span) => span.inputPreview !== null) ?? first,
-    outputSpan: speakers.find((span) => span.outputPreview !== null) ?? first,
-  };
-}
-
-function extentMs(spans: readonly SpanSummary[], start: string): number {
+function extentMs(spans: readonly StoredSpan[], start: string): number {
   const origin = toMicros(start);
   return spans.reduce((end, span) => Math.max(end, (toMicros(span.timestamp) - origin) / 1000 + span.latencyMs), 0);
 }
 
 /** A trace's summary is a function of its spans alone. Tokens and cost count real model calls only. */
-export function summarise({ spans, calls, speakers, inputSpan, outputSpan }: Outline): TraceFacts {
-  const known = <Field extends keyof SpanSummary>(field: Field, among = speakers): SpanSummary[Field] | null =>
+export function summarise(shape: Outline): TraceFacts {
+  const { spans, calls, counted, speakers, top } = shape;
+  const known = <Field extends keyof StoredSpan>(field: Field, among = speakers): StoredSpan[Field] | null =>
     among.find((span) => span[field] !== null)?.[field] ?? null;
-  const total = (
-    field: 'inputTokens' | 'outputTokens' | 'cachedInputTokens' | 'reasoningTokens' | 'costUsd',
-  ): number | null => sumKnown(calls.map((call) => call[field]));
-  const { timestamp, latencyMs } = spans[0] ?? inputSpan;
-  const answering = speakers.filter(isModelSpan);
+  const total = (field: Summed): number | null => sumKnown(counted.map((span) => span[field]));
+  const { timestamp, latencyMs } = spans[0] ?? top;
+  const modelSpans = speakers.filter(isModelSpan);
+  const chats = modelSpans.filter(({ kind }) => kind === 'llm');
+  // The app named its outermost span. A library names a model call after the model.
+  const workName = !isModelSpan(top) && top.parentSpanId === null && truncate(top.name, MAX_FEATURE_LENGTH);
 
   return {
-    name: known('name') ?? '',
+    name: top.name,
     timestamp,
     latencyMs: spans.length > 1 ? extentMs(spans, timestamp) : latencyMs,
-    timeToFirstTokenMs: known('timeToFirstTokenMs', answering),
-    feature: known('feature'),
+    timeToFirstTokenMs: known('timeToFirstTokenMs', modelSpans),
+    feature: known('feature') ?? known('fallbackFeature') ?? (workName || null),
     promptVersion: known('promptVersion'),
-    model: known('model', answering),
+    model: known('model', chats) ?? known('model', modelSpans),
     environment: known('environment'),
     sessionId: known('sessionId'),
     userId: known('userId'),
@@ -76,14 +41,16 @@ export function summarise({ spans, calls, speakers, inputSpan, outputSpan }: Out
     inputTokens: total('inputTokens'),
     outputTokens: total('outputTokens'),
     cachedInputTokens: total('cachedInputTokens'),
+    cacheWriteInputTokens: total('cacheWriteInputTokens'),
     reasoningTokens: total('reasoningTokens'),
     costUsd: total('costUsd'),
-    error: known('error', calls),
-    cancelled: calls.some(({ cancelled }) => cancelled),
-    inputPreview: inputSpan.inputPreview,
-    outputPreview: outputSpan.outputPreview,
+    error: known('error', calls) ?? known('error', modelSpans),
+    cancelled: spans.some(({ cancelled }) => cancelled),
+    inputPreview: shape.inputSpan.inputPreview,
+    outputPreview: shape.outputSpan.outputPreview,
     spanCount: spans.length,
+    failedSpans: spans.filter(({ error }) => error !== null).length,
     llmCalls: calls.length,
-    unpricedCalls: calls.filter(({ costUsd }) => costUsd === null).length,
+    unpricedCalls: shape.unmeasuredCalls + counted.filter(({ costUsd }) => costUsd === null).length,
   };
 }

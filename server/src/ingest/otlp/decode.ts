@@ -1,12 +1,25 @@
-import { z } from 'zod';
 import { AppError } from '../../lib/errors.ts';
-import { ExactNumber, isJsonObject, type Json, type JsonObject, nestsDeeperThan } from '../../lib/json.ts';
-import { describeIssues, MAX_NESTING } from '../../lib/schemas.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../lib/json.ts';
 import { fromMicros } from '../../lib/time.ts';
-import { type Batch, readBatch } from '../batch.ts';
+import { type Batch, refuseLongBatch } from '../batch.ts';
+import { decodeProtobuf } from './protobuf.ts';
+import {
+  type Fields,
+  fieldsOf,
+  idOf,
+  listOf,
+  nanosOf,
+  objectOf,
+  pairsOf,
+  textOf,
+  Unreadable,
+  valueOf,
+} from './values.ts';
 
-const STATUS_ERROR = 2;
-const YEAR_2200_NANOS = 7258118400n * 10n ** 9n;
+const STATUS_ERROR: unknown[] = [2, 'STATUS_CODE_ERROR'];
+
+/** A span event or a log record. */
+export type OtlpEvent = { name: string; timestamp: string | null; attributes: JsonObject; body?: Json };
 
 /** A span as OTLP gives it, before any convention is applied. */
 export interface OtlpSpan {
@@ -16,111 +29,136 @@ export interface OtlpSpan {
   name: string;
   timestamp: string;
   latencyMs: number;
-  /** The span's own, over its resource's. */
-  attributes: JsonObject;
-  events: JsonObject[];
+  attributes: Map<string, Json>;
+  /** With the instrumentation scope, as `otel.scope.name` and `otel.scope.version`. */
+  resource: JsonObject;
+  events: OtlpEvent[];
   /** The status message, possibly empty, when the status is an error. */
   failure: string | undefined;
 }
 
-function integerOf(value: Json): Json {
-  const digits = String(value);
-  if (!/^-?(0|[1-9]\d*)$/.test(digits)) return value;
-  return Number.isSafeInteger(Number(digits)) ? Number(digits) : new ExactNumber(digits);
+export interface OtlpLog {
+  traceId: string;
+  spanId: string;
+  event: OtlpEvent;
 }
 
-function valueOf(any: Json | undefined): Json {
-  if (!isJsonObject(any)) return null;
-  const { stringValue, boolValue, intValue, doubleValue, bytesValue, arrayValue, kvlistValue } = any;
-  if (intValue != null) return integerOf(intValue);
-  if (isJsonObject(arrayValue)) return Array.isArray(arrayValue.values) ? arrayValue.values.map(valueOf) : [];
-  if (isJsonObject(kvlistValue)) return attributesOf(kvlistValue.values);
-  return stringValue ?? boolValue ?? doubleValue ?? bytesValue ?? null;
+const SIGNALS = {
+  Traces: { resources: 'resourceSpans', scopes: 'scopeSpans', records: 'spans' },
+  Logs: { resources: 'resourceLogs', scopes: 'scopeLogs', records: 'logRecords' },
+} as const;
+
+const timeOf = (nanos: bigint): string | null => (nanos ? fromMicros(Number(nanos / 1000n)) : null);
+
+function required<Value>(value: Value | null, reason: string): Value {
+  if (value === null) throw new Unreadable(reason);
+  return value;
 }
 
-function attributesOf(pairs: unknown): JsonObject {
-  if (!Array.isArray(pairs)) return {};
-  return Object.fromEntries(pairs.filter(isJsonObject).map(({ key, value }) => [String(key), valueOf(value)]));
+function listIn(fields: Fields, name: string): Fields[] {
+  if (fields[name] == null || Array.isArray(fields[name])) return listOf(fields[name]);
+  throw new AppError('invalid_input', `This is not an OTLP export: ${name} must be an array.`);
 }
 
-const hexId = (length: number): z.ZodString =>
-  z
-    .string()
-    .regex(new RegExp(`^(?!0+$)[\\da-f]{${length}}$`, 'i'), `must be ${length} hex digits, not all zero`)
-    .toLowerCase();
-const Nanos = z.coerce
-  .string()
-  .regex(/^\d{1,20}$/, 'must be nanoseconds since 1970')
-  .transform(BigInt)
-  .refine((nanos) => nanos < YEAR_2200_NANOS, 'must lie before 2200');
-const Attributes = z.unknown().optional().transform(attributesOf);
-const timeOf = (nanos: bigint): string => fromMicros(Number(nanos / 1000n));
+function resourceOf(resource: unknown, scope: unknown): JsonObject {
+  const { name, version, attributes } = fieldsOf(scope);
+  return {
+    ...objectOf(fieldsOf(resource).attributes),
+    ...objectOf(attributes),
+    ...(textOf(name) && { 'otel.scope.name': textOf(name) }),
+    ...(textOf(version) && { 'otel.scope.version': textOf(version) }),
+  };
+}
 
-const Span = z
-  .object({
-    traceId: hexId(32),
-    spanId: hexId(16),
-    parentSpanId: z
-      .union([
-        z
-          .string()
-          .regex(/^0*$/)
-          .transform(() => null),
-        hexId(16),
-      ])
-      .nullish(),
-    name: z.string().nullish(),
-    startTimeUnixNano: Nanos,
-    endTimeUnixNano: Nanos,
-    attributes: Attributes,
-    resourceAttributes: z.custom<JsonObject>(),
-    events: z
-      .array(z.object({ name: z.string().nullish(), timeUnixNano: Nanos.optional(), attributes: Attributes }))
-      .nullish(),
-    status: z.object({ code: z.unknown().optional(), message: z.string().nullish() }).nullish(),
-  })
-  .transform((span): OtlpSpan => ({
-    traceId: span.traceId,
-    spanId: span.spanId,
-    parentSpanId: span.parentSpanId ?? null,
-    name: span.name ?? '',
-    timestamp: timeOf(span.startTimeUnixNano),
-    latencyMs: Math.max(0, Number(span.endTimeUnixNano - span.startTimeUnixNano) / 1e6),
-    attributes: { ...span.resourceAttributes, ...span.attributes },
-    events: (span.events ?? []).map(({ name, timeUnixNano, attributes }) => ({
-      name: name ?? '',
-      timestamp: timeUnixNano ? timeOf(timeUnixNano) : null,
-      attributes,
-    })),
-    failure: span.status?.code === STATUS_ERROR ? (span.status.message ?? '') : undefined,
-  }));
-
-const listOf = <Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> =>
-  z
-    .array(item)
-    .nullish()
-    .transform((items) => items ?? []);
-const Request = z.object({
-  resourceSpans: listOf(
-    z.object({
-      resource: z.object({ attributes: Attributes }).nullish(),
-      scopeSpans: listOf(z.object({ spans: listOf(z.custom<JsonObject>(isJsonObject, 'must be an object')) })),
-    }),
-  ),
-});
-
-/** Reads an ExportTraceServiceRequest in OTLP's JSON encoding. */
-export function decodeSpans(body: unknown): Batch<OtlpSpan> {
-  // OTLP spends up to four levels on each level of a value.
-  if (nestsDeeperThan(body, 4 * MAX_NESTING))
-    throw new AppError('invalid_input', `An attribute nests deeper than ${MAX_NESTING} levels.`);
-  const request = Request.safeParse(body);
-  if (!request.success)
-    throw new AppError('invalid_input', `This is not an OTLP trace export. ${describeIssues(request.error)}`);
-  const spans = request.data.resourceSpans.flatMap(({ resource, scopeSpans }) =>
-    scopeSpans.flatMap(({ spans }) =>
-      spans.map((span) => ({ ...span, resourceAttributes: resource?.attributes ?? {} })),
-    ),
+function decode<Value>(
+  signal: keyof typeof SIGNALS,
+  body: unknown,
+  read: (record: Fields, resource: JsonObject) => Value,
+): Batch<Value> {
+  const names = SIGNALS[signal];
+  const request = body instanceof Uint8Array ? decodeProtobuf(signal, body) : (body ?? {});
+  // Unknown fields are ignored. A body with nothing else would be acknowledged and lost.
+  if (!isJsonObject(request) || (Object.keys(request).length > 0 && !(names.resources in request)))
+    throw new AppError(
+      'invalid_input',
+      `This is not an OTLP export of ${signal.toLowerCase()}: it has no ${names.resources}.`,
+    );
+  const groups = listIn(request, names.resources).flatMap((sender) =>
+    listIn(sender, names.scopes).map((group) => ({ sender, group, records: listIn(group, names.records) })),
   );
-  return readBatch(spans, Span);
+  refuseLongBatch(groups.reduce((sum, { records }) => sum + records.length, 0));
+
+  const batch: Batch<Value> = { valid: [], rejected: [] };
+  for (const { sender, group, records } of groups) {
+    let resource: JsonObject | undefined;
+    for (const record of records) {
+      const index = batch.valid.length + batch.rejected.length;
+      try {
+        batch.valid.push({ index, value: read(record, (resource ??= resourceOf(sender.resource, group.scope))) });
+      } catch (error) {
+        // The others come from a field of the wrong type, such as an object where text belongs.
+        batch.rejected.push({
+          index,
+          message: error instanceof Unreadable ? error.message : 'a field has the wrong type',
+        });
+      }
+    }
+  }
+  return batch;
 }
+
+function spanOf(span: Fields, resource: JsonObject): OtlpSpan {
+  const traceId = required(idOf(span, 'traceId', 32), 'traceId: is required, and cannot be all zero');
+  const spanId = required(idOf(span, 'spanId', 16), 'spanId: is required, and cannot be all zero');
+  const parentSpanId = idOf(span, 'parentSpanId', 16);
+  const start = nanosOf(span, 'startTimeUnixNano');
+  const status = fieldsOf(span.status);
+
+  const attributes = new Map(pairsOf(span.attributes));
+  if (Number(span.droppedAttributesCount) > 0)
+    attributes.set('otel.dropped_attributes_count', Number(span.droppedAttributesCount));
+  const links = listOf(span.links).map((link) => ({
+    traceId: idOf(link, 'traceId', 32),
+    spanId: idOf(link, 'spanId', 16),
+    attributes: objectOf(link.attributes, 3),
+  }));
+  if (links.length) attributes.set('otel.links', links);
+
+  return {
+    traceId,
+    spanId,
+    parentSpanId: parentSpanId === spanId ? null : parentSpanId,
+    name: textOf(span.name),
+    timestamp: required(timeOf(start), 'startTimeUnixNano: is required'),
+    latencyMs: Math.max(0, Number(nanosOf(span, 'endTimeUnixNano') - start) / 1e6),
+    attributes,
+    resource,
+    events: listOf(span.events).map((event) => ({
+      name: textOf(event.name),
+      timestamp: timeOf(nanosOf(event, 'timeUnixNano')),
+      attributes: objectOf(event.attributes, 1),
+    })),
+    failure: STATUS_ERROR.includes(status.code) ? textOf(status.message) : undefined,
+  };
+}
+
+function logOf(log: Fields): OtlpLog {
+  const outside = 'it was not written inside a span, and Goldtrace keeps only the logs of traces';
+  const { 'event.name': named, ...attributes } = objectOf(log.attributes, 1);
+  const body = valueOf(log.body, 1);
+  return {
+    traceId: required(idOf(log, 'traceId', 32), outside),
+    spanId: required(idOf(log, 'spanId', 16), outside),
+    event: {
+      name: textOf(log.eventName) || textOf(named) || textOf(log.severityText) || 'log',
+      timestamp: timeOf(nanosOf(log, 'timeUnixNano') || nanosOf(log, 'observedTimeUnixNano')),
+      attributes,
+      ...(body !== null && { body }),
+    },
+  };
+}
+
+/** Reads an ExportTraceServiceRequest, as protobuf bytes or as parsed JSON. */
+export const decodeSpans = (body: unknown): Batch<OtlpSpan> => decode('Traces', body, spanOf);
+
+export const decodeLogs = (body: unknown): Batch<OtlpLog> => decode('Logs', body, logOf);

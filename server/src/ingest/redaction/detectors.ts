@@ -1,7 +1,8 @@
 import { countrySpecs, isValidIBAN } from 'ibantools';
 import { isPossiblePhoneNumber, isValidPhoneNumber } from 'libphonenumber-js';
 
-export type Kind = 'secret' | 'email' | 'iban' | 'card' | 'phone';
+export const KINDS = ['secret', 'email', 'iban', 'card', 'phone'] as const;
+export type Kind = (typeof KINDS)[number];
 
 export interface Detector {
   kind: Kind;
@@ -15,8 +16,8 @@ export interface Detector {
   normalise?: (value: string) => string;
 }
 
-const digitsOf = (text: string): string => text.replace(/\D/g, '');
-const compactIban = (text: string): string => text.replace(/[^a-z\d]/gi, '').toUpperCase();
+export const digitsOf = (text: string): string => text.replace(/\D/g, '');
+export const compactIban = (text: string): string => text.replace(/[^a-z\d]/gi, '').toUpperCase();
 
 export function luhnSum(digits: string): number {
   return [...digits]

@@ -1,7 +1,8 @@
 import { keyedHash } from '../../lib/hashes.ts';
 import { type ExactNumber, type Json, mapJson, nestsDeeperThan, stringifyJson, tryParseJson } from '../../lib/json.ts';
 import { MAX_NESTING } from '../../lib/schemas.ts';
-import { type Detector, DETECTORS, TELLING_KEY } from './detectors.ts';
+import { type Detector, DETECTORS, KINDS, TELLING_KEY } from './detectors.ts';
+import { compilePattern, ID_KIND, type RedactionRules, spellingsOf } from './rules.ts';
 
 const CODE_LENGTH = 12;
 const MAX_TOLD_LENGTH = 400;
@@ -11,14 +12,37 @@ const MAY_HOLD_ANY = /[\d@:=]|[-_][\w-]{20}|earer |PRIVATE|A[KS]IA|AIza|eyJ/;
 /** Its bytes would now and then look like a key, and a placeholder would ruin it. */
 const INLINE_MEDIA = /^data:(?:image|audio|video)\/[\w.+-]+;base64,[\w+/=]*$/;
 
-export const PLACEHOLDER = new RegExp(String.raw`\[(secret|email|iban|card|phone):([a-z\d]{${CODE_LENGTH}})\]`, 'g');
+export const PLACEHOLDER = new RegExp(String.raw`\[(${KINDS.join('|')}):([a-z\d]{${CODE_LENGTH}})\]`, 'g');
+const ANY_PLACEHOLDER = new RegExp(String.raw`(\[[a-z][\w-]{0,31}:[a-z\d]{${CODE_LENGTH}}\])`);
+
+const DEFAULT_RULES: RedactionRules = { off: [], patterns: [], allow: [] };
+
+interface Owner {
+  secret: Buffer;
+  settings: { redaction: RedactionRules };
+}
+const redactors = new WeakMap<Owner, Redactor>();
+
+export function redactorOf(project: Owner): Redactor {
+  let redactor = redactors.get(project);
+  if (!redactor) redactors.set(project, (redactor = new Redactor(project.secret, project.settings.redaction)));
+  return redactor;
+}
 
 /** Replaces personal data and secrets. Within a project one value always gets one placeholder, so filters still find it. */
 export class Redactor {
   readonly #secret: Buffer;
+  readonly #detectors: readonly Detector[];
+  readonly #patterns: RedactionRules['patterns'];
+  readonly #allowed: ReadonlySet<string>;
+  readonly #byDefault: Redactor;
 
-  constructor(project: { secret: Buffer }) {
-    this.#secret = project.secret;
+  constructor(secret: Buffer, rules = DEFAULT_RULES) {
+    this.#secret = secret;
+    this.#detectors = DETECTORS.filter(({ kind }) => !rules.off.includes(kind));
+    this.#patterns = rules.patterns;
+    this.#allowed = new Set(rules.allow.flatMap(spellingsOf));
+    this.#byDefault = rules === DEFAULT_RULES ? this : new Redactor(secret);
   }
 
   /** Covers keys, numbers and JSON inside strings too. */
@@ -27,7 +51,7 @@ export class Redactor {
   }
 
   readonly text = (text: string): string => {
-    if (!MAY_HOLD_ANY.test(text) || INLINE_MEDIA.test(text)) return text;
+    if ((!this.#patterns.length && !MAY_HOLD_ANY.test(text)) || INLINE_MEDIA.test(text)) return text;
     const redacted = this.#plainText(text);
     if (!/^\s*[[{"]/.test(text) || (redacted === text && !text.includes('\\'))) return redacted;
 
@@ -40,25 +64,70 @@ export class Redactor {
     return stringifyJson(tryParseJson(redacted) ?? null) === rewritten ? redacted : rewritten;
   };
 
+  /** A user's or a session's id. Whatever the rules were when it was stored, it is one of its `storedIds`. */
+  id(id: string): string {
+    const redacted = this.text(id);
+    if (redacted === id || this.#byDefault === this || redacted === this.#byDefault.text(id)) return redacted;
+    return this.#placeholder(ID_KIND, id);
+  }
+
+  /** What to look for, since rules change and what is stored does not. */
+  storedForms(text: string): string[] {
+    return [...new Set([text, this.text(text), this.#byDefault.text(text)])];
+  }
+
+  storedIds(id: string): string[] {
+    return [...this.storedForms(id), this.#placeholder(ID_KIND, id)];
+  }
+
   readonly #field = (text: string, key?: string): string => {
     const redacted = this.text(text);
-    if (!key || !TELLING_KEY.test(key) || redacted.length > MAX_TOLD_LENGTH) return redacted;
-    // Written out with its key, the value is found by the patterns that look for such a word.
-    const label = `${key.replace(/[^\p{L}]+|(?<=[a-z])(?=Phone)/gu, '_')}: "`;
-    return this.#plainText(label + redacted).slice(label.length);
+    return key && TELLING_KEY.test(key) && redacted.length <= MAX_TOLD_LENGTH ? this.#told(redacted, key) : redacted;
   };
 
-  readonly #number = (number: number | ExactNumber): Json => {
-    if (typeof number === 'number' && (number < 1e12 || !Number.isInteger(number))) return number;
-    const redacted = this.#plainText(String(number));
+  readonly #number = (number: number | ExactNumber, key: string): Json => {
+    const told = TELLING_KEY.test(key);
+    const tooShort = typeof number === 'number' && (number < 1e12 || !Number.isInteger(number));
+    if (tooShort && !told && !this.#patterns.length) return number;
+    const redacted = this.#field(String(number), told && Number(number) >= 1e5 ? key : undefined);
     return redacted === String(number) ? number : redacted;
   };
 
-  #plainText(text: string): string {
-    for (const detector of DETECTORS) {
+  /** Written out with its key, the value is found by the patterns that look for such a word. */
+  #told(value: string, key: string): string {
+    const label = `${key.replace(/[^\p{L}]+|(?<=[a-z])(?=Phone)/gu, '_')}: "`;
+    const redacted = this.#builtIn(label + value);
+    return redacted.startsWith(label) ? redacted.slice(label.length) : value;
+  }
+
+  #builtIn(text: string): string {
+    for (const detector of this.#detectors) {
       if (detector.hint.test(text)) text = this.#apply(detector, text);
     }
     return text;
+  }
+
+  /** A project's patterns come last, or one for six digits would leave the rest of a card number. */
+  #plainText(text: string): string {
+    text = this.#builtIn(text);
+    for (const { name, pattern } of this.#patterns) {
+      const parts = text.split(ANY_PLACEHOLDER);
+      text = parts.map((part, i) => (i % 2 ? part : this.#applyOwn(name, pattern, part))).join('');
+    }
+    return text;
+  }
+
+  #applyOwn(name: string, pattern: string, text: string): string {
+    const matcher = compilePattern(pattern).matcher(text);
+    let result = '';
+    let copied = 0;
+    while (matcher.find()) {
+      const found = text.slice(matcher.start(), matcher.end());
+      if (!found || this.#allowed.has(found)) continue;
+      result += text.slice(copied, matcher.start()) + this.#placeholder(name, found);
+      copied = matcher.end();
+    }
+    return result + text.slice(copied);
   }
 
   #apply({ kind, pattern, confirm, normalise }: Detector, text: string): string {
@@ -72,14 +141,16 @@ export class Redactor {
       // The rest of a match may be the start of the next value.
       pattern.lastIndex = match.index + (found?.length ?? 1);
       if (!found) continue;
-      const hash = keyedHash(this.#secret, kind, normalise?.(found) ?? found);
-      const code = BigInt(`0x${hash.slice(0, 32)}`)
-        .toString(36)
-        .padStart(CODE_LENGTH, '0')
-        .slice(-CODE_LENGTH);
-      result += `${text.slice(copied, match.index)}[${kind}:${code}]`;
+      const value = normalise?.(found) ?? found;
+      if (this.#allowed.has(value) || (kind === 'email' && this.#allowed.has(value.replace(/.*@/, '@')))) continue;
+      result += text.slice(copied, match.index) + this.#placeholder(kind, value);
       copied = pattern.lastIndex;
     }
     return copied ? result + text.slice(copied) : text;
+  }
+
+  #placeholder(kind: string, value: string): string {
+    const code = BigInt(`0x${keyedHash(this.#secret, kind, value).slice(0, 32)}`).toString(36);
+    return `[${kind}:${code.padStart(CODE_LENGTH, '0').slice(-CODE_LENGTH)}]`;
   }
 }

@@ -1,0 +1,27 @@
+import type { Logger } from 'pino';
+import { takeChoreStep } from '../db/chores.ts';
+import type { Database } from '../db/tables.ts';
+import { repeat } from '../lib/repeat.ts';
+import { expireTraces } from '../privacy/retention.ts';
+import { indexNextBlocks } from '../search/indexer.ts';
+import { repriceTraces } from '../traces/repricing.ts';
+
+const PAUSE_MS = 1000;
+
+/** A worker's work besides runs. Each kind goes on while it finds more to do, and then pauses. */
+export function startBackgroundWork(db: Database, log: Logger): () => Promise<unknown> {
+  const steps = [
+    () => indexNextBlocks(db),
+    () => takeChoreStep(db, { retention: expireTraces, repricing: repriceTraces }),
+  ];
+  const stops = steps.map((step) =>
+    repeat(
+      PAUSE_MS,
+      async (stopping) => {
+        while (!stopping.aborted && (await step()));
+      },
+      (err) => log.error({ err }, 'Background work failed'),
+    ),
+  );
+  return () => Promise.all(stops.map((stop) => stop()));
+}

@@ -1,0 +1,49 @@
+import { sql } from 'kysely';
+import { isAnyOf } from '../db/bulk.ts';
+import type { Database } from '../db/tables.ts';
+import { addTombstones, digestOf } from '../privacy/tombstones.ts';
+import { lockSignals, recountThumbs } from './thumbs.ts';
+
+export interface EventKey {
+  traceId?: string | null;
+  sessionId?: string | null;
+  id: string;
+}
+
+/** Events on different traces or sessions may share an id. */
+export const nameOfEvent = ({ traceId, sessionId, id }: EventKey): string =>
+  JSON.stringify([traceId ?? null, traceId ? null : sessionId, id]);
+
+const bury = (tx: Database, projectId: number, events: EventKey[]): Promise<void> =>
+  addTombstones(
+    tx,
+    projectId,
+    events.map((event) => digestOf('feedback', nameOfEvent(event))),
+  );
+
+/** What the user said of any trace or session, their own or not. */
+export async function eraseFeedbackOfUser(tx: Database, projectId: number, userIds: string[]): Promise<void> {
+  const theirs = sql<boolean>`project_id = ${projectId} and ${isAnyOf('userId', userIds)}`;
+  const onTraces = await tx.deleteFrom('feedback').where(theirs).returning(['traceId', 'id', 'kind']).execute();
+  const onSessions = await tx.deleteFrom('sessionFeedback').where(theirs).returning(['sessionId', 'id']).execute();
+  await bury(tx, projectId, [...onTraces, ...onSessions]);
+  const thumbed = new Set(onTraces.flatMap(({ kind, traceId }) => (kind === 'thumb' ? [traceId] : [])));
+  if (thumbed.size) await recountThumbs(tx, projectId, await lockSignals(tx, projectId, [...thumbed]));
+}
+
+/** Scores of these sessions, where no trace of the session is left. */
+export async function eraseSessionFeedback(tx: Database, projectId: number, sessionIds: string[]): Promise<void> {
+  if (!sessionIds.length) return;
+  const erased = await tx
+    .deleteFrom('sessionFeedback')
+    .where('projectId', '=', projectId)
+    .where(isAnyOf('sessionId', sessionIds))
+    .where(
+      sql<boolean>`not exists (
+        select from traces where project_id = ${projectId} and session_id = session_feedback.session_id and span_count > 0
+      )`,
+    )
+    .returning(['sessionId', 'id'])
+    .execute();
+  await bury(tx, projectId, erased);
+}

@@ -1,0 +1,55 @@
+import { isJsonObject } from '../../../lib/json.ts';
+import { asOutput } from '../../../lib/messages.ts';
+import { amount, anything, count, decoded, label, list, text, unpacked } from '../attributes.ts';
+import { messagesOfRequest } from '../content.ts';
+import type { Convention } from '../convention.ts';
+import { toolCall } from '../messages.ts';
+
+/** The Vercel AI SDK's `ai.*` attributes. Version 7 writes GenAI spans, and adds a few of these on request. */
+export const aiSdk: Convention = {
+  applies: (attributes) => attributes.uses('ai'),
+  kind(attributes) {
+    const operation = attributes.peek('ai.operationId');
+    if (typeof operation !== 'string') return undefined;
+    if (/\.do(Generate|Stream)$/.test(operation)) return 'llm';
+    return operation.endsWith('.doEmbed') ? 'embedding' : operation === 'ai.toolCall' ? 'tool' : 'other';
+  },
+  model: (attributes) => attributes.take(label, 'ai.response.model', 'ai.model.id'),
+  // It is written with the API, as in "openai.chat".
+  provider: (attributes) => attributes.take(label, 'ai.model.provider')?.split('.')[0],
+  fallbackFeature: (attributes) => attributes.take(label, 'ai.telemetry.functionId'),
+  metadata: (attributes) => ({
+    ...attributes.takeGroup('ai.settings.context'),
+    ...attributes.takeGroup('ai.telemetry.metadata'),
+  }),
+
+  inputTokens: (attributes) =>
+    attributes.take(count, 'ai.usage.inputTokens', 'ai.usage.promptTokens', 'ai.usage.tokens'),
+  outputTokens: (attributes) => attributes.take(count, 'ai.usage.outputTokens', 'ai.usage.completionTokens'),
+  cachedInputTokens: (attributes) =>
+    attributes.take(count, 'ai.usage.inputTokenDetails.cacheReadTokens', 'ai.usage.cachedInputTokens'),
+  cacheWriteInputTokens: (attributes) => attributes.take(count, 'ai.usage.inputTokenDetails.cacheWriteTokens'),
+  reasoningTokens: (attributes) =>
+    attributes.take(count, 'ai.usage.outputTokenDetails.reasoningTokens', 'ai.usage.reasoningTokens'),
+  timeToFirstTokenMs: (attributes) => attributes.take(amount, 'ai.response.msToFirstChunk'),
+
+  input(attributes) {
+    // The vectors are of no use to a reader, and many times the size of all else.
+    for (const vectors of ['ai.embedding', 'ai.embeddings']) attributes.take(anything, vectors);
+    const given = attributes.take(unpacked, 'ai.prompt.messages', 'ai.toolCall.args', 'ai.toolCall.input', 'ai.prompt');
+    if (given === undefined)
+      return (
+        attributes.take(list, 'ai.values')?.map((value) => decoded(value) ?? null) ??
+        attributes.take(decoded, 'ai.value')
+      );
+    const isPrompt = isJsonObject(given) && attributes.peek('ai.prompt') !== undefined;
+    return (isPrompt && messagesOfRequest({ system: null, ...given })?.input) || given;
+  },
+  output(attributes) {
+    const content = attributes.take(text, 'ai.response.text', 'ai.response.object', 'ai.result.text');
+    const calls = attributes.take(list, 'ai.response.toolCalls', 'ai.result.toolCalls')?.filter(isJsonObject);
+    if (calls?.length)
+      return asOutput([{ role: 'assistant', content: content || null, tool_calls: calls.map(toolCall) }]);
+    return content ?? attributes.take(decoded, 'ai.toolCall.result', 'ai.toolCall.output');
+  },
+};

@@ -1,0 +1,101 @@
+import { isJsonObject, type Json, type JsonObject } from '../../../lib/json.ts';
+import { asOutput, type Message } from '../../../lib/messages.ts';
+import { amount, anything, type Attributes, count, label, labels, object, unpacked } from '../attributes.ts';
+import { messagesOfRequest, toDocument } from '../content.ts';
+import { type Convention, kindsBy } from '../convention.ts';
+import { toConversation, toolCall } from '../messages.ts';
+
+const kindOf = kindsBy({
+  llm: ['llm'],
+  embedding: ['embedding'],
+  tool: ['tool'],
+  retrieval: ['retriever', 'reranker'],
+  agent: ['agent'],
+});
+
+const within = (items: Json | undefined, key: string): JsonObject[] =>
+  (Array.isArray(items) ? items : []).map((item) => (isJsonObject(item) ? item[key] : null)).filter(isJsonObject);
+
+function partOf(part: JsonObject): JsonObject {
+  const image = isJsonObject(part.image) ? part.image.image : undefined;
+  return isJsonObject(image) ? { type: 'image_url', image_url: image } : part;
+}
+
+function takeMessages(attributes: Attributes, prefix: string): Message[] | undefined {
+  const messages = within(attributes.takeList(prefix), 'message').map(
+    ({
+      role,
+      content = null,
+      contents,
+      tool_calls: calls,
+      function_call_name: name,
+      function_call_arguments_json: given = null,
+      ...rest
+    }) => {
+      const toolCalls = [...within(calls, 'tool_call'), ...(name ? [{ name, arguments: given }] : [])];
+      const parts = within(contents, 'message_content').map(partOf);
+      return {
+        ...rest,
+        role: role ?? (prefix.includes('input') ? 'user' : 'assistant'),
+        content: parts.length ? [...(content ? [content] : []), ...parts] : content,
+        ...(toolCalls.length > 0 && { tool_calls: toolCalls.map(toolCall) }),
+      };
+    },
+  );
+  return toConversation(messages);
+}
+
+function takeValue(attributes: Attributes, side: 'input' | 'output'): Json | undefined {
+  const mediaType = attributes.take(label, `${side}.mime_type`);
+  return attributes.take(mediaType === 'text/plain' ? anything : unpacked, `${side}.value`);
+}
+
+export const openInference: Convention = {
+  applies: (attributes) =>
+    ['openinference', 'llm', 'input', 'output', 'retrieval'].some((word) => attributes.uses(word)),
+  kind(attributes) {
+    const kind = attributes.peek('openinference.span.kind');
+    if (kind !== undefined) return kindOf(kind) ?? 'other';
+    return attributes.peek('llm.model_name') === undefined ? undefined : 'llm';
+  },
+  model: (attributes) =>
+    attributes.take(
+      label,
+      'llm.response.model_name',
+      'llm.model_name',
+      'embedding.model_name',
+      'llm.request.model_name',
+    ),
+  // The provider is who bills, and the system whose API it is.
+  provider: (attributes) => attributes.take(label, 'llm.provider', 'llm.system'),
+  promptVersion: (attributes) => attributes.take(label, 'llm.prompt_template.version'),
+  variables: (attributes) => attributes.take(object, 'llm.prompt_template.variables'),
+  tags: (attributes) => attributes.take(labels, 'tag.tags'),
+  metadata: (attributes) => attributes.take(object, 'metadata'),
+
+  inputTokens: (attributes) => attributes.take(count, 'llm.token_count.prompt'),
+  outputTokens: (attributes) => attributes.take(count, 'llm.token_count.completion'),
+  cachedInputTokens: (attributes) => attributes.take(count, 'llm.token_count.prompt_details.cache_read'),
+  cacheWriteInputTokens: (attributes) => attributes.take(count, 'llm.token_count.prompt_details.cache_write'),
+  reasoningTokens: (attributes) => attributes.take(count, 'llm.token_count.completion_details.reasoning'),
+  reportedCostUsd: (attributes) => attributes.take(amount, 'llm.cost.total'),
+
+  input(attributes, { kind }) {
+    // The vectors are of no use to a reader, and many times the size of all else.
+    const embedded = within(attributes.takeList('embedding.embeddings'), 'embedding').flatMap(({ text }) => text ?? []);
+    const flattened = takeMessages(attributes, 'llm.input_messages');
+    // The raw request is whole. Flattened messages end at the limit on attributes, and may lack the system prompt.
+    if (flattened && !(kind === 'llm' && messagesOfRequest(unpacked(attributes.peek('input.value') ?? null))))
+      return flattened;
+    return takeValue(attributes, 'input') ?? (embedded.length ? embedded : attributes.take(anything, 'reranker.query'));
+  },
+  output(attributes, { kind }) {
+    const flattened = takeMessages(attributes, 'llm.output_messages');
+    const value = flattened ? undefined : takeValue(attributes, 'output');
+    return kind === 'embedding' ? undefined : flattened ? asOutput(flattened) : value;
+  },
+  documents(attributes) {
+    const documents = attributes.takeList('retrieval.documents') ?? attributes.takeList('reranker.output_documents');
+    return documents && within(documents, 'document').map(toDocument);
+  },
+};

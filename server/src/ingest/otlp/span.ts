@@ -1,0 +1,111 @@
+import { isJsonObject, type Json, type JsonObject } from '../../lib/json.ts';
+import { isModelSpan } from '../../traces/outline.ts';
+import type { IncomingSpan } from '../span.ts';
+import { Attributes } from './attributes.ts';
+import { chatInput, chatOutput, documentsIn } from './content.ts';
+import type { Convention, Facts, SpanContext } from './convention.ts';
+import { aiSdk } from './conventions/ai-sdk.ts';
+import { common } from './conventions/common.ts';
+import { genAi } from './conventions/gen-ai.ts';
+import { genAiEvents } from './conventions/gen-ai-events.ts';
+import { genAiFlattened } from './conventions/gen-ai-flattened.ts';
+import { goldtrace } from './conventions/goldtrace.ts';
+import { langfuse } from './conventions/langfuse.ts';
+import { openInference } from './conventions/openinference.ts';
+import { openLlmetry } from './conventions/openllmetry.ts';
+import type { OtlpSpan } from './decode.ts';
+
+/** The more specific first: several of them also write some GenAI attributes, with a meaning of their own. */
+const CONVENTIONS: readonly Convention[] = [
+  goldtrace,
+  langfuse,
+  openInference,
+  aiSdk,
+  openLlmetry,
+  genAi,
+  genAiEvents,
+  genAiFlattened,
+  common,
+];
+
+const unlessEmpty = <Name extends string>(name: Name, value: JsonObject | null): Partial<Record<Name, JsonObject>> =>
+  value && Object.keys(value).length ? ({ [name]: value } as Record<Name, JsonObject>) : {};
+
+/** Applies every convention that the span uses. */
+export function readSpan({ attributes: given, ...otlp }: OtlpSpan): IncomingSpan {
+  const attributes = new Attributes(given, otlp.resource);
+  const span: SpanContext = { ...otlp, kind: 'other', metadata: {} };
+  const conventions = CONVENTIONS.filter((convention) => convention.applies(attributes, span));
+  function read<Fact extends keyof Facts>(fact: Fact): Facts[Fact] | null {
+    for (const convention of conventions) {
+      const value = convention[fact]?.(attributes, span) as Facts[Fact] | null | undefined;
+      if (value != null) return value;
+    }
+    return null;
+  }
+
+  span.metadata = conventions.reduceRight((all, { metadata }) => ({ ...all, ...metadata?.(attributes, span) }), {});
+  span.kind = read('kind') ?? 'other';
+  // Other spans repeat the model and the usage of the calls inside them. There they stay attributes.
+  const ofCall: typeof read = isModelSpan(span) ? read : () => null;
+  const model = ofCall('model');
+  // Some libraries have one type for every call of a model.
+  if (span.kind === 'llm' && model && /embed/i.test(model)) span.kind = 'embedding';
+
+  const isChat = span.kind === 'llm';
+  let input: Json = read('input');
+  const instructions = read('instructions');
+  if (isChat || instructions !== null) {
+    const chat = chatInput(input, instructions);
+    if (isJsonObject(chat.parameters)) attributes.keep('request', chat.parameters);
+    input = chat.input;
+  }
+  const output = isChat ? chatOutput(read('output')) : read('output');
+  const documents = read('documents') ?? (span.kind === 'retrieval' ? documentsIn(output) : undefined);
+  const error = read('error');
+  const cancelled = read('cancelled') ?? false;
+  const facts = {
+    traceId: span.traceId,
+    spanId: span.spanId,
+    parentSpanId: span.parentSpanId,
+    name: span.name,
+    timestamp: span.timestamp,
+    latencyMs: span.latencyMs,
+    kind: span.kind,
+    model,
+    provider: ofCall('provider'),
+    feature: read('feature'),
+    fallbackFeature: read('fallbackFeature'),
+    promptVersion: read('promptVersion'),
+    environment: read('environment'),
+    sessionId: read('sessionId'),
+    userId: read('userId'),
+    tags: read('tags') ?? [],
+    inputTokens: ofCall('inputTokens'),
+    outputTokens: ofCall('outputTokens'),
+    cachedInputTokens: ofCall('cachedInputTokens'),
+    cacheWriteInputTokens: ofCall('cacheWriteInputTokens'),
+    reasoningTokens: ofCall('reasoningTokens'),
+    // Libraries write a zero where they do not know.
+    reportedCostUsd: ofCall('reportedCostUsd') || null,
+    timeToFirstTokenMs: ofCall('timeToFirstTokenMs'),
+    // Whoever stops a generation has not met an error.
+    error: cancelled ? null : error,
+    cancelled,
+    retrievedIds: read('retrievedIds') ?? documents?.flatMap(({ id }) => id ?? []) ?? null,
+  };
+  const variables = read('variables');
+  return {
+    ...facts,
+    payload: {
+      input,
+      output,
+      ...(documents && { documents }),
+      ...unlessEmpty('metadata', span.metadata),
+      ...unlessEmpty('variables', variables),
+      ...(span.events.length > 0 && { events: span.events }),
+      ...unlessEmpty('attributes', attributes.rest()),
+      ...unlessEmpty('resource', span.resource),
+    },
+  };
+}

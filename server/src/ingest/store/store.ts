@@ -1,0 +1,73 @@
+import type { Database } from '../../db/tables.ts';
+import { groupBy } from '../../lib/collections.ts';
+import { type Entry, listForSearch } from '../../search/blocks.ts';
+import {
+  hiddenTraceRow,
+  insertOrLockTraces,
+  type KeyedSpan,
+  readSpans,
+  replaceTraces,
+  SPANS,
+  type TraceRow,
+  traceRow,
+} from '../../traces/rows.ts';
+import { type Arrival, isSpan, type Outcome, type SupplementRow, type Trace } from './arrivals.ts';
+import { findClashes } from './clashes.ts';
+import { findErased } from './erased.ts';
+import { supplement } from './supplements.ts';
+
+/** Of several spans with one id, the first stands. */
+function firstOfEach<Span extends KeyedSpan>(spans: readonly Span[]): Map<string, Span> {
+  const byId = new Map<string, Span>();
+  for (const span of spans) if (!byId.has(span.spanId)) byId.set(span.spanId, span);
+  return byId;
+}
+
+/** A new trace, which most are, is written without reading any trace or span. */
+export async function storeArrivals(tx: Database, projectId: number, all: Arrival[]): Promise<Outcome> {
+  const { erased, toErase } = await findErased(tx, projectId, all);
+  const byTrace = groupBy(
+    all.filter(({ traceId }) => !erased.has(traceId) && !toErase.has(traceId)),
+    ({ traceId }) => traceId,
+  );
+  if (!byTrace.size) return { erased, toErase, clashes: new Set() };
+
+  const firstRows = [...byTrace].map(([traceId, arrivals]) => {
+    const spans = [...firstOfEach(arrivals.filter(isSpan)).values()];
+    return spans.length
+      ? traceRow(projectId, traceId, spans)
+      : hiddenTraceRow(projectId, traceId, arrivals[0].timestamp);
+  });
+  const created = await insertOrLockTraces(tx, firstRows);
+  const storedTraceIds = [...byTrace.keys()].filter((traceId) => !created.has(traceId));
+  const stored = await readSpans(tx, projectId, storedTraceIds);
+
+  const traces = new Map<string, Trace>();
+  const newSpans = [...byTrace].flatMap(([traceId, items]) => {
+    const arrivals = items.filter(isSpan);
+    const spans = firstOfEach([...(stored.get(traceId) ?? []), ...arrivals]);
+    const admitted = arrivals.filter((span) => spans.get(span.spanId) === span);
+    traces.set(traceId, { arrivals, spans, touched: new Set(admitted) });
+    return admitted;
+  });
+  if (newSpans.length) await SPANS.insert(tx, newSpans).execute();
+  const rows = [...byTrace.values()].flatMap((items) => items.filter((item): item is SupplementRow => !isSpan(item)));
+  await supplement(tx, projectId, traces, { rows, storedTraceIds });
+
+  const changedRows: TraceRow[] = [];
+  const entries = firstRows.flatMap((first): Entry[] => {
+    const { traceId } = first;
+    const { spans, touched, arrivals } = traces.get(traceId) as Trace;
+    if (!touched.size) return [];
+    const isWritten = created.has(traceId) && arrivals.length === byTrace.get(traceId)?.length;
+    const changed = isWritten ? undefined : traceRow(projectId, traceId, [...spans.values()]);
+    if (changed) changedRows.push(changed);
+    const { timestamp } = changed ?? first;
+    // The index files spans under their trace's time, so all move when an earlier span comes.
+    const listed = stored.get(traceId)?.some((span) => span.timestamp === timestamp) ? touched : spans.values();
+    return [...listed].map(({ spanId }) => ({ traceId, spanId, timestamp }));
+  });
+  await replaceTraces(tx, changedRows);
+  await listForSearch(tx, projectId, entries);
+  return { erased, toErase, clashes: await findClashes(tx, projectId, [...traces.values()]) };
+}

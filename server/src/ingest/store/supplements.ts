@@ -1,0 +1,51 @@
+import { bulkTable, isAnyOf } from '../../db/bulk.ts';
+import type { Database } from '../../db/tables.ts';
+import { readContents } from '../../traces/contents.ts';
+import { type KeyedSpan, updateSpans } from '../../traces/rows.ts';
+import { previewsOf } from '../span.ts';
+import type { SupplementRow, Trace } from './arrivals.ts';
+
+const SUPPLEMENTS = bulkTable<'spanSupplements', SupplementRow>('spanSupplements', {
+  projectId: 'integer',
+  traceId: 'text',
+  spanId: 'text',
+  id: 'text',
+  timestamp: 'timestamptz',
+  arrivedAt: 'timestamptz',
+  content: 'json',
+});
+
+/** Stores the supplements. A span that has new ones, or is new and finds some waiting, gets its previews from both. */
+export async function supplement(
+  tx: Database,
+  projectId: number,
+  traces: Map<string, Trace>,
+  { rows, storedTraceIds }: { rows: SupplementRow[]; storedTraceIds: string[] },
+): Promise<void> {
+  const spanOf = (key: Pick<KeyedSpan, 'traceId' | 'spanId'>): KeyedSpan[] => {
+    const span = traces.get(key.traceId)?.spans.get(key.spanId);
+    return span ? [span] : [];
+  };
+  const waiting = storedTraceIds.length
+    ? await tx
+        .selectFrom('spanSupplements')
+        .select(['traceId', 'spanId'])
+        .distinct()
+        .where('projectId', '=', projectId)
+        .where(isAnyOf('traceId', storedTraceIds))
+        .execute()
+    : [];
+  const added = rows.length
+    ? await SUPPLEMENTS.insert(tx, rows)
+        .onConflict((conflict) => conflict.doNothing())
+        .returning(['traceId', 'spanId'])
+        .execute()
+    : [];
+  const isNew = (span: KeyedSpan): boolean => traces.get(span.traceId)?.touched.has(span) ?? false;
+  const changed = [...new Set([...waiting.flatMap(spanOf).filter(isNew), ...added.flatMap(spanOf)])];
+
+  for await (const content of readContents(tx, projectId, changed))
+    for (const span of spanOf(content)) Object.assign(span, previewsOf(content.payload));
+  for (const span of changed) traces.get(span.traceId)?.touched.add(span);
+  await updateSpans(tx, projectId, changed, ['inputPreview', 'outputPreview']);
+}

@@ -1,0 +1,45 @@
+import { type Expression, sql, type SqlBool } from 'kysely';
+import type { Actor } from '../access/audit.ts';
+import { addRevision, lockDataset } from '../datasets/queries.ts';
+import { isAnyOf } from '../db/bulk.ts';
+import type { Database } from '../db/tables.ts';
+import { groupBy } from '../lib/collections.ts';
+import { eraseFromFindings } from '../releases/erasure.ts';
+import { eraseFromRuns } from '../runs/erasure.ts';
+
+/** Deletes every version of the project's cases that meet the condition, with all that runs made from them. */
+export async function eraseCases(tx: Database, by: Actor, condition: Expression<SqlBool>): Promise<void> {
+  const datasets = await tx
+    .selectFrom('datasets')
+    .select('name')
+    .where('projectId', '=', by.project.id)
+    .where(sql<boolean>`id in (select dataset_id from cases where ${condition})`)
+    .orderBy('id')
+    .execute();
+
+  for (const { name } of datasets) {
+    // With the lock, nobody saves another version or starts a run meanwhile.
+    const dataset = await lockDataset(tx, by.project.id, name);
+    const versions = await tx
+      .deleteFrom('cases')
+      .where('datasetId', '=', dataset.id)
+      .where(condition)
+      .returning(['caseId', 'split', 'fromRevision', 'untilRevision'])
+      .execute();
+    await addRevision(tx, by.actor, dataset);
+
+    const runs = await tx
+      .selectFrom('runs')
+      .select(['id', 'datasetRevision'])
+      .where('datasetId', '=', dataset.id)
+      .execute();
+    for (const [revision, ofRevision] of groupBy(runs, ({ datasetRevision }) => datasetRevision)) {
+      const seen = versions.filter((one) => one.fromRevision <= revision && revision < (one.untilRevision ?? Infinity));
+      if (!seen.length) continue;
+      const runIds = ofRevision.map(({ id }) => id);
+      const caseIds = seen.map(({ caseId }) => caseId);
+      await eraseFromRuns(tx, isAnyOf('id', runIds), caseIds);
+      await eraseFromFindings(tx, runIds, caseIds);
+    }
+  }
+}

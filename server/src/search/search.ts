@@ -1,0 +1,119 @@
+import { sql } from 'kysely';
+import type { Project } from '../access/principal.ts';
+import type { Database } from '../db/tables.ts';
+import { redactorOf } from '../ingest/redaction/redactor.ts';
+import { toMicros } from '../lib/time.ts';
+import { readContents } from '../traces/contents.ts';
+import { matchingTraces, type RowFilters } from '../traces/filters.ts';
+import type { TraceFilters } from '../traces/schemas.ts';
+import { candidateBlocks, keysOf } from './blocks.ts';
+import { blockQuery } from './terms.ts';
+import { needleOf, searchableText } from './text.ts';
+
+const FIRST_ROUND_BLOCKS = 4;
+const MOST_ROUND_BLOCKS = 256;
+/** Up to this many traces that pass the other filters, only their blocks are read. */
+const FEW_TRACES = 500;
+
+/** A page's worth: the newest `count` traces that sort after a time and a trace id. */
+export interface Wanted {
+  count: number;
+  after: [timestamp: string, traceId: string] | undefined;
+}
+
+interface Search {
+  needles: string[];
+  among: ReadonlySet<string> | undefined;
+  from: string | undefined;
+  to: string | undefined;
+}
+
+interface Round {
+  traceIds: string[];
+  /** No block that is still unread has a newer trace. Undefined when none is left. */
+  unreadUpTo: string | undefined;
+}
+
+/** Reads the blocks from the newest on, in growing rounds. Each round is one snapshot, so indexing meanwhile hides nothing. */
+async function* rounds(db: Database, projectId: number, { needles, among, from, to }: Search): AsyncGenerator<Round> {
+  const query = blockQuery(projectId, { needles, traceIds: among && [...among] });
+  const holdsNeedle = sql.join(
+    needles.map((needle) => sql`strpos(text, ${needle}) > 0`),
+    sql` or `,
+  );
+  const read: number[] = [];
+  for (let size = FIRST_ROUND_BLOCKS; ; size = Math.min(4 * size, MOST_ROUND_BLOCKS)) {
+    const { rows } = await db.transaction().execute(async (tx) =>
+      sql<{ id: number; newest: string; traceIds: string[]; spanIds: string[] | null }>`
+        select id, newest, case when texts is null then span_ids end as span_ids,
+          case when texts is null then trace_ids
+          else array(select trace_id from unnest(trace_ids, texts) as entry(trace_id, text) where ${holdsNeedle})
+          end as trace_ids
+        from (
+          select id, newest, trace_ids, span_ids, texts from text_blocks
+          where ${await candidateBlocks(tx, projectId, query)} and id != all(${read}::bigint[])
+            and newest >= ${from ?? '-infinity'} and oldest <= ${to ?? 'infinity'}
+          order by newest desc limit ${size}
+        ) as next order by newest desc`.execute(tx),
+    );
+    read.push(...rows.map(({ id }) => id));
+
+    const traceIds = rows.flatMap(({ traceIds, spanIds }) => (spanIds ? [] : traceIds));
+    const unindexed = rows.flatMap(({ traceIds, spanIds }) => (spanIds ? keysOf({ traceIds, spanIds }) : []));
+    for await (const content of readContents(
+      db,
+      projectId,
+      unindexed.filter(({ traceId }) => among?.has(traceId) ?? true),
+    )) {
+      const text = searchableText(content);
+      if (needles.some((needle) => text.includes(needle))) traceIds.push(content.traceId);
+    }
+    const unreadUpTo = rows.length < size ? undefined : rows.at(-1)?.newest;
+    yield { traceIds, unreadUpTo };
+    if (!unreadUpTo) return;
+  }
+}
+
+async function fewMatching(db: Database, project: Project, filters: RowFilters): Promise<Set<string> | undefined> {
+  if (Object.keys(filters).every((name) => name === 'from' || name === 'to')) return undefined;
+  const traces = await matchingTraces(db, project, filters)
+    .select('traces.traceId')
+    .limit(FEW_TRACES + 1)
+    .execute();
+  return traces.length > FEW_TRACES ? undefined : new Set(traces.map(({ traceId }) => traceId));
+}
+
+/** Turns `q` into the ids of the traces that hold it. With `wanted`, it stops once it has those of the page. */
+export async function resolveSearch(
+  db: Database,
+  project: Project,
+  { q, ...filters }: TraceFilters,
+  wanted?: Wanted,
+): Promise<RowFilters> {
+  if (!q) return filters;
+  const among = await fewMatching(db, project, filters);
+  if (among?.size === 0) return { ...filters, foundIds: [] };
+  // An email address is stored as its placeholder.
+  const needles = redactorOf(project).storedForms(q).map(needleOf);
+  const search = { needles, among, from: filters.from, to: wanted?.after?.[0] ?? filters.to };
+
+  let found = new Set<string>();
+  for await (const { traceIds, unreadUpTo } of rounds(db, project.id, search)) {
+    for (const traceId of traceIds) found.add(traceId);
+    if (!wanted || !unreadUpTo || found.size < wanted.count) continue;
+    const { after, count } = wanted;
+    const newest = await matchingTraces(db, project, { ...filters, foundIds: [...found] })
+      .select(['traces.traceId', 'timestamp'])
+      .$if(after !== undefined, (traces) =>
+        traces.where(sql<boolean>`(timestamp, traces.trace_id) < (${sql.join(after ?? [])})`),
+      )
+      .orderBy('timestamp', 'desc')
+      .orderBy('traces.traceId', 'desc')
+      .limit(count)
+      .execute();
+    found = new Set(newest.map(({ traceId }) => traceId));
+    const last = newest[count - 1];
+    if (last && toMicros(last.timestamp) > toMicros(unreadUpTo)) break;
+  }
+  return { ...filters, foundIds: [...found] };
+}

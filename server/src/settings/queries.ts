@@ -1,0 +1,31 @@
+import { type Actor, audit } from '../access/audit.ts';
+import { getProject } from '../access/projects.ts';
+import { findChore, scheduleChore } from '../db/chores.ts';
+import type { Database } from '../db/tables.ts';
+import { stringifyJson } from '../lib/json.ts';
+import { scheduleRepricing } from '../traces/repricing.ts';
+import type { SettingsChange, SettingsView } from './schemas.ts';
+
+export async function viewSettings(db: Database, projectId: number): Promise<SettingsView> {
+  const { settings } = await getProject(db, projectId);
+  return { ...settings, repricing: (await findChore(db, projectId, 'repricing')) !== undefined };
+}
+
+export async function changeSettings(tx: Database, by: Actor, change: SettingsChange): Promise<SettingsView> {
+  const { id } = by.project;
+  const { settings: before } = await tx
+    .selectFrom('projects')
+    .select('settings')
+    .where('id', '=', id)
+    .forNoKeyUpdate()
+    .executeTakeFirstOrThrow();
+  await tx
+    .updateTable('projects')
+    .set({ settings: stringifyJson({ ...before, ...change }) })
+    .where('id', '=', id)
+    .execute();
+  if (change.retentionDays) await scheduleChore(tx, id, 'retention', { inMs: 0 });
+  if (change.prices) await scheduleRepricing(tx, id, before.prices, change.prices);
+  await audit(tx, by, 'settings.changed', change);
+  return viewSettings(tx, id);
+}

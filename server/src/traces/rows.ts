@@ -1,0 +1,149 @@
+import { sql } from 'kysely';
+import { bulkTable, excluded, isAnyOf } from '../db/bulk.ts';
+import type { Database, Tables } from '../db/tables.ts';
+import { costUsdOf } from '../engine/prices.ts';
+import type { Price } from '../engine/schemas.ts';
+import { compareText, groupBy } from '../lib/collections.ts';
+import { truncate } from '../lib/text.ts';
+import { isModelSpan, outline } from './outline.ts';
+import { type SpanPayload, SpanSummary, type StoredSpan } from './schemas.ts';
+import { summarise } from './summary.ts';
+
+const ERROR_PREVIEW_LENGTH = 300;
+
+export interface SpanKey {
+  traceId: string;
+  spanId: string;
+}
+export type TraceRow = Tables['traces'];
+export type KeyedSpan = StoredSpan & SpanKey;
+export type SpanRow = KeyedSpan & { projectId: number; payload: SpanPayload };
+
+const FACT_TYPES = {
+  projectId: 'integer',
+  traceId: 'text',
+  name: 'text',
+  timestamp: 'timestamptz',
+  latencyMs: 'float8',
+  timeToFirstTokenMs: 'float8',
+  feature: 'text',
+  promptVersion: 'text',
+  model: 'text',
+  environment: 'text',
+  sessionId: 'text',
+  userId: 'text',
+  tags: 'text[]',
+  inputTokens: 'bigint',
+  outputTokens: 'bigint',
+  cachedInputTokens: 'bigint',
+  cacheWriteInputTokens: 'bigint',
+  reasoningTokens: 'bigint',
+  costUsd: 'float8',
+  error: 'text',
+  cancelled: 'boolean',
+  inputPreview: 'text',
+  outputPreview: 'text',
+} as const;
+/** The columns without which no row can be written. */
+type Essentials = 'projectId' | 'traceId' | 'name' | 'timestamp' | 'latencyMs' | 'tags' | 'cancelled';
+type WrittenTrace = Partial<TraceRow> &
+  Pick<TraceRow, Essentials | 'spanCount' | 'failedSpans' | 'llmCalls' | 'unpricedCalls'>;
+
+const TRACES = bulkTable<'traces', WrittenTrace>('traces', {
+  ...FACT_TYPES,
+  spanCount: 'integer',
+  failedSpans: 'integer',
+  llmCalls: 'integer',
+  unpricedCalls: 'integer',
+  otherUserIds: 'text[]',
+});
+export const SPANS = bulkTable<'spans', SpanRow>('spans', {
+  ...FACT_TYPES,
+  spanId: 'text',
+  parentSpanId: 'text',
+  kind: 'text',
+  provider: 'text',
+  reportedCostUsd: 'float8',
+  fallbackFeature: 'text',
+  retrievedIds: 'text[]',
+  payload: 'json',
+});
+
+export function costOfSpan(span: Omit<StoredSpan, 'costUsd'>, prices: readonly Price[]): number | null {
+  if (!isModelSpan(span)) return null;
+  // An embedding has no output to count.
+  const call = span.kind === 'embedding' ? { ...span, outputTokens: span.outputTokens ?? 0 } : span;
+  return span.reportedCostUsd ?? costUsdOf(call, prices);
+}
+
+export function traceRow(projectId: number, traceId: string, spans: readonly StoredSpan[]): TraceRow {
+  const facts = summarise(outline(spans));
+  const others = new Set(spans.flatMap(({ userId }) => (userId === null || userId === facts.userId ? [] : [userId])));
+  const error = facts.error && truncate(facts.error, ERROR_PREVIEW_LENGTH);
+  return { projectId, traceId, ...facts, error, otherUserIds: others.size ? [...others].sort() : null };
+}
+
+/** Stands in for a trace none of whose spans has come, so that there is a row to lock and to expire. */
+export function hiddenTraceRow(projectId: number, traceId: string, timestamp: string): WrittenTrace {
+  const counts = { spanCount: 0, failedSpans: 0, llmCalls: 0, unpricedCalls: 0 };
+  return { projectId, traceId, timestamp, name: '', latencyMs: 0, tags: [], cancelled: false, ...counts };
+}
+
+/** Inserts the rows that are new, and returns their ids. The others are locked, which makes us their only writer. */
+export async function insertOrLockTraces(tx: Database, rows: readonly WrittenTrace[]): Promise<Set<string>> {
+  // Writers take their locks in one order, so they never deadlock.
+  const created = await TRACES.insert(
+    tx,
+    rows.toSorted((a, b) => compareText(a.traceId, b.traceId)),
+  )
+    // An update that never applies still takes the lock.
+    .onConflict((conflict) =>
+      conflict.columns(['projectId', 'traceId']).doUpdateSet({ spanCount: 0 }).where(sql.lit(false)),
+    )
+    .returning('traceId')
+    .execute();
+  return new Set(created.map(({ traceId }) => traceId));
+}
+
+/** Needs the traces' locks. */
+export async function replaceTraces(tx: Database, rows: readonly TraceRow[]): Promise<void> {
+  if (!rows.length) return;
+  const facts = TRACES.columns.filter((column) => column !== 'projectId' && column !== 'traceId');
+  await TRACES.insert(tx, rows)
+    .onConflict((conflict) => conflict.columns(['projectId', 'traceId']).doUpdateSet(excluded(facts)))
+    .execute();
+}
+
+/** Writes back columns of stored spans. As an upsert it goes by the key, whatever the planner's statistics say. */
+export async function updateSpans(
+  tx: Database,
+  projectId: number,
+  spans: readonly KeyedSpan[],
+  columns: readonly (keyof StoredSpan)[],
+): Promise<void> {
+  if (!spans.length) return;
+  await SPANS.insert(
+    tx,
+    spans.map((span) => ({ ...span, projectId, payload: {} })),
+  )
+    .onConflict((conflict) => conflict.columns(['projectId', 'traceId', 'spanId']).doUpdateSet(excluded(columns)))
+    .execute();
+}
+
+export const SPAN_SUMMARY_COLUMNS = SpanSummary.keyof().options;
+
+/** Every span of these traces, without payloads. */
+export async function readSpans(
+  db: Database,
+  projectId: number,
+  traceIds: readonly string[],
+): Promise<Map<string, KeyedSpan[]>> {
+  if (!traceIds.length) return new Map();
+  const spans = await db
+    .selectFrom('spans')
+    .select(['traceId', ...SPAN_SUMMARY_COLUMNS, 'reportedCostUsd', 'fallbackFeature'])
+    .where('projectId', '=', projectId)
+    .where(isAnyOf('traceId', traceIds))
+    .execute();
+  return groupBy(spans, ({ traceId }) => traceId);
+}
