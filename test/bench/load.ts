@@ -1,6 +1,11 @@
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import pg from 'pg';
+import copy from 'pg-copy-streams';
 import { TICKETS } from '../../server/src/demo/tickets.ts';
 import { trace } from '../support/client.ts';
 
+export const TRACES = Number(process.env.BENCH_TRACES ?? 100_000);
 const SENTENCES = TICKETS.flatMap(({ text }) => text.split(/(?<=[.?]) /));
 const DAY_MS = 24 * 3600 * 1000;
 
@@ -49,3 +54,20 @@ export const report = (what, figure, unit, note = '') =>
   console.log(
     `${what.padEnd(46)}${figure.toLocaleString('en', { maximumSignificantDigits: 3 }).padStart(9)} ${unit.padEnd(10)}${note}`,
   );
+
+/** Traces a second that PostgreSQL takes as ready-made rows, with no parsing, redaction or second index. */
+export async function copyFloor(url, traces) {
+  const pool = new pg.Pool({ connectionString: url });
+  await pool.query('create table copy_floor (id text primary key, body text)');
+  const chunks = batchesOf(traces, 100).map((batch) =>
+    Buffer.from(batch.map((one) => `${one.traceId}\t${JSON.stringify(one)}\n`).join('')),
+  );
+  const clients = await Promise.all([1, 2, 3, 4].map(() => pool.connect()));
+  const seconds = await timeAll(chunks, 4, (chunk, i) =>
+    pipeline(Readable.from([chunk]), clients[i].query(copy.from('copy copy_floor from stdin'))),
+  );
+  for (const client of clients) client.release();
+  await pool.query('drop table copy_floor; checkpoint');
+  await pool.end();
+  return traces.length / seconds;
+}

@@ -1,34 +1,12 @@
-import { Readable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
 import { Goldtrace } from '@goldtrace/sdk';
-import pg from 'pg';
-import copy from 'pg-copy-streams';
 import { expect, inject } from 'vitest';
 import { thumb } from '../support/client.ts';
 import { test } from '../support/fixtures.ts';
 import { query } from '../support/postgres.ts';
-import { batchesOf, p95Ms, report, sampleTrace, timeAll } from './load.ts';
+import { batchesOf, copyFloor, p95Ms, report, sampleTrace, timeAll, TRACES } from './load.ts';
 
-const TRACES = Number(process.env.BENCH_TRACES ?? 100_000);
 const CASES = Number(process.env.BENCH_CASES ?? 10_000);
 const sample = (count, first) => Array.from({ length: count }, (_, i) => sampleTrace(first + i));
-
-/** Traces a second that PostgreSQL takes as ready-made rows, with no parsing, redaction or second index. */
-async function copyFloor(url, traces) {
-  const pool = new pg.Pool({ connectionString: url });
-  await pool.query('create table copy_floor (id text primary key, body text)');
-  const chunks = batchesOf(traces, 100).map((batch) =>
-    Buffer.from(batch.map((one) => `${one.traceId}\t${JSON.stringify(one)}\n`).join('')),
-  );
-  const clients = await Promise.all([1, 2, 3, 4].map(() => pool.connect()));
-  const seconds = await timeAll(chunks, 4, (chunk, i) =>
-    pipeline(Readable.from([chunk]), clients[i].query(copy.from('copy copy_floor from stdin'))),
-  );
-  for (const client of clients) client.release();
-  await pool.query('drop table copy_floor; checkpoint');
-  await pool.end();
-  return traces.length / seconds;
-}
 
 test('traces', async ({ installation }) => {
   console.log(`\n${inject('clusterUrl') ? 'PostgreSQL' : 'Embedded'}`);

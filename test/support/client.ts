@@ -29,7 +29,7 @@ export function createClient(url, key) {
       },
     });
     const text = await response.text();
-    const isJson = response.headers.get('content-type')?.includes('json');
+    const isJson = response.headers.get('content-type')?.includes('/json');
     return { status: response.status, headers: response.headers, text, body: isJson ? JSON.parse(text) : undefined };
   }
 
@@ -62,8 +62,12 @@ export function createClient(url, key) {
     get,
     post,
     put,
+    patch: succeed('PATCH'),
     delete: succeed('DELETE'),
     all,
+    /** The ids of the traces that pass these filters, newest first. */
+    found: async (filters, limit) =>
+      (await all(`/api/traces?${new URLSearchParams(filters)}`, limit)).map(({ traceId }) => traceId),
     finished,
     withScope: async (scope) => createClient(url, (await post('/api/keys', { name: scope, scope })).key),
     /** The dataset "d" with these cases. They are dev cases unless they say otherwise. */

@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { cpSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { PGlite } from '@electric-sql/pglite';
 import { inject } from 'vitest';
 import { createClient } from './client.ts';
 import { JUDGE_MODEL } from './model.ts';
-import { createDatabase } from './postgres.ts';
+import { createDatabase, query } from './postgres.ts';
 import { goldtrace, makeFolder } from './process.ts';
 
 /** One database of the lane's kind, and the built servers and workers that a test starts on it. */
@@ -39,6 +41,17 @@ export async function createInstallation(model, { fresh = false } = {}) {
         signInLink,
         api: createClient(url, env?.GOLDTRACE_ADMIN_KEY ?? settings.GOLDTRACE_ADMIN_KEY),
       };
+    },
+    /** Stops the processes, and gives each table's rows as text. */
+    async dump() {
+      await Promise.all(processes.map((process) => process.stop()));
+      const embedded = !database && (await PGlite.create(join(dataDir, 'postgres')));
+      const rows = async (text) => (embedded ? (await embedded.query(text)).rows : query(database.url, text));
+      const tables = {};
+      for (const { name } of await rows('select relid::regclass::text as name from pg_stat_user_tables'))
+        tables[name] = (await rows(`select one::text as text from ${name} as one`)).map(({ text }) => text);
+      if (embedded) await embedded.close();
+      return tables;
     },
     async remove() {
       await Promise.all(processes.map((process) => process.stop('SIGKILL')));

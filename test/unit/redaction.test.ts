@@ -52,9 +52,7 @@ test('one value gets one placeholder in a project, however it is spelled', () =>
     redactor.text('lan@example.com 4111111111111111 (212) 555-0147'),
   );
   expect(redactor.text('lan@example.com')).not.toBe(redactor.text('mai@example.com'));
-  expect(redactor.text('lan@example.com')).not.toBe(
-    new Redactor(Buffer.from('another')).text('lan@example.com'),
-  );
+  expect(redactor.text('lan@example.com')).not.toBe(new Redactor(Buffer.from('another')).text('lan@example.com'));
 });
 
 test('keys, numbers and JSON inside strings are redacted, and that JSON stays valid', () => {

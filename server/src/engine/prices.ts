@@ -33,10 +33,13 @@ function lookUp(model: string, providerName: string | null | undefined): Provide
   const providerId = providerName && findProvider({ providerId: PROVIDER_IDS.get(providerName) ?? providerName })?.id;
   // A provider that the list lacks, such as a local server, does not charge what the model's maker does.
   if (providerName && !providerId) return undefined;
+  // An OpenAI client often calls other makers' models, which the list then finds by their names.
+  const searches = providerId && providerId !== 'openai' ? [{ providerId }] : [{ providerId: 'openai' }, {}];
   for (const name of priceNamesOf(model)) {
-    // An OpenAI client often calls other makers' models.
-    const match = calcPrice({}, name, providerId && providerId !== 'openai' ? { providerId } : undefined);
-    if (match) return { ...match.provider, models: [{ ...match.model, match: { starts_with: '' } }] };
+    for (const search of searches) {
+      const match = calcPrice({}, name, search);
+      if (match) return { ...match.provider, models: [{ ...match.model, match: { starts_with: '' } }] };
+    }
   }
   return undefined;
 }

@@ -27,6 +27,7 @@ import { promptRoutes } from '../prompts/routes.ts';
 import { releaseRoutes } from '../releases/routes.ts';
 import { reviewRoutes } from '../review/routes.ts';
 import { runRoutes } from '../runs/routes.ts';
+import { searchRoutes } from '../search/routes.ts';
 import { settingsRoutes } from '../settings/routes.ts';
 import { traceRoutes } from '../traces/routes.ts';
 import { type Gatekeepers, requirePermissions } from './authentication.ts';
@@ -65,6 +66,7 @@ const api: FastifyPluginAsync<Services> = async (app, { storage, jobs, settings,
   await app.register(langfuseRoutes, { db, ...writers, publicUrl: settings.GOLDTRACE_PUBLIC_URL });
   await app.register(feedbackRoutes, { db, ...writers });
   await app.register(traceRoutes, { db });
+  await app.register(searchRoutes, { db });
   await app.register(privacyRoutes, { db });
   await app.register(reviewRoutes, { db });
   await app.register(datasetRoutes, { db });
