@@ -20,5 +20,5 @@ export {
   type GoldtraceSpanProcessor,
   type OpenTelemetrySpan,
   type SpanProcessorOptions,
-} from './tracing/processor.ts';
+} from './tracing/app-spans.ts';
 export type { Usage } from './tracing/usage.ts';

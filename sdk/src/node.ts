@@ -3,7 +3,7 @@ import { NodeSDK, resources, tracing, type NodeSDKConfiguration } from '@opentel
 import { consoleWarner, GoldtraceError, messageOf, notify } from './errors.ts';
 import { Goldtrace } from './goldtrace.ts';
 import type { GoldtraceOptions } from './options.ts';
-import type { SpanProcessorOptions } from './tracing/processor.ts';
+import type { SpanProcessorOptions } from './tracing/app-spans.ts';
 
 /** Options of `startGoldtrace()`. */
 export interface StartOptions

@@ -25,7 +25,7 @@ async function sendEverywhere(mask: Mask) {
   const request = { model: 'acme-2', stop: EMAIL, messages: [{ role: 'user' as const, name: EMAIL, content: EMAIL }] };
 
   await goldtrace.span({ ...options, name: EMAIL, kind: 'retrieval', input: EMAIL }, async (span) => {
-    span.set({ documents: [{ id: EMAIL, content: EMAIL, metadata: deep }], retrievedIds: [EMAIL] });
+    span.set({ documents: [{ id: EMAIL, content: EMAIL, score: 0.5, metadata: deep }], retrievedIds: [EMAIL] });
     await openai.chat.completions.create(request);
     await readText(await openai.chat.completions.create({ ...request, stream: true }));
     await openai.responses.create({ model: 'acme-2', instructions: EMAIL, input: EMAIL }).catch(() => {});
@@ -75,6 +75,7 @@ test.each<[string, Mask]>([
     attributes: { 'gen_ai.request.model': 'acme-2', 'goldtrace.feature': 'summary', 'gen_ai.usage.input_tokens': 7 },
   });
   expect(backend.spans.some(({ attributes }) => attributes['llm.token_count.prompt'] === 7)).toBe(true);
+  expect(sent).toContain(String.raw`\"score\":0.5`);
   expect(backend.traces).toMatchObject([{ traceId: 't', model: 'm', output: '[hidden]', inputTokens: 7 }]);
   expect(backend.feedback).toMatchObject([{ value: 'down' }, { changedCharRatio: 14 / 15 }, { value: '[hidden]' }]);
 });

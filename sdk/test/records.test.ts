@@ -132,3 +132,12 @@ test('a handler that records and then throws harms nothing', async () => {
   expect(await goldtrace.flush()).toMatchObject({ dropped: 2 });
   expect(onError).toHaveBeenCalledOnce();
 });
+
+test('records of any size and script keep their bytes while they wait, among others that are dropped', async () => {
+  const { goldtrace, backend } = await connect({ maxQueueRecords: 300 });
+  const inputs = Array.from({ length: 320 }, (_, i) => `${i}退😀é`.repeat((i * 37) % 5000));
+  for (const input of inputs) goldtrace.record(llmTrace('a', { input }));
+
+  expect(await goldtrace.flush()).toMatchObject({ delivered: 300, dropped: 20 });
+  expect(backend.traces.every(({ input }, i) => input === inputs[i])).toBe(true);
+});

@@ -1,4 +1,4 @@
-import { copyFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
@@ -8,6 +8,21 @@ import { startModel } from '../support/model.ts';
 import { launch, makeFolder, ROOT } from '../support/process.ts';
 
 const ADMIN_KEY = 'an-admin-key-for-this-test';
+const QUIET = ['--no-audit', '--no-fund', '--prefer-offline'];
+const TYPED_APP = `
+  import { Goldtrace } from '@goldtrace/sdk';
+  import { changedCharRatio } from '@goldtrace/sdk/browser';
+  import { startGoldtrace } from '@goldtrace/sdk/node';
+  import type { tracing } from '@opentelemetry/sdk-node';
+  import OpenAI from 'openai';
+
+  const goldtrace: Goldtrace = startGoldtrace({ onError() {} });
+  const processor: tracing.SpanProcessor = goldtrace.spanProcessor();
+  const openai: OpenAI = goldtrace.wrapOpenAI(new OpenAI({ apiKey: 'unused' }));
+  const ratio = goldtrace.wrap(changedCharRatio);
+  // @ts-expect-error A wrapped function keeps its signature.
+  const misuse = () => ratio(1, 2);
+  console.log(ratio('ab', 'ac'));`;
 const scratch = makeFolder();
 const clone = join(scratch, 'clone');
 
@@ -36,8 +51,13 @@ async function appWith(name, ...packages) {
   const app = join(scratch, name);
   mkdirSync(app);
   writeFileSync(join(app, 'package.json'), '{}');
-  await run(app, 'npm', ['install', '--no-audit', '--no-fund', '--prefer-offline', ...packages]);
+  await run(app, 'npm', ['install', ...QUIET, ...packages]);
   return app;
+}
+
+async function pack(...args) {
+  const printed = await run(clone, 'npm', ['pack', '--silent', '--pack-destination', scratch, ...args]);
+  return join(scratch, printed.split('\n').at(-1));
 }
 
 beforeAll(() => run(scratch, 'git', ['clone', '--quiet', ROOT, clone]));
@@ -52,12 +72,7 @@ test("npm start works in a bare clone, and the README's command sends a first tr
 });
 
 test('the tarballs work elsewhere: the server, its demo, and the example with the SDK alone', async () => {
-  await run(clone, 'npm', ['ci', '--no-audit', '--no-fund', '--prefer-offline']);
-  const pack = async (...args) =>
-    join(
-      scratch,
-      (await run(clone, 'npm', ['pack', '--silent', '--pack-destination', scratch, ...args])).split('\n').at(-1),
-    );
+  await run(clone, 'npm', ['ci', ...QUIET]);
   const host = await appWith('host', await pack());
   expect(await run(host, 'node_modules/.bin/goldtrace', ['demo'])).toMatch(/Blocked[^]*Passed/);
   const { api, ingestKey } = await serve(host, 'node_modules/.bin/goldtrace', ['serve']);
@@ -73,6 +88,17 @@ test('the tarballs work elsewhere: the server, its demo, and the example with th
     OPENAI_API_KEY: 'scripted',
   });
   expect(await api.all('/api/review')).toMatchObject([{ feature: 'summary', outputPreview: 'ok' }]);
+});
+
+test('each entry of the SDK has types in both module formats, and sdk-node is installed only on request', async () => {
+  const app = await appWith('typed', await pack('--workspace=sdk'));
+  expect(readdirSync(join(app, 'node_modules/@opentelemetry'))).toEqual(['api']);
+  await run(app, 'npm', ['install', ...QUIET, '@opentelemetry/sdk-node', 'openai@6']);
+  for (const name of ['app.mts', 'app.cts']) writeFileSync(join(app, name), TYPED_APP);
+
+  const tsc = [join(clone, 'node_modules/typescript/bin/tsc'), '--strict', '--skipLibCheck', '--module', 'nodenext'];
+  await run(app, process.execPath, [...tsc, 'app.mts', 'app.cts']);
+  for (const name of ['app.mjs', 'app.cjs']) expect(await run(app, process.execPath, [name])).toBe('0.5');
 });
 
 test('it installs from a git URL, dashboard included', async () => {

@@ -6,6 +6,7 @@ import { Lane } from './lane.ts';
 import type { FlushResult, Ledger } from './ledger.ts';
 import { ROUTES, type RecordKind } from './routes.ts';
 import { shorten } from './shorten.ts';
+import { Slab } from './slab.ts';
 import { post } from './transport.ts';
 
 const FLUSH_TIMEOUT_MS = 10_000;
@@ -20,6 +21,7 @@ export class DeliveryQueue {
   readonly #limits: QueueLimits;
   readonly #ledger: Ledger;
   readonly #lanes = new Map<string, Lane>();
+  readonly #slabs: Partial<Record<RecordKind, Slab>> = {};
   readonly #expected = new Set<Promise<void>>();
   readonly #flushes = new Set<() => void>();
   /** Made once, because capturing a stack for each drop would slow an app that is already overloaded. */
@@ -36,8 +38,8 @@ export class DeliveryQueue {
     if (this.#server instanceof GoldtraceError) return this.#ledger.drop(this.#server);
 
     const { maxQueueRecords, maxQueueBytes, maxBatchBytes } = this.#limits;
-    // Held as bytes, which the garbage collector does not copy while they wait.
-    const encoded = Buffer.from(json);
+    const slab = (this.#slabs[kind] ??= new Slab());
+    const encoded = slab.draft(json);
     const bytes = encoded.length;
     const held = this.#held();
     // A large record may take half of the room that is left, so that it never crowds out the small ones after it.
@@ -49,6 +51,7 @@ export class DeliveryQueue {
       const message = `Records are being dropped: the queue is full (${maxQueueRecords} records or ${maxQueueBytes} bytes).`;
       return this.#ledger.drop((this.#fullError ??= new GoldtraceError('queue_full', message)));
     }
+    slab.keep(encoded);
     // Neither what a failed attempt leaves nor what its error handler records may cause another, or there is no exit.
     if (held.records === 0 && !this.#isExiting) runBeforeExit(this.#onExit);
     this.#laneFor(kind, bytes > maxBatchBytes, this.#server).add(encoded);

@@ -9,6 +9,8 @@ import { formatTraceparent } from '../tracing/traceparent.ts';
 import { fieldAttributes, kindAttributes } from './attributes.ts';
 import type { SpanFields, SpanHandle, SpanKind, SpanOptions } from './types.ts';
 
+const TRACE_OPTIONS = ['feature', 'promptVersion', 'sessionId', 'userId', 'tags', 'metadata', 'variables'] as const;
+
 /** The span of one run of an app's function. Several paths can see it end, and the first decides. */
 export class Step {
   readonly recorder: Recorder;
@@ -46,22 +48,14 @@ export class Step {
       },
     };
     this.scope = { ...placement, parentSpanId: spanId, span: this.handle };
-    this.set(options);
+    recorder.guard(() => this.#setOptions(options));
+    this.#setFields(options);
   }
 
   set(fields: SpanFields): void {
     if (this.hasEnded) return;
-    const { guard, report } = this.recorder;
-    guard(() => {
-      const options = (this.scope.options = mergeOptions(this.scope.options ?? {}, traceOptionsOf(fields)));
-      this.#assign(optionAttributes(options, report));
-    });
-    guard(() => {
-      if (fields.output !== undefined) this.wantsOutput = false;
-      if (fields.timeToFirstTokenMs != null) this.hasFirstTokenTime = true;
-      if (fields.error != null) this.#failure = describeError(fields.error);
-      this.#assign(fieldAttributes(this.#kind, fields, report));
-    });
+    this.recorder.guard(() => TRACE_OPTIONS.some((name) => fields[name] != null) && this.#setOptions(fields));
+    this.#setFields(fields);
   }
 
   complete(result: unknown): void {
@@ -86,12 +80,22 @@ export class Step {
     this.recorder.endSpan(this.span, this.#failure, durationMs);
   }
 
-  #assign(attributes: Attributes): void {
-    for (const name in attributes) this.#attributes[name] = attributes[name] ?? this.#attributes[name];
+  #setOptions(fields: SpanFields): void {
+    const given: TraceOptions = Object.fromEntries(TRACE_OPTIONS.map((name) => [name, fields[name]]));
+    this.scope.options = mergeOptions(this.scope.options ?? {}, given);
+    this.#assign(optionAttributes(this.scope.options, this.recorder.report));
   }
-}
 
-function traceOptionsOf(fields: SpanFields): TraceOptions {
-  const { feature, promptVersion, sessionId, userId, tags, metadata, variables } = fields;
-  return { feature, promptVersion, sessionId, userId, tags, metadata, variables };
+  #setFields(fields: SpanFields): void {
+    this.recorder.guard(() => {
+      if (fields.output !== undefined) this.wantsOutput = false;
+      if (fields.timeToFirstTokenMs != null) this.hasFirstTokenTime = true;
+      if (fields.error != null) this.#failure = describeError(fields.error);
+      this.#assign(fieldAttributes(this.#kind, fields, this.recorder.report));
+    });
+  }
+
+  #assign(attributes: Attributes): void {
+    for (const name in attributes) if (attributes[name] != null) this.#attributes[name] = attributes[name];
+  }
 }

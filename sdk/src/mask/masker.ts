@@ -62,9 +62,7 @@ export class Masker {
 
       let masked = text;
       if (owner) masked = distinct(this.#name(text, owner.path), owner.names);
-      else if (!isExempt?.(path[0] ?? '') && !SHAPE_VALUES.get(path.at(-1) ?? '')?.test(text)) {
-        masked = this.text(text, path);
-      }
+      else if (!isExempt?.(path[0] ?? '') && !isShape(text, path)) masked = this.text(text, path);
       if (masked === text) continue;
       result += json.slice(copied, token.index) + JSON.stringify(masked);
       copied = end;
@@ -93,6 +91,12 @@ export class Masker {
     );
     return HIDDEN;
   }
+}
+
+/** A document's score counts too: a mask for long runs of digits would turn it into text. */
+function isShape(text: string, path: Path): boolean {
+  const isScore = path.length === 2 && path[0] === 'documents' && path[1] === 'score';
+  return isScore || Boolean(SHAPE_VALUES.get(path.at(-1) ?? '')?.test(text));
 }
 
 /** Two names that are masked alike must not overwrite each other. */

@@ -23,7 +23,12 @@ export interface SpanData {
   droppedEventsCount?: number | undefined;
 }
 
-const quote = JSON.stringify;
+const PLAIN_LABEL = /^[\w .:/-]{0,64}$/;
+
+/** Most strings are names and ids, for which starting `JSON.stringify` costs more than the work. */
+function quote(text: string): string {
+  return typeof text === 'string' && PLAIN_LABEL.test(text) ? `"${text}"` : JSON.stringify(String(text));
+}
 
 /**
  * One span as OTLP/JSON text. The stock serialiser takes a whole request, while the queue needs each span's size,
@@ -34,7 +39,7 @@ export function encodeSpan(span: SpanData): string {
   // OTLP reserves the kind 0 for "unspecified", so its kinds are one above the API's.
   let json = `{"traceId":${quote(span.traceId)},"spanId":${quote(span.spanId)},"name":${quote(span.name)},"kind":${span.kind + 1}`;
   json += `,"startTimeUnixNano":"${encodeTime(span.startTime)}","endTimeUnixNano":"${encodeTime(span.endTime)}"`;
-  json += `,"status":${quote(status)},"attributes":${encodeAttributes(span.attributes)}`;
+  json += `,"status":${encodeStatus(status)},"attributes":${encodeAttributes(span.attributes)}`;
   if (parentSpanId) json += `,"parentSpanId":${quote(parentSpanId)}`;
   if (events.length > 0) json += `,"events":[${events.map(encodeEvent).join()}]`;
   if (droppedAttributesCount) json += `,"droppedAttributesCount":${droppedAttributesCount}`;
@@ -44,12 +49,16 @@ export function encodeSpan(span: SpanData): string {
 
 /** One entry of a request's `resourceSpans`, for a span that has a resource and a scope of its own. */
 export function encodeWithOrigin(spanJson: string, resource: Attributes, name: string, version?: string): string {
-  const scopeSpans = `[{"scope":${quote({ name, version })},"spans":[${spanJson}]}]`;
+  const scopeSpans = `[{"scope":${JSON.stringify({ name, version })},"spans":[${spanJson}]}]`;
   return `{"resource":{"attributes":${encodeAttributes([resource])}},"scopeSpans":${scopeSpans}}`;
 }
 
 function encodeEvent({ name, time, attributes = {} }: SpanEvent): string {
   return `{"name":${quote(name)},"timeUnixNano":"${encodeTime(time)}","attributes":${encodeAttributes([attributes])}}`;
+}
+
+function encodeStatus({ code, message }: SpanStatus): string {
+  return `{"code":${code}${message ? `,"message":${quote(message)}` : ''}}`;
 }
 
 function encodeTime([seconds, nanos]: HrTime): string {
