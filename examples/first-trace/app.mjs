@@ -16,7 +16,7 @@ console.log(completion.choices[0]?.message.content);
 
 // A real app keeps this id with the answer, and sends feedback when the user reacts.
 const traceId = goldtrace.traceIdOf(completion);
-if (traceId) goldtrace.feedback({ traceId, kind: 'thumb', value: 'down', comment: 'It left out the refund.' });
+goldtrace.feedbackOn(traceId).thumb('down', 'It left out the refund.');
 
 const { ok } = await goldtrace.flush();
 console.log(ok ? `Trace ${traceId} is waiting in the review queue.` : 'The trace was not delivered.');
