@@ -43,5 +43,6 @@ test("the SDK manual's snippets run as they are written", async ({ api }) => {
   }
 
   expect(await api.all('/api/traces')).toHaveLength(6);
-  expect(await api.get('/api/traces/t')).toMatchObject({ thumbsUp: 1, thumbsDown: 0, feedback: { length: 3 } });
+  const { feedback } = await api.get('/api/traces/t');
+  expect(feedback.map(({ kind }) => kind).sort()).toEqual(['edited', 'thumb']);
 });

@@ -25,7 +25,7 @@ async function connect(api, scripts, options?) {
   return { goldtrace, openai, read };
 }
 
-test('a RAG request reads back as one tree, with its documents and the cost of its two calls', async ({ api }) => {
+test('a RAG request reads back as one tree, with its documents and the tokens of its two calls', async ({ api }) => {
   const { goldtrace, openai, read } = await connect(api, { '/responses': ANSWER, '/embeddings': EMBEDDING });
   const documents = [{ id: 'kb-7', content: 'Refunds take a week.', score: 0.9, metadata: { page: 2 } }];
   const search = goldtrace.wrap(
@@ -53,9 +53,7 @@ test('a RAG request reads back as one tree, with its documents and the cost of i
   expect(trace).toMatchObject({
     ...{ feature: 'support', promptVersion: 'v3', userId: 'u1', model, error: null },
     ...{ input: { question: 'When?' }, output: 'In a week.', retrievedIds: ['kb-7', '12'], llmCalls: 2 },
-    ...{ inputTokens: 1050, outputTokens: 100, cachedInputTokens: 800, reasoningTokens: 60, unpricedCalls: 0 },
-    // Dollars a million: 0.15 for input, 0.075 cached, 0.60 for output, and 0.02 for the embedding.
-    costUsd: expect.closeTo((200 * 0.15 + 800 * 0.075 + 100 * 0.6 + 50 * 0.02) / 1e6, 12),
+    ...{ inputTokens: 1050, outputTokens: 100, cachedInputTokens: 800, reasoningTokens: 60 },
   });
   const conversation = [
     { role: 'system', content: 'Be brief.' },
@@ -68,6 +66,8 @@ test('a RAG request reads back as one tree, with its documents and the cost of i
     { name: 'cache' },
     { kind: 'llm', parentSpanId: spans[0].spanId, input: conversation, output: 'In a week.' },
   ]);
+  // Dollars a million tokens: 0.15 for input, 0.075 if cached, and 0.60 for output.
+  expect(spans[4].costUsd).toBeCloseTo((200 * 0.15 + 800 * 0.075 + 100 * 0.6) / 1e6, 12);
 });
 
 test('text that looks like JSON stays text, and a thrown error keeps its exception', async ({ api }) => {

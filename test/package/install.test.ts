@@ -2,6 +2,7 @@ import { copyFileSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'nod
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { startBackend } from '../../sdk/test/support/backend.ts';
 import { createClient } from '../support/client.ts';
 import { shellBlocks } from '../support/markdown.ts';
 import { startModel } from '../support/model.ts';
@@ -99,6 +100,21 @@ test('each entry of the SDK has types in both module formats, and sdk-node is in
   const tsc = [join(clone, 'node_modules/typescript/bin/tsc'), '--strict', '--skipLibCheck', '--module', 'nodenext'];
   await run(app, process.execPath, [...tsc, 'app.mts', 'app.cts']);
   for (const name of ['app.mjs', 'app.cjs']) expect(await run(app, process.execPath, [name])).toBe('0.5');
+});
+
+test('the SDK installs beside version 1 of OpenTelemetry, and forwards its spans', async () => {
+  const app = await appWith('older', '@opentelemetry/sdk-node@0.57', await pack('--workspace=sdk'));
+  const backend = await startBackend();
+  const code = `
+    const goldtrace = new (require('@goldtrace/sdk').Goldtrace)();
+    const { NodeSDK, api } = require('@opentelemetry/sdk-node');
+    new NodeSDK({ spanProcessors: [goldtrace.spanProcessor()], logRecordProcessors: [] }).start();
+    const [tracer, options] = [api.trace.getTracer('library', '1.2.3'), { attributes: { 'llm.system': 'acme' } }];
+    tracer.startActiveSpan('outer', options, (span) => (tracer.startSpan('inner', options).end(), span.end()));`;
+  await run(app, process.execPath, ['-e', code], { GOLDTRACE_URL: backend.url, GOLDTRACE_API_KEY: 'key' });
+
+  const scope = { name: 'library', version: '1.2.3' };
+  expect(backend.spans).toMatchObject([{ scope, parentSpanId: backend.spans[1].spanId }, { name: 'outer' }]);
 });
 
 test('it installs from a git URL, dashboard included', async () => {

@@ -1,12 +1,19 @@
 import type { Attributes, Context, HrTime, SpanContext, SpanKind, SpanStatus } from '@opentelemetry/api';
 import type { SpanEvent } from './otlp.ts';
 
+interface Library {
+  readonly name: string;
+  readonly version?: string | undefined;
+}
+
 /** The parts of OpenTelemetry's `ReadableSpan` that Goldtrace reads. */
 export interface OpenTelemetrySpan {
   readonly name: string;
   readonly kind: SpanKind;
   readonly spanContext: () => SpanContext;
   readonly parentSpanContext?: SpanContext | undefined;
+  /** What version 1 has in place of `parentSpanContext`. */
+  readonly parentSpanId?: string | undefined;
   readonly startTime: HrTime;
   readonly endTime: HrTime;
   readonly status: SpanStatus;
@@ -17,7 +24,9 @@ export interface OpenTelemetrySpan {
     readonly asyncAttributesPending?: boolean | undefined;
     waitForAsyncAttributes?(): Promise<void>;
   };
-  readonly instrumentationScope: { readonly name: string; readonly version?: string | undefined };
+  readonly instrumentationScope?: Library;
+  /** Version 1's name for `instrumentationScope`. */
+  readonly instrumentationLibrary?: Library;
   readonly droppedAttributesCount: number;
   readonly droppedEventsCount: number;
 }
@@ -28,7 +37,7 @@ export interface SpanProcessorOptions {
   filter?: ((span: OpenTelemetrySpan) => boolean) | undefined;
 }
 
-/** A `SpanProcessor` for version 2 of OpenTelemetry's tracing SDK. */
+/** A `SpanProcessor` for version 1 or 2 of OpenTelemetry's tracing SDK. */
 export interface GoldtraceSpanProcessor {
   onStart(span: OpenTelemetrySpan, parentContext: Context): void;
   onEnd(span: OpenTelemetrySpan): void;

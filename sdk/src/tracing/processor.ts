@@ -20,7 +20,11 @@ export function createProcessor(
   const note = (span: OpenTelemetrySpan, scope: Scope): AppSpan => {
     const placement = scope.traceId
       ? placer.place(scope)
-      : { ...scope, traceId: span.spanContext().traceId, parentSpanId: span.parentSpanContext?.spanId };
+      : {
+          ...scope,
+          traceId: span.spanContext().traceId,
+          parentSpanId: span.parentSpanContext?.spanId ?? span.parentSpanId,
+        };
     const seen = { placement, isWanted: () => !scope.inWrappedCall && Boolean(recorder.guard(() => filter(span))) };
     placer.appSpans.set(span, seen);
     return seen;
@@ -66,5 +70,5 @@ function forward(recorder: Recorder, span: OpenTelemetrySpan, { placement }: App
     droppedAttributesCount: span.droppedAttributesCount,
     droppedEventsCount: span.droppedEventsCount,
   };
-  recorder.send(data, { resource, scope: span.instrumentationScope });
+  recorder.send(data, { resource, scope: span.instrumentationScope ?? span.instrumentationLibrary ?? { name: '' } });
 }
