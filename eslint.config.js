@@ -7,6 +7,8 @@ import ts from 'typescript-eslint';
 const ENTRY_POINTS = ['cli', 'http', 'mcp', 'demo', 'client'];
 const FEATURES = [
   'access',
+  'alerts',
+  'connections',
   'datasets',
   'feedback',
   'ingest',
@@ -17,6 +19,7 @@ const FEATURES = [
   'releases',
   'review',
   'runs',
+  'schedules',
   'search',
   'settings',
   'traces',

@@ -45,13 +45,15 @@ const feedbackEvent = sql`
 export async function up(db: Kysely<unknown>): Promise<void> {
   await sql`
     -- The narrow row that lists and totals read. It is a function of the trace's spans.
-    -- Its writers lock it. So it may exist with no span, when a supplement came first, and is then hidden.
+    -- Its writers lock it. So it may exist with no span, when a supplement came first.
     create table traces (
       project_id integer not null,
       span_count integer not null,
       llm_calls integer not null,
       unpriced_calls integer not null,
       failed_spans integer not null,
+      -- False while it has no span, and for the trace of a draw, which is not production traffic.
+      listed boolean not null,
       ${facts},
       trace_id text collate "C" not null,
       -- Users whom its spans name besides user_id, so that erasure finds them without reading spans.
@@ -64,8 +66,8 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     create index traces_by_model on traces (project_id, model, timestamp);
     create index traces_with_error on traces (project_id, timestamp) where error is not null;
     create index traces_by_session on traces (project_id, session_id, timestamp)
-      where session_id is not null and span_count > 0;
-    create index traces_by_user on traces (project_id, user_id, timestamp) where user_id is not null and span_count > 0;
+      where session_id is not null and listed;
+    create index traces_by_user on traces (project_id, user_id, timestamp) where user_id is not null and listed;
     create index traces_with_other_users on traces (project_id) where other_user_ids is not null;
 
     create table spans (
@@ -120,17 +122,6 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       thumbs_down integer not null default 0,
       primary key (project_id, trace_id)
     );
-
-    create table review_items (
-      project_id integer not null,
-      trace_id text collate "C" not null,
-      reasons text[] not null,
-      queued_at timestamptz not null default now(),
-      -- Dismissal and promotion close an item alike, so that nothing marks the source of a sealed case.
-      closed_at timestamptz,
-      primary key (project_id, trace_id)
-    );
-    create index review_items_open on review_items (project_id, queued_at, trace_id) where closed_at is null;
 
     -- The text index. A block lists some spans, and is written with them. Until a worker has indexed
     -- it, texts and terms are null and a search reads the spans themselves.

@@ -1,11 +1,15 @@
 import type { Migration } from 'kysely';
 import * as access from './0001-access.ts';
 import * as traces from './0002-traces.ts';
-import * as evals from './0003-evals.ts';
+import * as review from './0003-review.ts';
+import * as datasets from './0004-datasets.ts';
+import * as runs from './0006-runs.ts';
 
 /** Listed by hand, so that the bundle holds them. They only go forward: a backup is the way back. */
 export const migrations: Record<string, Migration> = {
   '0001-access': access,
   '0002-traces': traces,
-  '0003-evals': evals,
+  '0003-review': review,
+  '0004-datasets': datasets,
+  '0006-runs': runs,
 };

@@ -44,6 +44,8 @@ export const REASONS: Record<NotCompletedReason, string> = {
   missing_variable: "The prompt uses a variable that the case lacks. Add it to the case or to the dataset's defaults.",
   provider_unavailable: 'The provider did not answer. Try again when it is back.',
   provider_refused: "The provider refused the request. Check the key, the model's name and the parameters.",
+  target_failed: 'The endpoint or process gave no answer.',
+  budget: 'A spending limit was reached.',
   billing: 'The account at the provider is out of credit or quota.',
   unreadable_verdict: 'The judge gave no readable verdict. Try another judge model.',
 };

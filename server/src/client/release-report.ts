@@ -7,6 +7,8 @@ const REASONS: Record<NotCompletedReason, string> = {
   missing_variable: 'the prompt needs a variable that the case lacks',
   provider_unavailable: 'the provider did not answer',
   provider_refused: 'the provider refused the request; check the key, the model and its parameters',
+  target_failed: 'the endpoint or process gave no answer',
+  budget: 'a spending limit was reached',
   billing: "the provider's account has no credit",
   unreadable_verdict: 'the judge gave no readable verdict',
 };

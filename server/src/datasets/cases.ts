@@ -18,6 +18,7 @@ type Row = Omit<NewCase, 'id'> & {
   datasetId: number;
   caseId: string;
   fromRevision: number;
+  addedAt: string;
   split: Split;
   inputHash: string;
   contentHash: string;
@@ -27,6 +28,7 @@ const CASES = bulkTable<'cases', Row>('cases', {
   datasetId: 'integer',
   caseId: 'text',
   fromRevision: 'integer',
+  addedAt: 'timestamptz',
   split: 'text',
   input: 'json',
   variables: 'json',
@@ -64,7 +66,7 @@ export async function saveCases(
   const hashed = cases.map((item) => ({ ...item, inputHash: hashInput(project, item.input) }));
   const current = tx.selectFrom('cases').where(isCurrent(dataset.id));
   const stored = await current
-    .select(['caseId', 'split', 'contentHash', 'sourceTraceId', 'sourceUserDigests', 'knownFailure'])
+    .select(['caseId', 'addedAt', 'split', 'contentHash', 'sourceTraceId', 'sourceUserDigests', 'knownFailure'])
     .where(
       isAnyOf(
         'caseId',
@@ -88,6 +90,7 @@ export async function saveCases(
     [...hashed, ...duplicates].flatMap(({ inputHash, split }) => (split ? [[inputHash, split] as const] : [])),
   );
 
+  const now = new Date().toISOString();
   const rows: Row[] = [];
   const splits = hashed.map(({ id, inputHash, ...item }, position) => {
     const earlier = storedById.get(id);
@@ -108,6 +111,7 @@ export async function saveCases(
       );
     }
     rows.push({
+      addedAt: now,
       // A new version keeps the origin of the case.
       ...earlier,
       ...item,

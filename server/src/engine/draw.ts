@@ -43,7 +43,7 @@ export async function takeDraw(
   target: Target,
   grader: Grader,
   testCase: Case,
-  start: Pick<Attempt, 'seed' | 'signal' | 'prices'>,
+  start: Pick<Attempt, 'seed' | 'signal' | 'prices' | 'traceparent'>,
 ): Promise<{ draw: Draw; failure?: NotCompleted }> {
   const attempt: Attempt = { ...start, calls: [], request: null };
   const progress: Progress = { output: null, checks: [], model: null, judgeModel: null, latencyMs: null };

@@ -120,7 +120,12 @@ export class Runner<Item extends Case> implements Sampler<Item> {
     const seed = parseInt(sha256(runId + nameOf(key)).slice(0, 7), 16);
     const draw = await limit(async () => {
       signal.throwIfAborted();
-      const { draw, failure } = await takeDraw(this.#target(key), grader, item, { seed, signal, prices });
+      const { draw, failure } = await takeDraw(this.#target(key), grader, item, {
+        seed,
+        signal,
+        prices,
+        traceparent: '',
+      });
       this.#outages = failure?.reason === 'provider_unavailable' ? this.#outages + 1 : 0;
       if (failure && (failure.halts || this.#outages >= OUTAGE_STREAK)) this.#halt ??= failure;
       return draw;

@@ -45,6 +45,8 @@ export type PromptMessage = z.infer<typeof PromptMessage>;
 
 export const Prompt = z.strictObject({
   messages: z.array(PromptMessage).min(1).max(200),
+  /** The name of one of the project's providers. Without it, the server's default provider answers. */
+  provider: Label.nullable().default(null),
   model: Label,
   params: AnyObject.default({}),
 });
@@ -58,7 +60,9 @@ export const NotCompletedReason = z.enum([
   'missing_variable',
   'provider_unavailable',
   'provider_refused',
+  'target_failed',
   'billing',
+  'budget',
   'unreadable_verdict',
 ]);
 export type NotCompletedReason = z.infer<typeof NotCompletedReason>;

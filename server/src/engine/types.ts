@@ -20,9 +20,11 @@ export interface Answer {
   output: string;
   /** Set when the target answered, but with a refusal or a cut-off text. That is a failure. */
   fault?: string;
-  retrievedIds?: string[];
+  retrievedIds?: string[] | null;
+  context?: Json[] | null;
   model: string | null;
   latencyMs: number;
+  timeToFirstTokenMs?: number | null;
 }
 
 /** One draw in the making. It gathers what was sent and spent, which is kept however the draw ends. */
@@ -30,6 +32,8 @@ export interface Attempt {
   /** Differs for every draw of a case. */
   readonly seed: number;
   readonly signal: AbortSignal;
+  /** The W3C trace context that the user's own code is handed. */
+  readonly traceparent: string;
   readonly prices: readonly Price[];
   readonly calls: Usage[];
   request: Json;

@@ -40,7 +40,7 @@ export async function eraseSessionFeedback(tx: Database, projectId: number, sess
     .where(isAnyOf('sessionId', sessionIds))
     .where(
       sql<boolean>`not exists (
-        select from traces where project_id = ${projectId} and session_id = session_feedback.session_id and span_count > 0
+        select from traces where project_id = ${projectId} and session_id = session_feedback.session_id and listed
       )`,
     )
     .returning(['sessionId', 'id'])

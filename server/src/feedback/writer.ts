@@ -9,7 +9,8 @@ import type { Refusals } from '../ingest/batch.ts';
 import { redactorOf } from '../ingest/redaction/redactor.ts';
 import { compareText } from '../lib/collections.ts';
 import { arrivalTime, toMicros } from '../lib/time.ts';
-import { digestOf, ERASED, findTombstones } from '../privacy/tombstones.ts';
+import { digestOf, digestOfTrace, ERASED, findTombstones } from '../privacy/tombstones.ts';
+import { withoutSealed } from '../traces/draw-traces.ts';
 import { nameOfEvent } from './erasure.ts';
 import type { FeedbackEvent, StoredFeedback } from './schemas.ts';
 import { lockSignals, recountThumbs } from './thumbs.ts';
@@ -62,7 +63,7 @@ function toRow(project: Project, event: FeedbackEvent): Row {
 async function findErased(tx: Database, projectId: number, rows: Row[]): Promise<Set<Row>> {
   const named = rows.map((row) => ({
     row,
-    own: [digestOf('feedback', nameOfEvent(row)), ...(row.traceId ? [digestOf('trace', row.traceId)] : [])],
+    own: [digestOf('feedback', nameOfEvent(row)), ...(row.traceId ? [digestOfTrace(row.traceId)] : [])],
     user: row.userId ? [digestOf('user', row.userId)] : [],
   }));
   const erased = await findTombstones(
@@ -140,7 +141,7 @@ export class FeedbackWriter {
 
   async write(project: Project, events: readonly FeedbackEvent[], bytes: number): Promise<Refusals> {
     const rows = events.map((event) => toRow(project, event));
-    const erased = await this.#commits.write(project.id, rows, bytes);
+    const erased = await this.#commits.write(project.id, withoutSealed(rows), bytes);
     return rows.map((row) => (erased.has(row) ? ERASED : undefined));
   }
 }

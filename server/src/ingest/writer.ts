@@ -5,6 +5,7 @@ import type { Database } from '../db/tables.ts';
 import { arrivalTime } from '../lib/time.ts';
 import { eraseTraces } from '../privacy/erasure.ts';
 import { ERASED } from '../privacy/tombstones.ts';
+import { withoutSealed } from '../traces/draw-traces.ts';
 import type { Refusals } from './batch.ts';
 import { type IncomingSpan, type IncomingSupplement, redactSupplement, toSpanRow } from './span.ts';
 import type { Arrival, Outcome } from './store/arrivals.ts';
@@ -38,7 +39,7 @@ export class TraceWriter {
             content: redactSupplement(project, part.content),
           },
     );
-    const { clashes, erased, toErase } = await this.#commits.write(project.id, rows, bytes);
+    const { clashes, erased, toErase } = await this.#commits.write(project.id, withoutSealed(rows), bytes);
     const late = new Set(rows.map(({ traceId }) => traceId).filter((traceId) => toErase.has(traceId)));
     if (late.size) await eraseTraces(this.#db, { project, actor: 'an earlier erasure' }, [...late]);
     return rows.map((row) =>

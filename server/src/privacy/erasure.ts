@@ -7,7 +7,7 @@ import { redactorOf } from '../ingest/redaction/redactor.ts';
 import { eraseCases } from './cases.ts';
 import { deleteTraces, TRACES_A_STEP } from './deletion.ts';
 import type { Erased } from './schemas.ts';
-import { addTombstones, digestOf, holdOffWriters } from './tombstones.ts';
+import { addTombstones, digestOf, digestOfTrace, holdOffWriters } from './tombstones.ts';
 
 function alone<Result>(db: Database, projectId: number, work: (tx: Database) => Promise<Result>): Promise<Result> {
   return db.transaction().execute(async (tx) => {
@@ -19,11 +19,7 @@ function alone<Result>(db: Database, projectId: number, work: (tx: Database) => 
 /** Returns how many of them had been stored. */
 async function erase(tx: Database, by: Actor, traceIds: string[]): Promise<number> {
   const projectId = by.project.id;
-  await addTombstones(
-    tx,
-    projectId,
-    traceIds.map((traceId) => digestOf('trace', traceId)),
-  );
+  await addTombstones(tx, projectId, traceIds.map(digestOfTrace));
   const deleted = await deleteTraces(tx, projectId, traceIds);
   await eraseSessionFeedback(
     tx,
@@ -63,7 +59,7 @@ export async function eraseUser(db: Database, by: Actor, userId: string): Promis
         .selectFrom('traces')
         .select('traceId')
         .where('projectId', '=', projectId)
-        .where(sql<boolean>`(user_id = any(${ids}) and span_count > 0 or other_user_ids && ${ids})`)
+        .where(sql<boolean>`(user_id = any(${ids}) and listed or other_user_ids && ${ids})`)
         .limit(TRACES_A_STEP)
         .execute();
       if (theirs.length)

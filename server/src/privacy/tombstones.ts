@@ -3,6 +3,7 @@ import { isAnyOf } from '../db/bulk.ts';
 import type { Database } from '../db/tables.ts';
 import { sha256 } from '../lib/hashes.ts';
 import { toMicros } from '../lib/time.ts';
+import { drawFamilyOf } from '../traces/draw-traces.ts';
 
 export const ERASED = 'Not stored, because it belongs to a trace or a user that was erased';
 
@@ -13,6 +14,9 @@ const LOCK_CLASS = 0x676f6c64;
 export function digestOf(kind: 'trace' | 'user' | 'feedback', id: string): string {
   return sha256(`${kind} ${id}`).slice(0, 32);
 }
+
+/** The traces of one case's draws in one run share a tombstone, since some may not have begun yet. */
+export const digestOfTrace = (traceId: string): string => digestOf('trace', drawFamilyOf(traceId) ?? traceId);
 
 /**
  * Whoever writes a trace, or something made from one, calls this first. The write then either commits

@@ -7,7 +7,7 @@ import { checkSyntax } from '../engine/template.ts';
 import { AppError, messageOf } from '../lib/errors.ts';
 import { canonicalJson, stringifyJson } from '../lib/json.ts';
 import type { Page, PageQuery } from '../lib/paging.ts';
-import type { NewPromptVersion, PromptSummary, PromptVersion } from './schemas.ts';
+import type { PromptSummary, PromptVersion } from './schemas.ts';
 
 function versionsOf(db: Database, projectId: number, name: string) {
   return db
@@ -81,14 +81,15 @@ function refuseFaults({ messages, params }: Prompt): void {
   }
 }
 
-const contentOf = ({ messages, model, params }: Prompt): string => canonicalJson([messages, model, params]);
+const contentOf = ({ messages, provider, model, params }: Prompt): string =>
+  canonicalJson([messages, provider, model, params]);
 
 /** A version never changes. Sending it again as it is does no harm. */
 export async function addPromptVersion(
   db: Database,
   { project, actor }: Actor,
   name: string,
-  given: NewPromptVersion,
+  given: Prompt & { version: string },
 ): Promise<PromptVersion> {
   refuseFaults(given);
   await db

@@ -3,7 +3,7 @@ import { Prompt } from '../engine/schemas.ts';
 import { Name, NameParams } from '../lib/schemas.ts';
 
 export const NewPromptVersion = Prompt.extend({ version: Name });
-export type NewPromptVersion = z.infer<typeof NewPromptVersion>;
+export type NewPromptVersion = z.input<typeof NewPromptVersion>;
 
 export const PromptVersion = z.object({
   name: z.string(),

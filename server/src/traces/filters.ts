@@ -75,7 +75,7 @@ export function matchingTraces(db: Database, project: Project, filters: RowFilte
         .onRef('traceSignals.traceId', '=', 'traces.traceId'),
     )
     .where('traces.projectId', '=', project.id)
-    .where('spanCount', '>', sql.lit(0))
+    .where(sql<boolean>`listed`)
     .where((eb) => eb.and(conditionsOf(project, filters)));
 }
 

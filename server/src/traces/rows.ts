@@ -5,6 +5,7 @@ import { costUsdOf } from '../engine/prices.ts';
 import type { Price } from '../engine/schemas.ts';
 import { compareText, groupBy } from '../lib/collections.ts';
 import { truncate } from '../lib/text.ts';
+import { splitOfDrawTrace } from './draw-traces.ts';
 import { isModelSpan, outline } from './outline.ts';
 import { type SpanPayload, SpanSummary, type StoredSpan } from './schemas.ts';
 import { summarise } from './summary.ts';
@@ -45,7 +46,7 @@ const FACT_TYPES = {
   outputPreview: 'text',
 } as const;
 /** The columns without which no row can be written. */
-type Essentials = 'projectId' | 'traceId' | 'name' | 'timestamp' | 'latencyMs' | 'tags' | 'cancelled';
+type Essentials = 'projectId' | 'traceId' | 'name' | 'timestamp' | 'latencyMs' | 'tags' | 'cancelled' | 'listed';
 type WrittenTrace = Partial<TraceRow> &
   Pick<TraceRow, Essentials | 'spanCount' | 'failedSpans' | 'llmCalls' | 'unpricedCalls'>;
 
@@ -55,6 +56,7 @@ const TRACES = bulkTable<'traces', WrittenTrace>('traces', {
   failedSpans: 'integer',
   llmCalls: 'integer',
   unpricedCalls: 'integer',
+  listed: 'boolean',
   otherUserIds: 'text[]',
 });
 export const SPANS = bulkTable<'spans', SpanRow>('spans', {
@@ -80,13 +82,30 @@ export function traceRow(projectId: number, traceId: string, spans: readonly Sto
   const facts = summarise(outline(spans));
   const others = new Set(spans.flatMap(({ userId }) => (userId === null || userId === facts.userId ? [] : [userId])));
   const error = facts.error && truncate(facts.error, ERROR_PREVIEW_LENGTH);
-  return { projectId, traceId, ...facts, error, otherUserIds: others.size ? [...others].sort() : null };
+  return {
+    projectId,
+    traceId,
+    ...facts,
+    error,
+    listed: !splitOfDrawTrace(traceId),
+    otherUserIds: others.size ? [...others].sort() : null,
+  };
 }
 
 /** Stands in for a trace none of whose spans has come, so that there is a row to lock and to expire. */
 export function hiddenTraceRow(projectId: number, traceId: string, timestamp: string): WrittenTrace {
   const counts = { spanCount: 0, failedSpans: 0, llmCalls: 0, unpricedCalls: 0 };
-  return { projectId, traceId, timestamp, name: '', latencyMs: 0, tags: [], cancelled: false, ...counts };
+  return {
+    projectId,
+    traceId,
+    timestamp,
+    name: '',
+    latencyMs: 0,
+    tags: [],
+    cancelled: false,
+    listed: false,
+    ...counts,
+  };
 }
 
 /** Inserts the rows that are new, and returns their ids. The others are locked, which makes us their only writer. */

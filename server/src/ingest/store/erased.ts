@@ -1,6 +1,6 @@
 import type { Database } from '../../db/tables.ts';
 import { groupBy } from '../../lib/collections.ts';
-import { digestOf, findTombstones } from '../../privacy/tombstones.ts';
+import { digestOf, digestOfTrace, findTombstones } from '../../privacy/tombstones.ts';
 import { type Arrival, isSpan, type Outcome } from './arrivals.ts';
 
 export async function findErased(
@@ -10,7 +10,7 @@ export async function findErased(
 ): Promise<Omit<Outcome, 'clashes'>> {
   const traces = [...new Set(arrivals.map(({ traceId }) => traceId))].map((id) => ({
     id,
-    digest: digestOf('trace', id),
+    digest: digestOfTrace(id),
   }));
   const users = [...groupBy(arrivals.filter(isSpan), ({ userId }) => userId)].flatMap(([id, spans]) =>
     id === null ? [] : [{ spans, digest: digestOf('user', id) }],

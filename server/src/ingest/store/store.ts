@@ -62,10 +62,11 @@ export async function storeArrivals(tx: Database, projectId: number, all: Arriva
     const isWritten = created.has(traceId) && arrivals.length === byTrace.get(traceId)?.length;
     const changed = isWritten ? undefined : traceRow(projectId, traceId, [...spans.values()]);
     if (changed) changedRows.push(changed);
-    const { timestamp } = changed ?? first;
+    const { timestamp, listed } = changed ?? first;
+    if (!listed) return [];
     // The index files spans under their trace's time, so all move when an earlier span comes.
-    const listed = stored.get(traceId)?.some((span) => span.timestamp === timestamp) ? touched : spans.values();
-    return [...listed].map(({ spanId }) => ({ traceId, spanId, timestamp }));
+    const moved = stored.get(traceId)?.some((span) => span.timestamp === timestamp) ? touched : spans.values();
+    return [...moved].map(({ spanId }) => ({ traceId, spanId, timestamp }));
   });
   await replaceTraces(tx, changedRows);
   await listForSearch(tx, projectId, entries);

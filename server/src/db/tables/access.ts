@@ -1,0 +1,39 @@
+import type { Generated } from 'kysely';
+import type { Role, Scope } from '../../access/schemas.ts';
+import type { Json, JsonObject } from '../../lib/json.ts';
+import type { ProjectSettings } from '../../settings/schemas.ts';
+import type { JsonColumn, OptionalJsonColumn } from './columns.ts';
+
+export interface AccessTables {
+  projects: {
+    id: Generated<number>;
+    name: string;
+    isDefault: Generated<boolean>;
+    secret: Buffer;
+    settings: JsonColumn<ProjectSettings>;
+    createdAt: Generated<string>;
+  };
+  chores: { projectId: number; kind: 'retention' | 'repricing'; dueAt: string; progress: OptionalJsonColumn<Json> };
+  users: { id: Generated<string>; name: string; isOwner: Generated<boolean>; createdAt: Generated<string> };
+  members: { projectId: number; userId: string; role: Role };
+  apiKeys: {
+    id: Generated<string>;
+    projectId: number;
+    name: string;
+    scope: Scope;
+    prefix: string;
+    keyHash: string;
+    createdAt: Generated<string>;
+    revokedAt: string | null;
+  };
+  signInLinks: { tokenHash: string; userId: string; expiresAt: string };
+  sessions: { tokenHash: string; userId: string | null; keyHash: string | null; expiresAt: string };
+  auditLog: {
+    projectId: number;
+    id: Generated<number>;
+    at: Generated<string>;
+    actor: string;
+    action: string;
+    details: JsonColumn<JsonObject>;
+  };
+}
