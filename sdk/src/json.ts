@@ -1,13 +1,17 @@
 import { randomHex } from './ids.ts';
 
+type Replacer = (this: Record<string, unknown>, key: string, item: unknown) => unknown;
+
 /** `JSON.stringify`, except that a BigInt is written as a number with all its digits. Throws on a cycle. */
-export function toJson(value: unknown): string {
+export function toJson(value: unknown, replace?: Replacer): string {
   try {
-    return JSON.stringify(value) ?? 'null';
+    return JSON.stringify(value, replace) ?? 'null';
   } catch {
-    // A replacer slows every value down, so it runs only after a failure. Node 20 has no JSON.rawJSON.
+    // A replacer slows every value down, so this one runs only after a failure. Node 20 has no JSON.rawJSON.
     const marker = randomHex(16);
-    const json = JSON.stringify(value, (_key, item: unknown) => (typeof item === 'bigint' ? marker + item : item));
+    const json = JSON.stringify(value, function (this: Record<string, unknown>, key, item: unknown) {
+      return typeof item === 'bigint' ? marker + item : replace ? replace.call(this, key, item) : item;
+    });
     return json.replace(new RegExp(`"${marker}(-?\\d+)"`, 'g'), '$1');
   }
 }

@@ -102,6 +102,14 @@ test('a lazy query is run once', async () => {
   expect([runs, (await onlySpan()).output]).toEqual([1, 1]);
 });
 
+test('bytes are left out, and a Map and a Set keep their contents', async () => {
+  const { goldtrace, onlySpan } = await connect();
+  const upload = goldtrace.wrap((_file: Buffer, _seen: Set<bigint>) => new Map([['vector', new Float32Array(3)]]));
+  upload(Buffer.from('secret'), new Set([1n]));
+
+  expect(await onlySpan()).toMatchObject({ input: ['[6 bytes]', [1]], output: { vector: '[12 bytes]' } });
+});
+
 test('capture: false keeps arguments and results out', async () => {
   const { goldtrace, onlySpan } = await connect();
   goldtrace.wrap((secret: string) => secret, { capture: false })('secret');

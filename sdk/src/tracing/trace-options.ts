@@ -30,9 +30,19 @@ export function optionAttributes(options: TraceOptions, report: Report): Attribu
 /** A value that is not JSON costs the span this attribute and nothing else. */
 export function jsonAttribute(name: string, value: unknown, report: Report): string | undefined {
   try {
-    return value == null ? undefined : toJson(value);
+    return value == null ? undefined : toJson(value, makeReadable);
   } catch (cause) {
     report(unserializable(`A span's ${name} field was left out because it`, cause));
     return undefined;
   }
+}
+
+/** JSON writes a Map or a Set as `{}`, and bytes as numbers, in which no mask or redaction could find a secret. */
+function makeReadable(this: Record<string, unknown>, key: string, item: unknown): unknown {
+  if (typeof item !== 'object') return item;
+  // `item` has been through Buffer's toJSON().
+  const original = this[key];
+  if (ArrayBuffer.isView(original) || original instanceof ArrayBuffer) return `[${original.byteLength} bytes]`;
+  if (item instanceof Map) return Object.fromEntries(item);
+  return item instanceof Set ? [...item] : item;
 }

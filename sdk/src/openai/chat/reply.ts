@@ -1,10 +1,5 @@
-import {
-  ATTR_GEN_AI_OUTPUT_MESSAGES,
-  ATTR_GEN_AI_RESPONSE_FINISH_REASONS,
-  ATTR_GEN_AI_RESPONSE_ID,
-  ATTR_GEN_AI_RESPONSE_MODEL,
-} from '@opentelemetry/semantic-conventions/incubating';
 import type { Failure } from '../../tracing/failure.ts';
+import { answerAttributes } from '../answer.ts';
 import type { Reply } from '../endpoint.ts';
 import { reportedFailure, unexpectedReply } from '../provider-error.ts';
 import { convertMessage } from './messages.ts';
@@ -15,15 +10,9 @@ export function describeReply(data: unknown): Reply {
   const { usage } = completion;
   const choices = Array.isArray(completion.choices) ? completion.choices : [];
   const messages = choices.map((choice) => convertMessage(choice.message ?? {}, choice.finish_reason ?? undefined));
-  const finishReasons = choices.map((choice) => choice.finish_reason).filter((reason) => typeof reason === 'string');
   return {
     failure: failureOf(completion),
-    attributes: {
-      [ATTR_GEN_AI_RESPONSE_ID]: completion.id || undefined,
-      [ATTR_GEN_AI_RESPONSE_MODEL]: completion.model || undefined,
-      [ATTR_GEN_AI_RESPONSE_FINISH_REASONS]: finishReasons.length > 0 ? finishReasons : undefined,
-      [ATTR_GEN_AI_OUTPUT_MESSAGES]: messages.length > 0 ? JSON.stringify(messages) : undefined,
-    },
+    attributes: answerAttributes(completion, messages),
     usage: {
       inputTokens: usage?.prompt_tokens,
       outputTokens: usage?.completion_tokens,

@@ -1,10 +1,5 @@
-import {
-  ATTR_GEN_AI_OUTPUT_MESSAGES,
-  ATTR_GEN_AI_RESPONSE_FINISH_REASONS,
-  ATTR_GEN_AI_RESPONSE_ID,
-  ATTR_GEN_AI_RESPONSE_MODEL,
-} from '@opentelemetry/semantic-conventions/incubating';
 import type { Failure } from '../../tracing/failure.ts';
+import { answerAttributes } from '../answer.ts';
 import type { Reply } from '../endpoint.ts';
 import { reportedFailure, unexpectedReply } from '../provider-error.ts';
 import { partsOf } from './items.ts';
@@ -23,12 +18,7 @@ export function describeReply(data: unknown): Reply {
     failure: failureOf(response),
     cancelled: status === 'cancelled',
     attributes: {
-      [ATTR_GEN_AI_RESPONSE_ID]: response.id || undefined,
-      [ATTR_GEN_AI_RESPONSE_MODEL]: response.model || undefined,
-      [ATTR_GEN_AI_RESPONSE_FINISH_REASONS]: finishReason && [finishReason],
-      [ATTR_GEN_AI_OUTPUT_MESSAGES]: hasAnswer
-        ? JSON.stringify([{ role: 'assistant', parts, finish_reason: finishReason }])
-        : undefined,
+      ...answerAttributes(response, hasAnswer ? [{ role: 'assistant', parts, finish_reason: finishReason }] : []),
       'openai.response.steps': preparation.length > 0 ? JSON.stringify(preparation) : undefined,
       'openai.response.status': status,
     },
