@@ -57,5 +57,19 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       created_at timestamptz not null default now(),
       primary key (project_id, name, version)
     );
+
+    -- A label points where its last move left it. A move to no version removes it.
+    create table prompt_label_moves (
+      id bigint primary key generated always as identity,
+      project_id integer not null references projects,
+      name text collate "C" not null,
+      label text collate "C" not null,
+      version text collate "C",
+      previous_version text collate "C",
+      author text not null,
+      created_at timestamptz not null default now(),
+      foreign key (project_id, name, version) references prompt_versions
+    );
+    create index prompt_label_moves_by_label on prompt_label_moves (project_id, name, label, id desc);
   `.execute(db);
 }

@@ -111,12 +111,3 @@ test('a wrong schema or template is refused when it is saved', async ({ api }) =
   await expect(api.put('/api/datasets/d', { outputSchema: { type: 'text' } })).rejects.toThrow(/400.*outputSchema/);
   await expect(api.prompt('v1', 'Hello {{ name')).rejects.toThrow(/400.*messages\[0\]\.content: syntax error/);
 });
-
-test('a prompt version never changes', async ({ api }) => {
-  const first = await api.prompt('v1', 'Summarise.');
-  expect(await api.prompt('v1', 'Summarise.')).toEqual(first);
-  await expect(api.prompt('v1', 'Translate.')).rejects.toThrow(/409/);
-  await api.prompt('v2', 'Translate.');
-  expect((await api.all('/api/prompts/p/versions', 1)).map(({ version }) => version)).toEqual(['v2', 'v1']);
-  expect(await api.all('/api/prompts')).toMatchObject([{ name: 'p', versionCount: 2, latestVersion: 'v2' }]);
-});

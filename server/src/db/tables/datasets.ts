@@ -42,4 +42,14 @@ export interface DatasetTables {
     author: string;
     createdAt: Generated<string>;
   };
+  promptLabelMoves: {
+    id: Generated<number>;
+    projectId: number;
+    name: string;
+    label: string;
+    version: string | null;
+    previousVersion: string | null;
+    author: string;
+    createdAt: Generated<string>;
+  };
 }
