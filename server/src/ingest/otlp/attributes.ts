@@ -52,6 +52,13 @@ export const amount: Reader<number> = (value) => {
 
 export const count: Reader<number> = (value) => (Number.isInteger(amount(value)) ? amount(value) : undefined);
 
+/** What stands at this path of keys and indexes, or null. */
+export function at(value: Json | undefined, ...path: (string | number)[]): Json {
+  const step = (parent: Json, key: string | number): Json =>
+    (Array.isArray(parent) ? parent[Number(key)] : isJsonObject(parent) ? parent[key] : null) ?? null;
+  return path.reduce(step, value ?? null);
+}
+
 /** A branch whose keys are all numbers is a list, in their order as numbers. */
 function grown(branch: Branch): Json {
   const entries = [...branch].map(([key, child]) => [key, child instanceof Map ? grown(child) : child] as const);
@@ -66,6 +73,7 @@ export class Attributes {
   readonly #resource: JsonObject;
   readonly #taken = new Set<string>();
   readonly #namespaces = new Set<string>();
+  #derived: Map<unknown, unknown> | undefined;
 
   constructor(own: Map<string, Json>, resource: JsonObject) {
     this.#own = own;
@@ -93,6 +101,13 @@ export class Attributes {
       return value;
     }
     return undefined;
+  }
+
+  /** For what several facts are read from, so that it is parsed once. */
+  once<Value>(derive: (attributes: Attributes) => Value): Value {
+    this.#derived ??= new Map();
+    if (!this.#derived.has(derive)) this.#derived.set(derive, derive(this));
+    return this.#derived.get(derive) as Value;
   }
 
   #under(prefix: string): [name: string, rest: string, value: Json][] {

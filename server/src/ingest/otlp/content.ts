@@ -1,7 +1,7 @@
 import { isJsonObject, type Json, type JsonObject } from '../../lib/json.ts';
-import { asOutput, isInstruction, type Message } from '../../lib/messages.ts';
+import { asOutput, isInstruction, type Message, textOf } from '../../lib/messages.ts';
 import type { RetrievedDocument } from '../../traces/schemas.ts';
-import { label, object, unpacked } from './attributes.ts';
+import { at, label, object, unpacked } from './attributes.ts';
 import { toConversation } from './messages.ts';
 
 interface ChatInput {
@@ -12,10 +12,16 @@ interface ChatInput {
 
 function withInstructions(input: Json, instructions: Json | undefined): Json {
   const conversation = toConversation(input);
-  if (instructions == null || instructions === '' || conversation?.some(isInstruction)) return conversation ?? input;
+  if (instructions == null || instructions === '') return conversation ?? input;
   const content = Array.isArray(instructions) || typeof instructions === 'string' ? instructions : [instructions];
   const system = toConversation(instructions) ?? toConversation([{ role: 'system', content }]) ?? [];
-  return [...system, ...(conversation ?? (input === null ? [] : [{ role: 'user', content: input }]))];
+  // Some libraries repeat the system prompt among the messages. A request may also have a different one there.
+  const repeated = conversation?.filter(isInstruction).map(textOf) ?? [];
+  const isNew = (message: Message): boolean => ![...repeated, repeated.join('\n')].includes(textOf(message));
+  return [
+    ...(repeated.length ? system.filter(isNew) : system),
+    ...(conversation ?? (input === null ? [] : [{ role: 'user', content: input }])),
+  ];
 }
 
 /** The messages of a provider's whole request, with its system prompt first. */
@@ -28,7 +34,10 @@ export function messagesOfRequest(request: Json | undefined): ChatInput | undefi
   if (!field) return undefined;
   const { [field]: messages = null, system, instructions, ...parameters } = request;
   return {
-    input: withInstructions(messages, system ?? instructions),
+    input: withInstructions(
+      system && instructions ? withInstructions(messages, instructions) : messages,
+      system || instructions,
+    ),
     ...(Object.keys(parameters).length > 0 && { parameters }),
   };
 }
@@ -38,13 +47,20 @@ export function chatInput(given: Json, instructions: Json): ChatInput {
   return { input: withInstructions(input, instructions), parameters };
 }
 
+function messageOfChoice(choice: Json): Json {
+  const content = at(choice, 'text');
+  return at(choice, 'message') ?? (typeof content === 'string' ? { role: 'assistant', content } : null);
+}
+
 /** The assistant's messages in a provider's whole reply. */
 export function messagesOfReply(reply: Json | undefined): Message[] | undefined {
   if (!isJsonObject(reply)) return toConversation(reply);
   const { role, content, choices, output } = reply;
-  if (Array.isArray(choices))
-    return toConversation(choices.map((choice) => (isJsonObject(choice) && choice.message) || null));
+  if (Array.isArray(choices)) return toConversation(choices.map(messageOfChoice));
   if (reply.object === 'response') return toConversation(output);
+  // Langfuse gathers a stream's tool calls without a role.
+  if (Array.isArray(reply.tool_calls) && Object.keys(reply).length === 1)
+    return toConversation([{ role: 'assistant', content: null, ...reply }]);
   if (role !== 'assistant') return undefined;
   return toConversation([reply.type === 'message' ? { role, content: content ?? null } : reply]);
 }
@@ -69,7 +85,21 @@ export function toDocument(given: Json): RetrievedDocument {
 }
 
 /** The documents in what a retriever returned, where its convention has no attribute for them. */
-export function documentsIn(output: Json): RetrievedDocument[] | undefined {
+function documentsIn(output: Json): RetrievedDocument[] | undefined {
   const found = isJsonObject(output) ? (output.documents ?? output.results ?? output.matches) : output;
   return Array.isArray(found) ? found.map(toDocument) : undefined;
+}
+
+const idsOf = (documents: RetrievedDocument[] | undefined): string[] => documents?.flatMap(({ id }) => id ?? []) ?? [];
+
+/** A convention's own list may lack the ids, or end at the limit on attributes, where the output is whole. */
+export function retrieved(listed: RetrievedDocument[] | undefined, output: Json): RetrievedDocument[] | undefined {
+  const returned = documentsIn(output);
+  return !listed || idsOf(returned).length > idsOf(listed).length ? returned : listed;
+}
+
+/** An empty list says that nothing was found, so documents without ids give null. */
+export function retrievedIdsOf(documents: RetrievedDocument[] | undefined): string[] | null {
+  const ids = idsOf(documents);
+  return ids.length || documents?.length === 0 ? ids : null;
 }

@@ -36,9 +36,10 @@ export interface Facts {
 }
 
 export interface SpanContext extends Omit<OtlpSpan, 'attributes'> {
-  /** Both are known once `kind` and `metadata` have been read. */
+  /** Each is known once the fact of that name has been read. */
   kind: SpanKind;
   metadata: JsonObject;
+  error: string | null;
 }
 
 /** For each fact, the first convention that knows it wins. The others are not asked, so their attributes stay. */

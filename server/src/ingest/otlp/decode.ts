@@ -46,6 +46,7 @@ export interface OtlpLog {
 const SIGNALS = {
   Traces: { resources: 'resourceSpans', scopes: 'scopeSpans', records: 'spans' },
   Logs: { resources: 'resourceLogs', scopes: 'scopeLogs', records: 'logRecords' },
+  Metrics: { resources: 'resourceMetrics', scopes: 'scopeMetrics', records: 'metrics' },
 } as const;
 
 const timeOf = (nanos: bigint): string | null => (nanos ? fromMicros(Number(nanos / 1000n)) : null);
@@ -162,3 +163,9 @@ function logOf(log: Fields): OtlpLog {
 export const decodeSpans = (body: unknown): Batch<OtlpSpan> => decode('Traces', body, spanOf);
 
 export const decodeLogs = (body: unknown): Batch<OtlpLog> => decode('Logs', body, logOf);
+
+export function countDataPoints(body: unknown): number {
+  const pointsOf = (metric: Fields): number =>
+    Object.values(metric).flatMap((data) => listOf(fieldsOf(data).dataPoints)).length;
+  return decode('Metrics', body, pointsOf).valid.reduce((sum, { value }) => sum + value, 0);
+}

@@ -41,6 +41,15 @@ const SCHEMA = `
     optional fixed64 observed_time_unix_nano = 11; optional string event_name = 12;
   }
 
+  message Metrics { repeated ResourceMetrics resource_metrics = 1; }
+  message ResourceMetrics { repeated ScopeMetrics scope_metrics = 2; }
+  message ScopeMetrics { repeated Metric metrics = 2; }
+  message Metric {
+    optional Points gauge = 5; optional Points sum = 7; optional Points histogram = 9;
+    optional Points exponential_histogram = 10; optional Points summary = 11;
+  }
+  message Points { repeated bytes data_points = 1; }
+
   message Reply { optional PartialSuccess partial_success = 1; }
   message PartialSuccess { optional int64 rejected = 1; optional string error_message = 2; }
   message Status { optional string message = 2; }
@@ -51,7 +60,7 @@ protobuf.Reader.recursionLimit = 4 * MAX_NESTING;
 const { root } = protobuf.parse(SCHEMA);
 
 /** The result has the shape of OTLP's JSON, with bytes and 64-bit integers as objects. */
-export function decodeProtobuf(type: 'Traces' | 'Logs', bytes: Uint8Array): unknown {
+export function decodeProtobuf(type: 'Traces' | 'Logs' | 'Metrics', bytes: Uint8Array): unknown {
   try {
     return root.lookupType(type).decode(bytes);
   } catch (error) {

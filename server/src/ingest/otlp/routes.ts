@@ -3,7 +3,7 @@ import type { FastifyPluginAsyncZod } from 'fastify-type-provider-zod';
 import type { BatchReply } from '../../lib/schemas.ts';
 import { writeBatch } from '../batch.ts';
 import type { TraceWriter } from '../writer.ts';
-import { decodeLogs, decodeSpans } from './decode.ts';
+import { countDataPoints, decodeLogs, decodeSpans } from './decode.ts';
 import { readLogs } from './logs.ts';
 import { sendOtlp } from './reply.ts';
 import { readSpan } from './span.ts';
@@ -13,16 +13,25 @@ export const MAX_OTLP_BYTES = 64 * 2 ** 20;
 
 const NO_METRICS = 'Goldtrace stores traces and their logs, but no metrics. Set OTEL_METRICS_EXPORTER=none.';
 
-function sendOutcome(reply: FastifyReply, noun: 'Spans' | 'LogRecords', { rejected }: BatchReply): FastifyReply {
-  const [first] = rejected;
-  if (!first) return sendOtlp(reply, 'Reply', {});
-  const errorMessage = `${noun === 'Spans' ? 'Span' : 'Log record'} ${first.index}: ${first.message}`;
+function sendRejection(
+  reply: FastifyReply,
+  noun: 'Spans' | 'LogRecords' | 'DataPoints',
+  rejected: number,
+  errorMessage: string,
+): FastifyReply {
   return sendOtlp(
     reply,
     'Reply',
-    { partialSuccess: { rejected: rejected.length, errorMessage } },
-    { partialSuccess: { [`rejected${noun}`]: rejected.length, errorMessage } },
+    { partialSuccess: { rejected, errorMessage } },
+    { partialSuccess: { [`rejected${noun}`]: rejected, errorMessage } },
   );
+}
+
+function sendOutcome(reply: FastifyReply, noun: 'Spans' | 'LogRecords', { rejected }: BatchReply): FastifyReply {
+  const [first] = rejected;
+  if (!first) return sendOtlp(reply, 'Reply', {});
+  const message = `${noun === 'Spans' ? 'Span' : 'Log record'} ${first.index}: ${first.message}`;
+  return sendRejection(reply, noun, rejected.length, message);
 }
 
 export const otlpRoutes: FastifyPluginAsyncZod<{ traces: TraceWriter }> = async (app, { traces }) => {
@@ -45,7 +54,7 @@ export const otlpRoutes: FastifyPluginAsyncZod<{ traces: TraceWriter }> = async 
   });
 
   // An SDK that is given only an endpoint sends its metrics too, and would log a 404 every minute.
-  app.post('/v1/metrics', options, (_request, reply) =>
-    sendOtlp(reply, 'Reply', { partialSuccess: { errorMessage: NO_METRICS } }),
+  app.post('/v1/metrics', options, ({ body }, reply) =>
+    sendRejection(reply, 'DataPoints', countDataPoints(body), NO_METRICS),
   );
 };

@@ -2,7 +2,7 @@ import { isJsonObject, type Json, type JsonObject } from '../../lib/json.ts';
 import { isModelSpan } from '../../traces/outline.ts';
 import type { IncomingSpan } from '../span.ts';
 import { Attributes } from './attributes.ts';
-import { chatInput, chatOutput, documentsIn } from './content.ts';
+import { chatInput, chatOutput, retrieved, retrievedIdsOf } from './content.ts';
 import type { Convention, Facts, SpanContext } from './convention.ts';
 import { aiSdk } from './conventions/ai-sdk.ts';
 import { common } from './conventions/common.ts';
@@ -34,7 +34,7 @@ const unlessEmpty = <Name extends string>(name: Name, value: JsonObject | null):
 /** Applies every convention that the span uses. */
 export function readSpan({ attributes: given, ...otlp }: OtlpSpan): IncomingSpan {
   const attributes = new Attributes(given, otlp.resource);
-  const span: SpanContext = { ...otlp, kind: 'other', metadata: {} };
+  const span: SpanContext = { ...otlp, kind: 'other', metadata: {}, error: null };
   const conventions = CONVENTIONS.filter((convention) => convention.applies(attributes, span));
   function read<Fact extends keyof Facts>(fact: Fact): Facts[Fact] | null {
     for (const convention of conventions) {
@@ -61,8 +61,9 @@ export function readSpan({ attributes: given, ...otlp }: OtlpSpan): IncomingSpan
     input = chat.input;
   }
   const output = isChat ? chatOutput(read('output')) : read('output');
-  const documents = read('documents') ?? (span.kind === 'retrieval' ? documentsIn(output) : undefined);
-  const error = read('error');
+  const listed = read('documents') ?? undefined;
+  const documents = span.kind === 'retrieval' ? retrieved(listed, output) : listed;
+  span.error = read('error');
   const cancelled = read('cancelled') ?? false;
   const facts = {
     traceId: span.traceId,
@@ -90,9 +91,9 @@ export function readSpan({ attributes: given, ...otlp }: OtlpSpan): IncomingSpan
     reportedCostUsd: ofCall('reportedCostUsd') || null,
     timeToFirstTokenMs: ofCall('timeToFirstTokenMs'),
     // Whoever stops a generation has not met an error.
-    error: cancelled ? null : error,
+    error: cancelled ? null : span.error,
     cancelled,
-    retrievedIds: read('retrievedIds') ?? documents?.flatMap(({ id }) => id ?? []) ?? null,
+    retrievedIds: read('retrievedIds') ?? retrievedIdsOf(documents),
   };
   const variables = read('variables');
   return {

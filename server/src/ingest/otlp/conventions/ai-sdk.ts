@@ -1,9 +1,21 @@
 import { isJsonObject } from '../../../lib/json.ts';
 import { asOutput } from '../../../lib/messages.ts';
-import { amount, anything, count, decoded, label, list, text, unpacked } from '../attributes.ts';
+import { amount, anything, at, type Attributes, count, decoded, label, list, text, unpacked } from '../attributes.ts';
 import { messagesOfRequest } from '../content.ts';
 import type { Convention } from '../convention.ts';
-import { toolCall } from '../messages.ts';
+import { toolCall } from '../parts.ts';
+
+/** Anthropic's own counts, which version 5 passes on as they are: without the cache, and mostly without its shares. */
+function anthropicUsage(attributes: Attributes): { fresh?: number; read?: number; written?: number } {
+  const given = attributes.peek('ai.response.providerMetadata');
+  if (typeof given !== 'string' || !given.includes('"anthropic"')) return {};
+  const usage = at(unpacked(given), 'anthropic', 'usage');
+  return {
+    fresh: count(at(usage, 'input_tokens')),
+    read: count(at(usage, 'cache_read_input_tokens')),
+    written: count(at(usage, 'cache_creation_input_tokens')),
+  };
+}
 
 /** The Vercel AI SDK's `ai.*` attributes. Version 7 writes GenAI spans, and adds a few of these on request. */
 export const aiSdk: Convention = {
@@ -23,12 +35,17 @@ export const aiSdk: Convention = {
     ...attributes.takeGroup('ai.telemetry.metadata'),
   }),
 
-  inputTokens: (attributes) =>
-    attributes.take(count, 'ai.usage.inputTokens', 'ai.usage.promptTokens', 'ai.usage.tokens'),
+  inputTokens(attributes) {
+    const tokens = attributes.take(count, 'ai.usage.inputTokens', 'ai.usage.promptTokens', 'ai.usage.tokens');
+    const { fresh, read = 0, written = 0 } = attributes.once(anthropicUsage);
+    return tokens !== undefined && tokens === fresh ? tokens + read + written : tokens;
+  },
   outputTokens: (attributes) => attributes.take(count, 'ai.usage.outputTokens', 'ai.usage.completionTokens'),
   cachedInputTokens: (attributes) =>
-    attributes.take(count, 'ai.usage.inputTokenDetails.cacheReadTokens', 'ai.usage.cachedInputTokens'),
-  cacheWriteInputTokens: (attributes) => attributes.take(count, 'ai.usage.inputTokenDetails.cacheWriteTokens'),
+    attributes.take(count, 'ai.usage.inputTokenDetails.cacheReadTokens', 'ai.usage.cachedInputTokens') ??
+    attributes.once(anthropicUsage).read,
+  cacheWriteInputTokens: (attributes) =>
+    attributes.take(count, 'ai.usage.inputTokenDetails.cacheWriteTokens') ?? attributes.once(anthropicUsage).written,
   reasoningTokens: (attributes) =>
     attributes.take(count, 'ai.usage.outputTokenDetails.reasoningTokens', 'ai.usage.reasoningTokens'),
   timeToFirstTokenMs: (attributes) => attributes.take(amount, 'ai.response.msToFirstChunk'),

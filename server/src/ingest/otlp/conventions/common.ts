@@ -3,6 +3,8 @@ import { label, labels, text } from '../attributes.ts';
 import type { Convention, SpanContext } from '../convention.ts';
 
 const ABORT = /\b(?:AbortError|APIUserAbortError|CancelledError)\b/;
+/** The errors of OpenAI's and Anthropic's clients have no name of their own, so only their text tells. */
+const ABORT_MESSAGE = /^(?:\w*Error: )?(?:Request|This operation) was aborted\.?(?:\n|$)/;
 
 const exceptionOf = ({ events }: SpanContext): JsonObject =>
   events.findLast(({ name }) => name === 'exception')?.attributes ?? {};
@@ -34,6 +36,7 @@ export const common: Convention = {
     return span.failure || text(exceptionOf(span)['exception.message'] ?? null) || type || 'Error';
   },
   cancelled: (attributes, span) =>
+    ABORT_MESSAGE.test(span.error ?? '') ||
     [attributes.peek('error.type'), span.failure !== undefined && exceptionOf(span)['exception.type']].some(
       (type) => typeof type === 'string' && ABORT.test(type),
     ),

@@ -9,17 +9,18 @@ import { toConversation } from '../messages.ts';
 
 function messageOf(
   role: string,
-  { id, content = null, tool_calls: calls = null, role: ownRole }: JsonObject,
+  { id, content = null, refusal, tool_calls: calls = null, role: ownRole }: JsonObject,
 ): Message[] {
   const toolCalls = list(calls);
   const message = {
     role: typeof ownRole === 'string' ? ownRole : role,
     ...(id != null && { tool_call_id: id }),
     content,
+    ...(refusal && { refusal }),
     ...(toolCalls?.length && { tool_calls: toolCalls }),
   };
   // With content switched off, the records still come, without any text.
-  return content === null && !toolCalls?.length ? [] : (toConversation([message as JsonObject]) ?? []);
+  return content === null && !refusal && !toolCalls?.length ? [] : (toConversation([message as JsonObject]) ?? []);
 }
 
 function asMessages(value: Json | undefined, role: string): Message[] | undefined {
@@ -62,7 +63,10 @@ export function contentOfEvent(event: OtlpEvent): Supplement {
   return {
     output: messageOf(
       'assistant',
-      isJsonObject(message) ? message : { ...body, content: message ?? body.content ?? null },
+      // Tool calls stand in the message, or beside it.
+      isJsonObject(message)
+        ? { tool_calls: body.tool_calls ?? null, ...message }
+        : { ...body, content: message ?? body.content ?? null },
     ),
   };
 }

@@ -2,21 +2,20 @@ import { isJsonObject, type JsonObject } from '../../../lib/json.ts';
 import { asOutput, type Message } from '../../../lib/messages.ts';
 import { list, unpacked } from '../attributes.ts';
 import type { Convention } from '../convention.ts';
-import { toConversation, toolCall } from '../messages.ts';
+import { toConversation } from '../messages.ts';
+import { partsIn } from '../parts.ts';
 
 function toMessages(flattened: JsonObject[] | undefined, defaultRole: string): Message[] | undefined {
   const messages = flattened?.map(
     ({ role, content = null, user, tool_calls: calls = null, function_call: call, ...rest }) => {
       const toolCalls = [...(list(calls) ?? []), call].filter(isJsonObject);
-      // Content in several parts is written as JSON, and so is an answer that only looks like it.
-      const parts = list(content);
-      const hasParts =
-        parts?.length && parts.every((part) => isJsonObject(part) && /text|image|tool/.test(String(part.type)));
+      // The Python instrumentation gives Anthropic's thinking a message and a role of its own.
+      if (role === 'thinking') return { role: 'assistant', content: [{ type: 'reasoning', content }] };
       return {
         ...rest,
-        role: role || defaultRole,
-        content: hasParts ? parts : (content ?? user ?? null),
-        ...(toolCalls.length > 0 && { tool_calls: toolCalls.map(toolCall) }),
+        role: (typeof role === 'string' && role) || defaultRole,
+        content: partsIn(content) ?? content ?? user ?? null,
+        ...(toolCalls.length > 0 && { tool_calls: toolCalls }),
       };
     },
   );
@@ -31,10 +30,10 @@ export const genAiFlattened: Convention = {
     toMessages(attributes.takeList('gen_ai.prompt') ?? attributes.takeList('llm.prompts'), 'user') ??
     attributes.take(unpacked, 'gen_ai.prompt'),
   output(attributes) {
-    const messages = toMessages(
-      attributes.takeList('gen_ai.completion') ?? attributes.takeList('llm.completions'),
-      'assistant',
-    );
+    const choices = attributes.takeList('gen_ai.completion') ?? attributes.takeList('llm.completions');
+    const reasons = choices?.flatMap(({ finish_reason: reason }) => reason ?? []);
+    if (reasons?.length) attributes.keep('gen_ai.response.finish_reasons', reasons);
+    const messages = toMessages(choices, 'assistant');
     return messages ? asOutput(messages) : attributes.take(unpacked, 'gen_ai.completion');
   },
 };

@@ -8,7 +8,7 @@ const kindOf = kindsBy({
   llm: ['chat', 'text_completion', 'generate_content', 'completion', 'responses'],
   embedding: ['embeddings', 'embedding'],
   tool: ['execute_tool'],
-  retrieval: ['retrieval'],
+  retrieval: ['retrieval', 'vector_db_retrieve'],
   agent: ['invoke_agent'],
 });
 
@@ -66,9 +66,15 @@ export const genAi: Convention = {
       attributes.take(text, 'gen_ai.retrieval.query.text')
     );
   },
-  output(attributes) {
+  output(attributes, { kind }) {
     const messages = attributes.take(unpacked, 'gen_ai.output.messages');
     const conversation = toConversation(messages);
+    const lastResult = conversation?.findLastIndex(({ role }) => role === 'tool') ?? -1;
+    // An agent lists its rounds of tools before its answer. They stay an attribute.
+    if (kind === 'agent' && lastResult >= 0 && conversation?.[lastResult + 1]) {
+      attributes.keep('gen_ai.output.messages', conversation);
+      return asOutput(conversation.slice(lastResult + 1));
+    }
     return conversation ? asOutput(conversation) : (messages ?? attributes.take(unpacked, 'gen_ai.tool.call.result'));
   },
   documents: (attributes) => attributes.take(list, 'gen_ai.retrieval.documents')?.map(toDocument),

@@ -84,20 +84,22 @@ export const langfuse: Convention = {
     ...metadataOf(attributes, 'langfuse.observation.metadata'),
   }),
 
-  inputTokens: (attributes) => usage(attributes).inputTokens,
-  outputTokens: (attributes) => usage(attributes).outputTokens,
-  cachedInputTokens: (attributes) => usage(attributes).cachedInputTokens,
-  cacheWriteInputTokens: (attributes) => usage(attributes).cacheWriteInputTokens,
-  reasoningTokens: (attributes) => usage(attributes).reasoningTokens,
+  inputTokens: (attributes) => attributes.once(usage).inputTokens,
+  outputTokens: (attributes) => attributes.once(usage).outputTokens,
+  cachedInputTokens: (attributes) => attributes.once(usage).cachedInputTokens,
+  cacheWriteInputTokens: (attributes) => attributes.once(usage).cacheWriteInputTokens,
+  reasoningTokens: (attributes) => attributes.once(usage).reasoningTokens,
   reportedCostUsd(attributes) {
     const costs = object(attributes.peek('langfuse.observation.cost_details') ?? null) ?? {};
     const parts = Object.values(costs).reduce((sum: number, cost) => sum + (amount(cost) ?? 0), 0);
     return amount(costs.total ?? costs.totalCost ?? null) ?? (parts || undefined);
   },
   timeToFirstTokenMs(attributes, { timestamp }) {
-    const ms =
-      Date.parse(String(attributes.take(unquoted, 'langfuse.observation.completion_start_time'))) -
-      Date.parse(timestamp);
+    const start = attributes.take(
+      (value) => text(unquoted(value) ?? null),
+      'langfuse.observation.completion_start_time',
+    );
+    const ms = Date.parse(start ?? '') - Date.parse(timestamp);
     return ms >= 0 ? ms : undefined;
   },
 

@@ -1,9 +1,9 @@
 import { isJsonObject, type Json, type JsonObject } from '../../../lib/json.ts';
 import { asOutput, type Message } from '../../../lib/messages.ts';
-import { amount, anything, type Attributes, count, label, labels, object, unpacked } from '../attributes.ts';
-import { messagesOfRequest, toDocument } from '../content.ts';
+import { amount, anything, at, type Attributes, count, label, labels, object, unpacked } from '../attributes.ts';
+import { messagesOfReply, messagesOfRequest, toDocument } from '../content.ts';
 import { type Convention, kindsBy } from '../convention.ts';
-import { toConversation, toolCall } from '../messages.ts';
+import { toConversation } from '../messages.ts';
 
 const kindOf = kindsBy({
   llm: ['llm'],
@@ -32,13 +32,15 @@ function takeMessages(attributes: Attributes, prefix: string): Message[] | undef
       function_call_arguments_json: given = null,
       ...rest
     }) => {
-      const toolCalls = [...within(calls, 'tool_call'), ...(name ? [{ name, arguments: given }] : [])];
-      const parts = within(contents, 'message_content').map(partOf);
+      const toolCalls = [...within(calls ?? contents, 'tool_call'), ...(name ? [{ name, arguments: given }] : [])];
+      const parts = within(contents, 'message_content')
+        .filter(({ type }) => type !== 'tool_use')
+        .map(partOf);
       return {
         ...rest,
         role: role ?? (prefix.includes('input') ? 'user' : 'assistant'),
         content: parts.length ? [...(content ? [content] : []), ...parts] : content,
-        ...(toolCalls.length > 0 && { tool_calls: toolCalls.map(toolCall) }),
+        ...(toolCalls.length > 0 && { tool_calls: toolCalls }),
       };
     },
   );
@@ -48,6 +50,19 @@ function takeMessages(attributes: Attributes, prefix: string): Message[] | undef
 function takeValue(attributes: Attributes, side: 'input' | 'output'): Json | undefined {
   const mediaType = attributes.take(label, `${side}.mime_type`);
   return attributes.take(mediaType === 'text/plain' ? anything : unpacked, `${side}.value`);
+}
+
+/** Its LangChain instrumentation leaves out what was written to Anthropic's cache, which has a price of its own. */
+function cacheWritesIn(reply: Json | undefined): number | undefined {
+  if (typeof reply !== 'string' || !reply.includes('"cache_creation"')) return undefined;
+  const message = at(unpacked(reply), 'generations', 0, 0, 'message', 'kwargs');
+  return count(at(message, 'usage_metadata', 'input_token_details', 'cache_creation'));
+}
+
+/** Of a chat completion, the flattened messages have neither a refusal nor a second choice. */
+function choicesIn(reply: Json | undefined): Message[] | undefined {
+  const saysMore = typeof reply === 'string' && /"refusal": ?"|"index": ?1\b/.test(reply);
+  return saysMore ? messagesOfReply(unpacked(reply)) : undefined;
 }
 
 export const openInference: Convention = {
@@ -76,7 +91,9 @@ export const openInference: Convention = {
   inputTokens: (attributes) => attributes.take(count, 'llm.token_count.prompt'),
   outputTokens: (attributes) => attributes.take(count, 'llm.token_count.completion'),
   cachedInputTokens: (attributes) => attributes.take(count, 'llm.token_count.prompt_details.cache_read'),
-  cacheWriteInputTokens: (attributes) => attributes.take(count, 'llm.token_count.prompt_details.cache_write'),
+  cacheWriteInputTokens: (attributes) =>
+    attributes.take(count, 'llm.token_count.prompt_details.cache_write') ??
+    cacheWritesIn(attributes.peek('output.value')),
   reasoningTokens: (attributes) => attributes.take(count, 'llm.token_count.completion_details.reasoning'),
   reportedCostUsd: (attributes) => attributes.take(amount, 'llm.cost.total'),
 
@@ -91,8 +108,9 @@ export const openInference: Convention = {
   },
   output(attributes, { kind }) {
     const flattened = takeMessages(attributes, 'llm.output_messages');
-    const value = flattened ? undefined : takeValue(attributes, 'output');
-    return kind === 'embedding' ? undefined : flattened ? asOutput(flattened) : value;
+    if (flattened) return asOutput(choicesIn(attributes.peek('output.value')) ?? flattened);
+    const value = takeValue(attributes, 'output');
+    return kind === 'embedding' ? undefined : value;
   },
   documents(attributes) {
     const documents = attributes.takeList('retrieval.documents') ?? attributes.takeList('reranker.output_documents');
