@@ -33,6 +33,7 @@ export default defineConfig({
       lane('sdk-openai-7', ['sdk/test/wrapper/*.test.ts'], onOpenai7),
       lane('embedded', ['test/{integration,embedded}/**/*.test.ts'], embedded),
       lane('postgres', ['test/{integration,postgres}/**/*.test.ts'], postgres),
+      lane('emitters', ['test/emitters/*.test.ts'], embedded),
       lane('package', ['test/package/*.test.ts'], { testTimeout: 900_000 }),
       lane('bench-embedded', ['test/bench/*.bench.ts'], { ...embedded, ...alone(1) }),
       lane('bench-postgres', ['test/bench/*.bench.ts'], { ...postgres, ...alone(2) }),

@@ -7,6 +7,7 @@ const lanes = [
   { name: 'sdk', ready: true },
   { name: 'sdk-openai-7', ready: true },
   { name: 'embedded', ready: true },
+  { name: 'emitters', ready: true },
   {
     name: 'postgres',
     ready: process.env.TEST_DATABASE_URL ?? findPostgres(),
@@ -26,5 +27,6 @@ process.on('exit', () => leftOut.forEach((line) => console.warn(line)));
 
 setUp();
 install('sdk/test/openai-7');
+install('examples/emitters');
 const projects = lanes.filter(({ ready }) => ready).map(({ name }) => `--project=${name}`);
 npm(['exec', '--no', '--', 'vitest', 'run', ...projects, ...process.argv.slice(2)]);
