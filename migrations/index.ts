@@ -3,6 +3,7 @@ import * as access from './0001-access.ts';
 import * as traces from './0002-traces.ts';
 import * as review from './0003-review.ts';
 import * as datasets from './0004-datasets.ts';
+import * as connections from './0005-connections.ts';
 import * as runs from './0006-runs.ts';
 
 /** Listed by hand, so that the bundle holds them. They only go forward: a backup is the way back. */
@@ -11,5 +12,6 @@ export const migrations: Record<string, Migration> = {
   '0002-traces': traces,
   '0003-review': review,
   '0004-datasets': datasets,
+  '0005-connections': connections,
   '0006-runs': runs,
 };

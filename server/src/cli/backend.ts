@@ -1,7 +1,7 @@
 import { type Logger, pino } from 'pino';
+import { Connections } from '../connections/connections.ts';
 import { openStorage, type Storage } from '../db/connection.ts';
 import { type Jobs, openJobs } from '../db/jobs.ts';
-import { openAiProvider } from '../engine/provider.ts';
 import { messageOf } from '../lib/errors.ts';
 import type { Settings } from '../lib/settings.ts';
 import { executeReleaseCheck } from '../releases/execution.ts';
@@ -12,6 +12,7 @@ import { startBackgroundWork } from './background.ts';
 export interface Backend {
   storage: Storage;
   jobs: Jobs;
+  connections: Connections;
   log: Logger;
   close(): Promise<void>;
 }
@@ -30,12 +31,13 @@ export async function openBackend(
   const log = pino({ level: settings.GOLDTRACE_LOG_LEVEL, serializers: { err: serializeError } }, process.stderr);
   const storage = await openStorage(settings.DATABASE_URL ? { url: settings.DATABASE_URL } : { dataDir }, log);
   const jobs = await openJobs(storage, log);
+  const connections = new Connections({ storage, settings, dataDir });
   const stopWorker = worker
     ? await startWorker({
         storage,
         jobs,
         log,
-        provider: openAiProvider({ baseUrl: settings.OPENAI_BASE_URL, apiKey: settings.OPENAI_API_KEY }),
+        provider: await connections.provider(0, null),
         concurrency: settings.GOLDTRACE_CONCURRENCY,
         executors: { dev: executeDevRun, release: executeReleaseCheck },
       })
@@ -47,7 +49,7 @@ export async function openBackend(
     await jobs.stop();
     await storage.close();
   }
-  return { storage, jobs, log, close };
+  return { storage, jobs, connections, log, close };
 }
 
 /** Resolves at the first SIGINT or SIGTERM. Later ones are ignored, because npm passes on one that we also got. */

@@ -11,6 +11,8 @@ import Fastify, {
 } from 'fastify';
 import { accessRoutes } from '../access/routes.ts';
 import { sessionRoutes } from '../access/session-routes.ts';
+import type { Connections } from '../connections/connections.ts';
+import { connectionRoutes } from '../connections/routes.ts';
 import { datasetRoutes } from '../datasets/routes.ts';
 import type { Storage } from '../db/connection.ts';
 import type { Jobs } from '../db/jobs.ts';
@@ -40,6 +42,7 @@ export interface Services extends Gatekeepers {
   storage: Storage;
   jobs: Jobs;
   settings: Settings;
+  connections: Connections;
 }
 
 const CONTENT_SECURITY_POLICY = {
@@ -51,7 +54,7 @@ const CONTENT_SECURITY_POLICY = {
   frameAncestors: ["'none'"],
 };
 
-const api: FastifyPluginAsync<Services> = async (app, { storage, jobs, settings, keyring, sessions }) => {
+const api: FastifyPluginAsync<Services> = async (app, { storage, jobs, settings, connections, keyring, sessions }) => {
   const { db } = storage;
   const launcher = { db, jobs, judgeModel: settings.GOLDTRACE_JUDGE_MODEL };
   const writers = { traces: new TraceWriter(storage), feedback: new FeedbackWriter(storage) };
@@ -71,6 +74,7 @@ const api: FastifyPluginAsync<Services> = async (app, { storage, jobs, settings,
   await app.register(reviewRoutes, { db });
   await app.register(datasetRoutes, { db });
   await app.register(promptRoutes, { db });
+  await app.register(connectionRoutes, { db, connections });
   await app.register(runRoutes, launcher);
   await app.register(releaseRoutes, launcher);
 };

@@ -1,0 +1,26 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import { Outage } from '../calling.ts';
+import { NotCompleted } from '../types.ts';
+
+export interface Failure {
+  /** Missing for an error that came inside a success. */
+  status: number | undefined;
+  headers?: IncomingHttpHeaders;
+  message: string;
+  /** A 429 may be a rate limit, which passes with time, or an empty account, which does not. */
+  isBilling: boolean;
+  /** The field of our request that was refused. */
+  param?: string | null;
+}
+
+export function classify({ status, headers, message, isBilling, param }: Failure): NotCompleted | Outage {
+  if (isBilling || status === 402) return new NotCompleted('billing', message, { halts: true });
+  if (!status || status >= 500 || [408, 409, 429].includes(status)) return new Outage(message, headers);
+  if (status < 400) {
+    const advice = `The provider answered ${status}, and redirects are not followed. Set its final URL.`;
+    return new NotCompleted('provider_refused', advice, { halts: true });
+  }
+  return new NotCompleted('provider_refused', param ? `(parameter ${param}) ${message}` : message, {
+    halts: status === 401 || status === 404,
+  });
+}
