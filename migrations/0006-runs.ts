@@ -5,13 +5,27 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     create table runs (
       id uuid primary key default gen_random_uuid(),
       project_id integer not null references projects,
-      kind text not null,
+      kind text not null check (kind in ('dev', 'release', 'baseline')),
       dataset_id integer not null,
       dataset_revision integer not null,
+      -- Null for all cases of the revision.
+      case_ids text[],
       target json not null,
+      -- Equal for targets that must answer alike: a prompt's content, or a commit with its fingerprint.
+      target_key text not null,
       repeats integer not null,
       cases integer not null,
+      options json not null,
       judge_model text,
+      judge_provider text,
+      missing_variables json not null,
+      estimated_draw_usd double precision,
+      case_ids_in_prompt text[] not null default '{}',
+      trigger text not null,
+      series text,
+      -- For a rerun: the run that fell, and the one before it.
+      rerun_of uuid unique references runs on delete cascade,
+      compared_with uuid references runs on delete set null,
       status text not null default 'queued',
       error text,
       pass_rate double precision,
@@ -28,15 +42,29 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       foreign key (dataset_id, dataset_revision) references dataset_revisions
     );
     create index runs_by_time on runs (project_id, kind, created_at, id);
+    create index runs_by_dataset on runs (dataset_id, kind, created_at);
     create index runs_unfinished on runs (lease_until) where status in ('queued', 'running');
+
+    create table pinned_runs (
+      dataset_id integer primary key references datasets on delete cascade,
+      run_id uuid not null references runs on delete cascade
+    );
 
     create table release_checks (
       run_id uuid primary key references runs on delete cascade,
       baseline json not null,
+      -- Set in stored mode.
+      baseline_run_id uuid references runs,
+      rule text not null,
+      limits json not null,
       -- Names the comparison, so that asking again cannot buy another verdict.
       fingerprint text not null unique,
+      -- With the limits applied, and without an override.
       verdict text check (verdict in ('pass', 'block', 'incomplete')),
-      findings json
+      findings json,
+      override json,
+      -- Held-out cases, which leave only by being unsealed.
+      blocking_case_ids text[] not null default '{}'
     );
 
     create table draws (
@@ -51,17 +79,75 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       detail text,
       request json,
       output text,
+      context json,
+      retrieved_ids text[],
       checks json not null,
       model text,
       judge_model text,
       latency_ms double precision,
+      time_to_first_token_ms double precision,
+      answer_cost_usd double precision,
+      answer_output_tokens bigint,
       input_tokens bigint,
       output_tokens bigint,
       cost_usd double precision,
       unpriced_calls integer not null,
+      answered_at timestamptz,
+      cached boolean not null,
+      trace_id text,
       primary key (run_id, case_id, side, stage, repeat)
     );
     -- The planner's statistics hold sample values, which would outlive an erasure.
     alter table draws alter output set statistics 0, alter detail set statistics 0;
+
+    -- Inputs on their way to the user's own process, and its answers on their way back. They last as long as their run.
+    create table handouts (
+      run_id uuid not null references runs on delete cascade,
+      id text collate "C" not null,
+      position bigint generated always as identity,
+      side text not null,
+      input json not null,
+      variables json,
+      traceparent text not null,
+      claimed_at timestamptz,
+      held_until timestamptz,
+      reply json,
+      latency_ms double precision,
+      primary key (run_id, id)
+    );
+    create index handouts_open on handouts (run_id, position) where reply is null;
+
+    create table spending (
+      project_id integer not null references projects,
+      day date not null,
+      for_release boolean not null,
+      actor text not null,
+      usd double precision not null,
+      primary key (project_id, day, for_release, actor)
+    );
+
+    create table schedules (
+      project_id integer not null references projects,
+      name text collate "C" not null,
+      definition json not null,
+      author text not null,
+      saved_at timestamptz not null default now(),
+      next_nightly_at timestamptz,
+      -- Versions that were published since it was saved, and have had their turn.
+      seen_versions text[] not null default '{}',
+      last_error text,
+      primary key (project_id, name)
+    );
+
+    create table alerts (
+      id uuid primary key default gen_random_uuid(),
+      project_id integer not null references projects,
+      kind text not null,
+      message text not null,
+      details json not null,
+      created_at timestamptz not null default now(),
+      dismissed_at timestamptz
+    );
+    create index alerts_by_time on alerts (project_id, created_at, id);
   `.execute(db);
 }

@@ -47,7 +47,10 @@ test('a broken dev case blocks, and is named with its draws', async ({ api, mode
 test('under 10 held-out cases there is a verdict, and no totals', async ({ api, model }) => {
   await setUp({ api, model }, { heldOut: 9, versions: { worse: '<held-out 4>' } });
   const { verdict, findings, ...totals } = await api.releaseCheck('worse', 'base');
-  expect([verdict, findings.heldOut]).toEqual(['block', { cases: 9, totals: null }]);
+  expect([verdict, findings.heldOut]).toEqual([
+    'block',
+    { cases: 9, totals: null, byTag: [], failuresByCheck: [], notCompared: 0 },
+  ]);
   expect(totals).toMatchObject({ completed: totals.plannedDraws, inputTokens: null, costUsd: null });
 });
 
@@ -165,9 +168,7 @@ test('the command exits 0, 1, 2 or 3', async ({ api, model }) => {
 
   expect(await command('same')).toMatchObject(said(0, 'stdout', /Passed/));
   expect(await command('worse')).toMatchObject(said(1, 'stdout', /Blocked[^]*dev-0/));
-  expect(await command('unfilled')).toMatchObject(
-    said(3, 'stdout', /45 not completed: the prompt needs a variable[^]*on unfilled: .*tone/),
-  );
+  expect(await command('unfilled')).toMatchObject(said(3, 'stdout', /no value for {{ tone }}, so nothing was run/));
   expect(await command('missing')).toMatchObject(said(2, 'stderr', /no version "missing"/));
   expect(await command('same', { args: [] })).toMatchObject(said(2, 'stderr', /--baseline/));
   expect(await command('same', { GOLDTRACE_API_KEY: (await api.withScope('developer')).key })).toMatchObject(

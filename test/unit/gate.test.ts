@@ -30,7 +30,7 @@ const suite = (size, fields) =>
 
 async function gate(cases, passes) {
   const sampler = scriptedSampler(passes);
-  return { ...(await runGate(sampler, cases, 3)), sampler };
+  return { ...(await runGate(sampler, cases, { repeats: 3 })), sampler };
 }
 
 describe('the rule', () => {

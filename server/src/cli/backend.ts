@@ -1,18 +1,19 @@
 import { type Logger, pino } from 'pino';
 import { Connections } from '../connections/connections.ts';
 import { openStorage, type Storage } from '../db/connection.ts';
-import { type Jobs, openJobs } from '../db/jobs.ts';
+import { openJobs } from '../db/jobs.ts';
 import { messageOf } from '../lib/errors.ts';
 import type { Settings } from '../lib/settings.ts';
+import { executeRecording } from '../releases/baselines.ts';
 import { executeReleaseCheck } from '../releases/execution.ts';
-import { executeDevRun } from '../runs/execution.ts';
+import { executeDevRun } from '../runs/dev-run.ts';
+import type { Launcher } from '../runs/start.ts';
 import { startWorker } from '../runs/worker.ts';
 import { startBackgroundWork } from './background.ts';
 
 export interface Backend {
   storage: Storage;
-  jobs: Jobs;
-  connections: Connections;
+  launcher: Launcher;
   log: Logger;
   close(): Promise<void>;
 }
@@ -32,24 +33,26 @@ export async function openBackend(
   const storage = await openStorage(settings.DATABASE_URL ? { url: settings.DATABASE_URL } : { dataDir }, log);
   const jobs = await openJobs(storage, log);
   const connections = new Connections({ storage, settings, dataDir });
+  const judge = { model: settings.GOLDTRACE_JUDGE_MODEL, provider: settings.GOLDTRACE_JUDGE_PROVIDER };
+  const launcher = { db: storage.db, jobs, connections, judge };
   const stopWorker = worker
     ? await startWorker({
         storage,
         jobs,
         log,
-        provider: await connections.provider(0, null),
+        connections,
         concurrency: settings.GOLDTRACE_CONCURRENCY,
-        executors: { dev: executeDevRun, release: executeReleaseCheck },
+        executors: { dev: executeDevRun, release: executeReleaseCheck, baseline: executeRecording },
       })
     : undefined;
-  const stopBackgroundWork = worker ? startBackgroundWork(storage.db, log) : undefined;
+  const stopBackgroundWork = worker ? startBackgroundWork(launcher, log) : undefined;
 
   async function close(): Promise<void> {
     await Promise.all([stopWorker?.(), stopBackgroundWork?.()]);
     await jobs.stop();
     await storage.close();
   }
-  return { storage, jobs, connections, log, close };
+  return { storage, launcher, log, close };
 }
 
 /** Resolves at the first SIGINT or SIGTERM. Later ones are ignored, because npm passes on one that we also got. */

@@ -1,16 +1,19 @@
 import type { Logger } from 'pino';
 import { takeChoreStep } from '../db/chores.ts';
-import type { Database } from '../db/tables.ts';
 import { repeat } from '../lib/repeat.ts';
 import { expireTraces } from '../privacy/retention.ts';
+import type { Launcher } from '../runs/start.ts';
+import { startNextScheduled } from '../schedules/starter.ts';
 import { indexNextBlocks } from '../search/indexer.ts';
 import { repriceTraces } from '../traces/repricing.ts';
 
 const PAUSE_MS = 1000;
 
 /** A worker's work besides runs. Each kind goes on while it finds more to do, and then pauses. */
-export function startBackgroundWork(db: Database, log: Logger): () => Promise<unknown> {
+export function startBackgroundWork(launcher: Launcher, log: Logger): () => Promise<unknown> {
+  const { db } = launcher;
   const steps = [
+    () => startNextScheduled(launcher),
     () => indexNextBlocks(db),
     () => takeChoreStep(db, { retention: expireTraces, repricing: repriceTraces }),
   ];

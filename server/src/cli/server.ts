@@ -25,13 +25,13 @@ export interface RunningServer {
 
 export async function startServer(settings: Settings, options: ServerOptions): Promise<RunningServer> {
   const backend = await openBackend(settings, options);
-  const { storage, jobs, connections, log } = backend;
+  const { storage, launcher, log } = backend;
   const { defaultProject, ownerId } = await install(storage.db, options.projectName);
   const keyring = new Keyring(storage.db, settings.GOLDTRACE_ADMIN_KEY);
   const sessions = new Sessions(storage.db, keyring, defaultProject);
   // Fastify's own start-up lines would only repeat the banner.
   const app = await buildApp(
-    { storage, jobs, settings, connections, keyring, sessions },
+    { storage, launcher, settings, keyring, sessions },
     log.child({}, log.level === 'info' ? { level: 'warn' } : {}),
   );
   const token = await sessions.createLink(ownerId);

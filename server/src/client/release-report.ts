@@ -1,6 +1,8 @@
 import type { NotCompletedReason } from '../engine/schemas.ts';
 import { plural } from '../lib/text.ts';
-import type { ReleaseCheck, SplitTotals } from '../releases/schemas.ts';
+import type { ReleaseCheck } from '../releases/schemas.ts';
+import type { PairedTotals } from '../runs/comparison/schemas.ts';
+import { describeTarget } from '../runs/describe-target.ts';
 
 const REASONS: Record<NotCompletedReason, string> = {
   not_configured: 'the worker has no OPENAI_API_KEY or OPENAI_BASE_URL',
@@ -19,7 +21,7 @@ const points = (change: number): string => `${change > 0 ? '+' : ''}${(change * 
 /** Names are users' text, and a control character in one could rewrite the terminal or start a line of a CI log. */
 const printable = (line: string): string => line.replace(/\p{Cc}/gu, '\ufffd');
 
-function splitLine(name: string, cases: number, totals: SplitTotals | null, otherwise: string): string {
+function splitLine(name: string, cases: number, totals: PairedTotals | null, otherwise: string): string {
   const start = `  ${name.padEnd(10)}${plural(cases, 'case')}`;
   if (!totals) return start + otherwise;
   const [low, high] = totals.changeInterval;
@@ -49,13 +51,13 @@ export function describeReleaseCheck(check: ReleaseCheck): string {
     unpricedCalls > 0 && `${plural(unpricedCalls, 'call')} of unknown price`,
   ].filter(Boolean);
   const lines = [
-    `${candidate.prompt} ${candidate.version} against ${baseline.version}, on ${check.dataset} at revision ${check.datasetRevision}`,
+    `${describeTarget(candidate)} against ${describeTarget(baseline)}, on ${check.dataset} at revision ${check.datasetRevision}`,
     ...findingLines(check),
     `  Draws     ${[`${check.completed.toLocaleString('en')} completed`, ...cost].join(', ')}`,
     ...Object.entries(check.notCompletedByReason).map(
       ([reason, count]) => `            ${count} not completed: ${REASONS[reason as NotCompletedReason]}`,
     ),
-    example !== null && `            For example, on ${check[example.side].version}: ${example.detail}`,
+    example !== null && `            For example, on ${describeTarget(check[example.side])}: ${example.detail}`,
   ];
   return lines
     .filter((line) => line !== false)

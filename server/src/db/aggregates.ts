@@ -9,8 +9,10 @@ export function total(column: string): RawBuilder<number | null> {
   return sql`sum(${sql.ref(column)})`;
 }
 
-/** The p50 and p95 of `latency_ms` by nearest rank, so each is a latency that really occurred. */
-export const latencyPercentiles = sql<{ p50: number | null; p95: number | null }>`json_build_object(
-  'p50', percentile_disc(0.5) within group (order by latency_ms),
-  'p95', percentile_disc(0.95) within group (order by latency_ms)
-)`;
+/** By nearest rank, so each is a value that really occurred. */
+export function percentiles(column: string): RawBuilder<{ p50: number | null; p95: number | null }> {
+  return sql`json_build_object(
+    'p50', percentile_disc(0.5) within group (order by ${sql.ref(column)}),
+    'p95', percentile_disc(0.95) within group (order by ${sql.ref(column)})
+  )`;
+}

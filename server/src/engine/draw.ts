@@ -1,71 +1,134 @@
 import { sumKnown } from '../lib/collections.ts';
 import type { Checker } from './checks.ts';
-import type { Judge } from './judge.ts';
+import type { Judge, Judgement } from './judge.ts';
 import type { Draw } from './schemas.ts';
-import { type Attempt, type Case, NotCompleted, type Target } from './types.ts';
+import { type Answer, type Attempt, type Case, NotCompleted, type Target } from './types.ts';
 
 export interface Grader {
   check: Checker;
   judge: Judge | undefined;
 }
 
-type Progress = Pick<Draw, 'output' | 'checks' | 'model' | 'judgeModel' | 'latencyMs'>;
+/** An answer that was paid for earlier. */
+export interface Replay
+  extends Answer, Pick<Draw, 'request' | 'traceId' | 'answerCostUsd' | 'answerOutputTokens' | 'answeredAt' | 'cached'> {
+  /** What the same judge said of it under the same rubric. */
+  judgement?: Judgement;
+}
 
-/** Writes into `progress` as it goes, so that a draw that is not completed still shows how far it came. */
+type Start = Omit<Attempt, 'calls' | 'request'>;
+interface Taken {
+  draw: Draw;
+  /** What kept it from being completed. */
+  failure?: NotCompleted;
+}
+
+const blankDraw = (): Draw => ({
+  outcome: 'not_completed',
+  reason: null,
+  detail: null,
+  request: null,
+  output: null,
+  context: null,
+  retrievedIds: null,
+  checks: [],
+  model: null,
+  judgeModel: null,
+  latencyMs: null,
+  timeToFirstTokenMs: null,
+  answerCostUsd: null,
+  answerOutputTokens: null,
+  inputTokens: null,
+  outputTokens: null,
+  costUsd: null,
+  unpricedCalls: 0,
+  answeredAt: null,
+  cached: false,
+  traceId: null,
+});
+
+export function untriedDraw(halt: NotCompleted): Draw {
+  const { reason, message } = halt.forOtherDraws();
+  return { ...blankDraw(), reason, detail: message };
+}
+
+/** Writes into `draw` as it goes, so that one that is not completed still shows how far it came. */
 async function answerAndGrade(
   target: Target,
   { check, judge }: Grader,
   { input, variables, expect }: Case,
   attempt: Attempt,
-  progress: Progress,
+  draw: Draw,
 ): Promise<void> {
   if (expect.rubric && !judge)
     throw new NotCompleted('not_configured', 'The case has a rubric, and no judge model is set.');
 
   const answer = await target({ input, variables }, attempt);
-  const { output, model, latencyMs } = answer;
+  const { output, model, latencyMs, timeToFirstTokenMs = null, context = null, retrievedIds = null } = answer;
   const { checks, wellFormed } = check(answer, expect);
-  Object.assign(progress, { output, model, latencyMs, checks });
-  if (!wellFormed) return;
+  const { costUsd: answerCostUsd = null, outputTokens: answerOutputTokens = null } = attempt.calls.at(-1) ?? {};
+  Object.assign(draw, {
+    output,
+    model,
+    latencyMs,
+    timeToFirstTokenMs,
+    context,
+    retrievedIds,
+    checks,
+    answerCostUsd,
+    answerOutputTokens,
+  });
 
-  if (expect.rubric && judge) {
-    const judged = await judge(
-      { criterion: expect.rubric, input: variables ? { input, variables } : input, output },
-      attempt,
-    );
+  draw.answeredAt = new Date().toISOString();
+
+  if (wellFormed && expect.rubric && judge) {
+    const question = {
+      criterion: expect.rubric,
+      input: variables ? { input, variables } : input,
+      ...(context && { context }),
+      output,
+    };
+    const judged = await judge(question, attempt);
     checks.push({ name: 'rubric', passed: judged.passed, detail: judged.reasoning });
-    progress.judgeModel = judged.model;
+    draw.judgeModel = judged.model;
   }
+  draw.outcome = checks.every(({ passed }) => passed) ? 'passed' : 'failed';
 }
 
-/** One generation and its grading. `failure` is what kept it from being completed. */
-export async function takeDraw(
-  target: Target,
-  grader: Grader,
-  testCase: Case,
-  start: Pick<Attempt, 'seed' | 'signal' | 'prices' | 'traceparent'>,
-): Promise<{ draw: Draw; failure?: NotCompleted }> {
+/** One generation and its grading. */
+export async function takeDraw(target: Target, grader: Grader, testCase: Case, start: Start): Promise<Taken> {
   const attempt: Attempt = { ...start, calls: [], request: null };
-  const progress: Progress = { output: null, checks: [], model: null, judgeModel: null, latencyMs: null };
+  const draw = blankDraw();
   let failure: NotCompleted | undefined;
   try {
-    await answerAndGrade(target, grader, testCase, attempt, progress);
+    await answerAndGrade(target, grader, testCase, attempt, draw);
   } catch (error) {
     if (!(error instanceof NotCompleted)) throw error;
     failure = error;
   }
 
-  const { calls, request } = attempt;
-  const draw: Draw = {
-    ...progress,
-    outcome: failure ? 'not_completed' : progress.checks.every(({ passed }) => passed) ? 'passed' : 'failed',
+  const { calls, request, traceparent } = attempt;
+  Object.assign(draw, {
     reason: failure?.reason ?? null,
     detail: failure?.message ?? null,
     request,
+    traceId: traceparent.split('-')[1] ?? null,
     inputTokens: sumKnown(calls.map((call) => call.inputTokens)),
     outputTokens: sumKnown(calls.map((call) => call.outputTokens)),
     costUsd: sumKnown(calls.map((call) => call.costUsd)),
     unpricedCalls: calls.filter((call) => call.costUsd === null).length,
-  };
+  });
   return { draw, failure };
+}
+
+/** Grades an answer without asking for it again. */
+export async function replayDraw(replay: Replay, grader: Grader, testCase: Case, start: Start): Promise<Taken> {
+  const { request, traceId, answerCostUsd, answerOutputTokens, answeredAt, cached, judgement, ...answer } = replay;
+  const judge = judgement ? () => Promise.resolve(judgement) : grader.judge;
+  const { draw, failure } = await takeDraw(() => Promise.resolve(answer), { ...grader, judge }, testCase, start);
+  const costUsd = draw.costUsd ?? (cached && !draw.unpricedCalls ? 0 : null);
+  return {
+    draw: { ...draw, request, traceId, answerCostUsd, answerOutputTokens, answeredAt, cached, costUsd },
+    failure,
+  };
 }

@@ -3,7 +3,11 @@ import { isConversation } from '../lib/messages.ts';
 import type { Provider } from './provider.ts';
 import type { Prompt } from './schemas.ts';
 import { namesIn, render, TemplateError } from './template.ts';
-import { NotCompleted, type Target } from './types.ts';
+import { type Case, NotCompleted, type Target } from './types.ts';
+
+const MAX_MISSING = 20;
+
+type Supplied = Pick<Case, 'input' | 'variables'>;
 
 /** Where a case's input goes: into the prompt's variables, or after its messages. */
 function place(input: Json, promptTakesInput: boolean): { variables?: JsonObject; following?: JsonObject[] } {
@@ -12,40 +16,69 @@ function place(input: Json, promptTakesInput: boolean): { variables?: JsonObject
   return promptTakesInput ? { variables: { input } } : { following: [{ role: 'user', content: asText(input) }] };
 }
 
-export function promptTarget(provider: Provider, prompt: Prompt, defaults: JsonObject | null): Target {
-  const names = new Set(prompt.messages.flatMap(({ content }) => namesIn(content)));
-  // A draw is one whole answer.
-  const { stream, stream_options, n, ...params } = prompt.params;
-
-  function messagesFor(input: Json, ownVariables: JsonObject | null): JsonObject[] {
+/** Gives the messages for a case, or throws NotCompleted. */
+export function promptFiller(
+  { messages }: Pick<Prompt, 'messages'>,
+  defaults: JsonObject | null,
+): (supplied: Supplied) => JsonObject[] {
+  const names = new Set(messages.flatMap(({ content }) => namesIn(content)));
+  return ({ input, variables: ownVariables }) => {
     const { variables, following = [] } = place(input, names.has('input'));
+    const values = { ...defaults, ...ownVariables, ...variables };
+    let filled: JsonObject[];
+    try {
+      filled = messages.map(({ role, content }) => ({ role, content: render(content, values) }));
+    } catch (cause) {
+      if (!(cause instanceof TemplateError)) throw cause;
+      throw new NotCompleted('missing_variable', `The prompt cannot be filled from this case: ${cause.message}.`, {
+        cause,
+      });
+    }
     const supplied = Object.keys(variables ?? {});
     // The model would never see the case, and its answer would say nothing about it.
-    if (supplied.length && !supplied.some((name) => names.has(name))) {
+    if (supplied.length && !supplied.some((name) => names.has(name)))
       throw new NotCompleted(
         'missing_variable',
         `The prompt uses none of the variables of this case: ${supplied.join(', ')}.`,
       );
-    }
-    const values = { ...defaults, ...ownVariables, ...variables };
+    return [...filled, ...following];
+  };
+}
+
+/** The variables that the prompt needs and this case lacks. Rendering stops at the first, so each gets a stand-in in turn. */
+export function missingVariables(
+  prompt: Pick<Prompt, 'messages'>,
+  defaults: JsonObject | null,
+  supplied: Supplied,
+): string[] {
+  const missing: string[] = [];
+  while (missing.length < MAX_MISSING) {
     try {
-      return [
-        ...prompt.messages.map(({ role, content }) => ({ role, content: render(content, values) })),
-        ...following,
-      ];
+      promptFiller(prompt, { ...Object.fromEntries(missing.map((name) => [name, 'x'])), ...defaults })(supplied);
+      break;
     } catch (error) {
-      if (!(error instanceof TemplateError)) throw error;
-      throw new NotCompleted('missing_variable', `The prompt cannot be filled from this case: ${error.message}.`);
+      if (!(error instanceof NotCompleted)) throw error;
+      const name = error.cause instanceof TemplateError ? error.cause.variable : undefined;
+      if (!name || missing.some((known) => name === known || name.startsWith(`${known}.`))) break;
+      missing.push(name);
     }
   }
+  return missing;
+}
 
-  return async ({ input, variables }, attempt) => {
+export function promptTarget(provider: Provider, prompt: Prompt, defaults: JsonObject | null, streams = false): Target {
+  const fill = promptFiller(prompt, defaults);
+  // A draw is one whole answer.
+  const { stream, stream_options, n, ...params } = prompt.params;
+
+  return async (supplied, attempt) => {
     const request = {
       ...params,
       // With one seed for all, copies of one answer would count as separate evidence.
       ...(params.seed !== undefined && { seed: attempt.seed }),
+      ...((streams || stream === true) && { stream: true }),
       model: prompt.model,
-      messages: messagesFor(input, variables),
+      messages: fill(supplied),
     };
     attempt.request = request;
     return provider(request, attempt);

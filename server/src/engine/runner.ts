@@ -1,11 +1,13 @@
 import { setMaxListeners } from 'node:events';
-import type { LimitFunction } from 'p-limit';
+import { setTimeout as sleep } from 'node:timers/promises';
+import pLimit, { type LimitFunction } from 'p-limit';
 import { sha256 } from '../lib/hashes.ts';
-import { type Grader, takeDraw } from './draw.ts';
+import type { Allowance, Reservation } from './allowance.ts';
+import { type Grader, type Replay, replayDraw, takeDraw, untriedDraw } from './draw.ts';
 import type { Draw, Outcome, Price } from './schemas.ts';
-import type { Answer, Attempt, Case, NotCompleted, Target } from './types.ts';
+import { type Case, NotCompleted, type Target } from './types.ts';
 
-/** After this many draws in a row find the provider down, the rest are not tried. */
+/** After this many draws in a row find the provider or the target down, the rest are not tried. */
 const OUTAGE_STREAK = 16;
 
 export type Side = 'candidate' | 'baseline';
@@ -33,8 +35,8 @@ export interface Sampler<Item> {
 
 export interface EarlierDraw extends DrawKey {
   outcome: Outcome;
-  /** The answer of a draw whose grading was not completed. */
-  ungraded: (Answer & Pick<Attempt, 'request'>) | null;
+  /** An answer that awaits its grading. */
+  ungraded: Replay | null;
 }
 
 export interface RunnerOptions<Item> {
@@ -43,39 +45,39 @@ export interface RunnerOptions<Item> {
   targets: Partial<Record<Side, Target>>;
   grader: Grader;
   prices: readonly Price[];
-  /** Bounds the draws under way. Runs may share one. */
-  limit: LimitFunction;
+  /** Draws under way at once. */
+  concurrency: number;
+  drawsPerMinute?: number | null;
+  allowance?: Allowance;
   signal: AbortSignal;
-  /** The draws of an earlier start of this run. */
+  /** The draws of an earlier start of this run, and answers from the cache. Of two with one key, the later counts. */
   earlier: Iterable<EarlierDraw>;
+  /** The trace context for a draw, or nothing where the target is no app. */
+  traceparentOf?(item: Item, side: Side): string | undefined;
   save(item: Item, key: DrawKey, draw: Draw): Promise<void>;
 }
 
 const nameOf = ({ side, stage, repeat, caseId }: DrawKey): string => `${side} ${stage} ${repeat} ${caseId}`;
 
-function replaying({ request, ...answer }: Answer & Pick<Attempt, 'request'>): Target {
-  return async (_supplied, attempt) => {
-    attempt.request = request;
-    return answer;
-  };
-}
-
 /** Takes the draws of one run, each once. */
 export class Runner<Item extends Case> implements Sampler<Item> {
   readonly #options: RunnerOptions<Item>;
+  readonly #limit: LimitFunction;
   readonly #passed = new Map<string, boolean>();
-  readonly #ungraded = new Map<string, Target>();
+  readonly #ungraded = new Map<string, Replay>();
   #outages = 0;
+  #nextStartMs = 0;
   #halt: NotCompleted | undefined;
 
   constructor(options: RunnerOptions<Item>) {
     this.#options = options;
+    this.#limit = pLimit(options.concurrency);
     // Each draw under way listens to it.
-    setMaxListeners(options.limit.concurrency + 10, options.signal);
+    setMaxListeners(0, options.signal);
     for (const { outcome, ungraded, ...key } of options.earlier) {
       if (outcome !== 'not_completed') this.#passed.set(nameOf(key), outcome === 'passed');
       // A new answer would be paid for twice, and would give a bad one a second chance.
-      else if (ungraded) this.#ungraded.set(nameOf(key), replaying(ungraded));
+      else if (ungraded) this.#ungraded.set(nameOf(key), ungraded);
     }
   }
 
@@ -83,7 +85,7 @@ export class Runner<Item extends Case> implements Sampler<Item> {
     const missing = this.#missing(samples);
     let complete = true;
     // Twice the limit, so that calls go on while finished draws wait to be saved.
-    const lanes = Array.from({ length: 2 * this.#options.limit.concurrency }, async () => {
+    const lanes = Array.from({ length: 2 * this.#options.concurrency }, async () => {
       for (const [item, key] of missing) if (!(await this.#draw(item, key))) complete = false;
     });
     // A lane that throws closes the generator. The others still save what they have paid for.
@@ -116,31 +118,61 @@ export class Runner<Item extends Case> implements Sampler<Item> {
   }
 
   async #draw(item: Item, key: DrawKey): Promise<boolean> {
-    const { runId, grader, prices, limit, signal, save } = this.#options;
-    const seed = parseInt(sha256(runId + nameOf(key)).slice(0, 7), 16);
-    const draw = await limit(async () => {
-      signal.throwIfAborted();
-      const { draw, failure } = await takeDraw(this.#target(key), grader, item, {
-        seed,
-        signal,
-        prices,
-        traceparent: '',
+    let reservation: Reservation | undefined;
+    try {
+      const draw = await this.#limit(async () => {
+        reservation = await this.#admit();
+        const taken = await this.#attempt(item, key);
+        reservation?.settle(taken.costUsd);
+        return taken;
       });
-      this.#outages = failure?.reason === 'provider_unavailable' ? this.#outages + 1 : 0;
-      if (failure && (failure.halts || this.#outages >= OUTAGE_STREAK)) this.#halt ??= failure;
-      return draw;
-    });
-    await save(item, key, draw);
-    if (draw.outcome !== 'not_completed') this.#passed.set(nameOf(key), draw.outcome === 'passed');
-    return draw.outcome !== 'not_completed';
+      await this.#options.save(item, key, draw);
+      if (draw.outcome !== 'not_completed') this.#passed.set(nameOf(key), draw.outcome === 'passed');
+      return draw.outcome !== 'not_completed';
+    } finally {
+      reservation?.release();
+    }
   }
 
-  #target(key: DrawKey): Target {
-    const halt = this.#halt;
-    // The provider's words may quote the case that it refused, which may be sealed, so only the reason carries over.
-    if (halt) return () => Promise.reject(halt.forOtherDraws());
-    const target = this.#ungraded.get(nameOf(key)) ?? this.#options.targets[key.side];
+  /** Waits for the draw's turn and its money. */
+  async #admit(): Promise<Reservation | undefined> {
+    const { allowance, drawsPerMinute, signal } = this.#options;
+    if (drawsPerMinute && !this.#halt) {
+      const startMs = Math.max(this.#nextStartMs, performance.now());
+      this.#nextStartMs = startMs + 60_000 / drawsPerMinute;
+      await sleep(startMs - performance.now(), undefined, { signal });
+    }
+    try {
+      return this.#halt ? undefined : await allowance?.reserve();
+    } catch (error) {
+      if (!(error instanceof NotCompleted)) throw error;
+      this.#halt ??= error;
+      return undefined;
+    }
+  }
+
+  async #attempt(item: Item, key: DrawKey): Promise<Draw> {
+    const { runId, targets, grader, prices, signal, traceparentOf } = this.#options;
+    signal.throwIfAborted();
+    if (this.#halt) return untriedDraw(this.#halt);
+    const target = targets[key.side];
     if (!target) throw new Error(`This run has no ${key.side}.`);
-    return target;
+
+    const id = sha256(runId + nameOf(key)).slice(0, 32);
+    const start = {
+      id,
+      seed: parseInt(id.slice(0, 7), 16),
+      signal,
+      prices,
+      traceparent: traceparentOf?.(item, key.side) ?? '',
+    };
+    const replay = this.#ungraded.get(nameOf(key));
+    const { draw, failure } = await (replay
+      ? replayDraw(replay, grader, item, start)
+      : takeDraw(target, grader, item, start));
+    const isOutage = failure?.reason === 'provider_unavailable' || failure?.reason === 'target_failed';
+    this.#outages = isOutage ? this.#outages + 1 : 0;
+    if (failure && (failure.halts || this.#outages >= OUTAGE_STREAK)) this.#halt ??= failure;
+    return draw;
   }
 }

@@ -79,16 +79,27 @@ export const Draw = z.object({
   /** Exactly what the target was sent. */
   request: AnyJson,
   output: z.string().nullable(),
+  /** What an app says that it retrieved. */
+  context: z.array(AnyJson).nullable(),
+  retrievedIds: z.array(z.string()).nullable(),
   checks: z.array(CheckResult),
   /** The models that answered, as the provider names them. */
   model: z.string().nullable(),
   judgeModel: z.string().nullable(),
-  /** Of the answer alone. */
+  /** These four are of the answer alone, as it was first given. */
   latencyMs: z.number().nullable(),
-  /** Of the answer and its judging. */
+  timeToFirstTokenMs: z.number().nullable(),
+  answerCostUsd: z.number().nullable(),
+  answerOutputTokens: z.number().nullable(),
+  /** What this run spent on the answer and its judging. */
   inputTokens: z.number().nullable(),
   outputTokens: z.number().nullable(),
   costUsd: z.number().nullable(),
   unpricedCalls: z.int(),
+  answeredAt: z.string().nullable(),
+  /** The answer is an earlier run's. */
+  cached: z.boolean(),
+  /** An instrumented app sends its trace of this draw under this id. */
+  traceId: z.string().nullable(),
 });
 export type Draw = z.infer<typeof Draw>;

@@ -12,6 +12,8 @@ const FILTERED_VALUE = new RegExp(
 
 export class TemplateError extends Error {
   override readonly name = 'TemplateError';
+  /** Set when a value was missing. */
+  variable: string | undefined;
 }
 
 /** Keeps the first line of the library's message. The rest would quote the variables' values. */
@@ -23,9 +25,8 @@ function explain(error: unknown): TemplateError {
   }
   const characters = [...line];
   const owner = /\w*$/.exec(characters.slice(0, indent.length).join(''))?.[0] ?? '';
-  return new TemplateError(
-    `no value for {{ ${owner}${characters.slice(indent.length, indent.length + carets.length).join('')} }}`,
-  );
+  const variable = owner + characters.slice(indent.length, indent.length + carets.length).join('');
+  return Object.assign(new TemplateError(`no value for {{ ${variable} }}`), { variable });
 }
 
 /** A new environment each time, because a template that crashes the library leaves its environment unusable. */

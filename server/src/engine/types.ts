@@ -29,11 +29,13 @@ export interface Answer {
 
 /** One draw in the making. It gathers what was sent and spent, which is kept however the draw ends. */
 export interface Attempt {
+  /** The same when the draw is taken again. */
+  readonly id: string;
   /** Differs for every draw of a case. */
   readonly seed: number;
   readonly signal: AbortSignal;
-  /** The W3C trace context that the user's own code is handed. */
-  readonly traceparent: string;
+  /** The W3C trace context that the user's own code is handed. Empty for a prompt. */
+  traceparent: string;
   readonly prices: readonly Price[];
   readonly calls: Usage[];
   request: Json;
@@ -51,14 +53,19 @@ export class NotCompleted extends Error {
   /** Every further draw would end the same way. */
   readonly halts: boolean;
 
-  constructor(reason: NotCompletedReason, message: string, { halts = false } = {}) {
-    super(message);
+  constructor(
+    reason: NotCompletedReason,
+    message: string,
+    { halts = false, cause }: { halts?: boolean; cause?: unknown } = {},
+  ) {
+    super(message, { cause });
     this.reason = reason;
     this.halts = halts;
   }
 
+  /** A provider's words may quote the case that it refused, which may be sealed, so only our own carry over. */
   forOtherDraws(): NotCompleted {
-    const message = this.reason === 'not_configured' ? this.message : NOT_TRIED;
+    const message = this.reason === 'not_configured' || this.reason === 'budget' ? this.message : NOT_TRIED;
     return new NotCompleted(this.reason, message);
   }
 }

@@ -11,11 +11,10 @@ import Fastify, {
 } from 'fastify';
 import { accessRoutes } from '../access/routes.ts';
 import { sessionRoutes } from '../access/session-routes.ts';
-import type { Connections } from '../connections/connections.ts';
+import { alertRoutes } from '../alerts/routes.ts';
 import { connectionRoutes } from '../connections/routes.ts';
 import { datasetRoutes } from '../datasets/routes.ts';
 import type { Storage } from '../db/connection.ts';
-import type { Jobs } from '../db/jobs.ts';
 import { feedbackRoutes } from '../feedback/routes.ts';
 import { FeedbackWriter } from '../feedback/writer.ts';
 import { langfuseRoutes } from '../ingest/langfuse/routes.ts';
@@ -29,6 +28,8 @@ import { promptRoutes } from '../prompts/routes.ts';
 import { releaseRoutes } from '../releases/routes.ts';
 import { reviewRoutes } from '../review/routes.ts';
 import { runRoutes } from '../runs/routes.ts';
+import type { Launcher } from '../runs/start.ts';
+import { scheduleRoutes } from '../schedules/routes.ts';
 import { searchRoutes } from '../search/routes.ts';
 import { settingsRoutes } from '../settings/routes.ts';
 import { traceRoutes } from '../traces/routes.ts';
@@ -36,13 +37,13 @@ import { type Gatekeepers, requirePermissions } from './authentication.ts';
 import { acceptBodies, MAX_BODY_BYTES } from './body.ts';
 import { dashboardRoutes } from './dashboard.ts';
 import { replyWithError } from './errors.ts';
+import { describeRoutes } from './openapi.ts';
 import { useZodSchemas } from './validation.ts';
 
 export interface Services extends Gatekeepers {
   storage: Storage;
-  jobs: Jobs;
+  launcher: Launcher;
   settings: Settings;
-  connections: Connections;
 }
 
 const CONTENT_SECURITY_POLICY = {
@@ -54,9 +55,8 @@ const CONTENT_SECURITY_POLICY = {
   frameAncestors: ["'none'"],
 };
 
-const api: FastifyPluginAsync<Services> = async (app, { storage, jobs, settings, connections, keyring, sessions }) => {
-  const { db } = storage;
-  const launcher = { db, jobs, judgeModel: settings.GOLDTRACE_JUDGE_MODEL };
+const api: FastifyPluginAsync<Services> = async (app, { storage, launcher, settings, keyring, sessions }) => {
+  const { db, connections } = launcher;
   const writers = { traces: new TraceWriter(storage), feedback: new FeedbackWriter(storage) };
   requirePermissions(app, { keyring, sessions });
   app.addHook('onRequest', async (_request, reply) => void reply.header('cache-control', 'no-store'));
@@ -77,6 +77,8 @@ const api: FastifyPluginAsync<Services> = async (app, { storage, jobs, settings,
   await app.register(connectionRoutes, { db, connections });
   await app.register(runRoutes, launcher);
   await app.register(releaseRoutes, launcher);
+  await app.register(scheduleRoutes, launcher);
+  await app.register(alertRoutes, { db });
 };
 
 /** Builds the app. It does not listen yet. */
@@ -114,6 +116,7 @@ export async function buildApp(services: Services, log: FastifyBaseLogger): Prom
   });
   await app.register(cookie);
 
+  await describeRoutes(app);
   app.get('/healthz', () => ({ status: 'ok' }));
   await app.register(api, services);
   await app.register(dashboardRoutes);

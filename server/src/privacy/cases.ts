@@ -6,6 +6,24 @@ import type { Database } from '../db/tables.ts';
 import { groupBy } from '../lib/collections.ts';
 import { eraseFromFindings } from '../releases/erasure.ts';
 import { eraseFromRuns } from '../runs/erasure.ts';
+import { drawFamily } from '../traces/draw-traces.ts';
+import { deleteTraces } from './deletion.ts';
+import { addTombstones, digestOfTrace } from './tombstones.ts';
+
+/** What an instrumented app sent back of these cases. */
+async function eraseDrawTraces(tx: Database, projectId: number, runIds: string[], caseIds: string[]): Promise<void> {
+  const families = runIds.flatMap((runId) => caseIds.map((caseId) => drawFamily('dev', runId, caseId)));
+  await addTombstones(tx, projectId, families.map(digestOfTrace));
+  const { rows } = await sql<{ traceId: string }>`
+    select trace_id from unnest(${families}::text[]) as family cross join lateral (
+      select trace_id from traces where project_id = ${projectId} and trace_id between family and family || '~' offset 0
+    ) as own`.execute(tx);
+  await deleteTraces(
+    tx,
+    projectId,
+    rows.map(({ traceId }) => traceId),
+  );
+}
 
 /** Deletes every version of the project's cases that meet the condition, with all that runs made from them. */
 export async function eraseCases(tx: Database, by: Actor, condition: Expression<SqlBool>): Promise<void> {
@@ -40,6 +58,7 @@ export async function eraseCases(tx: Database, by: Actor, condition: Expression<
       const caseIds = seen.map(({ caseId }) => caseId);
       await eraseFromRuns(tx, isAnyOf('id', runIds), caseIds);
       await eraseFromFindings(tx, runIds, caseIds);
+      await eraseDrawTraces(tx, by.project.id, runIds, caseIds);
     }
   }
 }

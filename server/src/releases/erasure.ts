@@ -15,6 +15,8 @@ export async function eraseFromFindings(tx: Database, runIds: string[], caseIds:
     const dev = {
       ...findings.dev,
       moved: findings.dev.moved.filter(({ caseId }) => !erased.has(caseId)),
+      notCompared: findings.dev.notCompared.filter(({ caseId }) => !erased.has(caseId)),
+      caseIdsInPrompt: findings.dev.caseIdsInPrompt.filter((caseId) => !erased.has(caseId)),
       brokenCaseIds: findings.dev.brokenCaseIds.filter((caseId) => !erased.has(caseId)),
     };
     await tx

@@ -1,14 +1,27 @@
 import type { GateResult } from '../engine/gate.ts';
 import { previewOf } from '../lib/messages.ts';
 import { plural } from '../lib/text.ts';
+import { describeMove } from '../runs/comparison/compare.ts';
+import {
+  gainOf,
+  gapBetween,
+  groupByTag,
+  oldAndNew,
+  type Pair,
+  pairedTotals,
+  scoresOf,
+  tagTotals,
+} from '../runs/comparison/pairs.ts';
+import type { UncomparedCase } from '../runs/comparison/schemas.ts';
 import type { StoredCase } from '../runs/execution.ts';
 import { detectableDrop } from '../stats/detectable-drop.ts';
-import { pairedChange, passRate, type Weighted } from '../stats/interval.ts';
-import type { Findings, MovedCase, SplitTotals } from './schemas.ts';
+import type { Evidence } from './evidence.ts';
+import type { Findings, Rule } from './schemas.ts';
+import { MIN_CASES_FOR_TOTALS, revealable } from './seal.ts';
 
-/** Totals over fewer held-out cases would give single results away. */
-export const MIN_CASES_FOR_TOTALS = 10;
-const MAX_MOVED_CASES = 200;
+// This file decides what a check reveals. Nothing else of a held-out case leaves the worker.
+
+const MAX_LISTED = 200;
 
 const INCOMPLETE = {
   no_held_out_case: 'The dataset has no held-out case, so no regression could have shown. Add cases to that split.',
@@ -17,112 +30,159 @@ const INCOMPLETE = {
   draws_not_completed:
     'Some draws were not completed. Remove the cause and ask again: the check goes on from the draws that it has.',
 };
+const NOTHING_COMPARABLE = 'No held-out case is as it was when the baseline was recorded. Record the baseline again.';
 
-interface Scored extends StoredCase {
-  baseline: number;
-  candidate: number;
+/** What is known before any draw. */
+export interface Setting {
+  cases: readonly StoredCase[];
+  inPrompt: readonly StoredCase[];
+  notCompared: (UncomparedCase & { heldOut: boolean })[];
+  repeats: number;
+  rule: Rule;
+  /** Draws a case of a recorded baseline. */
+  storedDraws: number | undefined;
+  startedAt: string;
 }
 
-const scoresOf = (cases: Scored[], score: (item: Scored) => number): Weighted[] =>
-  cases.map((item) => ({ value: score(item), weight: item.weight }));
+type Scored = StoredCase & Pair;
+type Decided = Exclude<GateResult<StoredCase>, { verdict: 'incomplete' }>;
 
-function totalsOf(cases: Scored[]): SplitTotals | null {
-  const baseline = passRate(scoresOf(cases, (item) => item.baseline));
-  const candidate = passRate(scoresOf(cases, (item) => item.candidate));
-  const change = pairedChange(scoresOf(cases, (item) => item.candidate - item.baseline));
-  if (!baseline || !candidate || !change) return null;
+const devIds = (cases: readonly StoredCase[]): string[] => cases.filter(({ heldOut }) => !heldOut).map(({ id }) => id);
+
+function withoutResults(
+  { cases, inPrompt, notCompared }: Setting,
+  verdict: Findings['verdict'],
+  summary: string,
+): Findings {
+  const empty = { totals: null, byTag: [], failuresByCheck: [] };
+  const dev = devIds(cases).length;
   return {
-    baselinePassRate: baseline.estimate,
-    baselinePassRateInterval: [baseline.lower, baseline.upper],
-    candidatePassRate: candidate.estimate,
-    candidatePassRateInterval: [candidate.lower, candidate.upper],
-    change: change.estimate,
-    changeInterval: [change.lower, change.upper],
+    verdict,
+    summary,
+    blockedBy: [],
+    warning: false,
+    heldOut: { ...empty, cases: cases.length - dev, notCompared: notCompared.filter(({ heldOut }) => heldOut).length },
+    dev: {
+      ...empty,
+      cases: dev,
+      brokenCaseIds: [],
+      moved: [],
+      notCompared: notCompared
+        .filter(({ heldOut }) => !heldOut)
+        .slice(0, MAX_LISTED)
+        .map(({ caseId, why }) => ({ caseId, why })),
+      caseIdsInPrompt: devIds(inPrompt),
+    },
+    measures: null,
+    devVersusHeldOut: null,
+    oldVersusNew: null,
   };
 }
 
-function movedCases(cases: Scored[], brokenIds: string[]): MovedCase[] {
-  const rank = ({ id, baseline, candidate }: Scored): number => candidate - baseline - (brokenIds.includes(id) ? 2 : 0);
+export function incompleteFindings(setting: Setting, cause: keyof typeof INCOMPLETE): Findings {
+  const isOutdated = cause === 'no_held_out_case' && setting.notCompared.some(({ heldOut }) => heldOut);
+  return withoutResults(setting, 'incomplete', `Incomplete. ${isOutdated ? NOTHING_COMPARABLE : INCOMPLETE[cause]}`);
+}
+
+export function unfilledFindings(setting: Setting, variables: string[]): Findings {
+  const lack = `Some cases have no value for ${variables.map((name) => `{{ ${name} }}`).join(', ')}, so nothing was run.`;
+  return withoutResults(setting, 'incomplete', `Incomplete. ${lack} Give the dataset default variables.`);
+}
+
+export function contaminatedFindings(setting: Setting): Findings {
+  const summary =
+    "Blocked. The candidate's prompt holds the text of a held-out case, so its result would show nothing. Remove the example, or have an admin unseal the case.";
+  return { ...withoutResults(setting, 'block', summary), blockedBy: ['contamination'] };
+}
+
+function movedCases(cases: Scored[], brokenIds: string[]): Findings['dev']['moved'] {
+  const broken = new Set(brokenIds);
+  const rank = ({ id, baseline, candidate }: Scored): number => candidate - baseline - (broken.has(id) ? 2 : 0);
   return cases
     .filter(({ baseline, candidate }) => baseline !== candidate)
     .sort((a, b) => rank(a) - rank(b))
-    .slice(0, MAX_MOVED_CASES)
-    .map(({ id, input, tags, baseline, candidate }) => ({
-      caseId: id,
-      inputPreview: previewOf(input, 'user') ?? '',
-      tags,
-      baselinePassRate: baseline,
-      candidatePassRate: candidate,
-      broken: brokenIds.includes(id),
-    }));
+    .slice(0, MAX_LISTED)
+    .map((item) => ({ ...describeMove(item, previewOf(item.input, 'user') ?? ''), broken: broken.has(item.id) }));
 }
 
-function summarise({ blockedBy, warning, heldOut, dev }: Omit<Findings, 'summary'>, heldOutBroke: boolean): string {
-  if (!blockedBy.length) {
-    return warning
-      ? 'Passed, narrowly. The held-out pass rate fell, but not by enough to rule out noise.'
-      : 'Passed. The held-out pass rate did not fall by more than noise explains, and no case broke.';
+function summarise({ verdict, lastLook, broken, unconfirmed }: Decided, rule: Rule, showsTotals: boolean): string {
+  const isAdaptive = rule === 'adaptive';
+  const fell = isAdaptive ? 'by more than noise explains' : 'by more than 3 points';
+  if (verdict === 'pass') {
+    if (unconfirmed.length)
+      return 'Passed, narrowly. A case went from always passing to always failing, but the baseline has too few draws to confirm it. Record it with more repeats.';
+    if (lastLook.finding === 'doubt')
+      return 'Passed, narrowly. The held-out pass rate fell, but not by enough to rule out noise.';
+    return `Passed. The held-out pass rate did not fall ${fell}, and no case broke.`;
   }
-  const broken = [
-    dev.brokenCaseIds.length > 0 && plural(dev.brokenCaseIds.length, 'dev case'),
-    heldOutBroke &&
-      (heldOut.totals ? plural(heldOut.totals.brokenCases, 'held-out case') : 'at least one held-out case'),
-  ].filter(Boolean);
+  const dev = devIds(broken).length;
+  const sealed = broken.length - dev;
+  const cases = [
+    dev > 0 && plural(dev, 'dev case'),
+    sealed > 0 && (showsTotals ? plural(sealed, 'held-out case') : 'at least one held-out case'),
+  ]
+    .filter(Boolean)
+    .join(' and ');
   return [
     'Blocked.',
-    blockedBy.includes('suite') && 'The held-out pass rate fell by more than noise explains.',
-    broken.length > 0 && `Fresh draws confirm that ${broken.join(' and ')} broke.`,
+    lastLook.finding === 'block' && `The held-out pass rate fell ${fell}.`,
+    cases &&
+      (isAdaptive
+        ? `Fresh draws confirm that ${cases} broke.`
+        : `In the first run, ${cases} went from always passing to always failing.`),
   ]
     .filter(Boolean)
     .join(' ');
 }
 
-/** Decides what a check reveals. Nothing else of a held-out case leaves the worker. */
-export function findingsOf(result: GateResult<StoredCase>, cases: readonly StoredCase[], repeats: number): Findings {
-  if (result.verdict === 'incomplete') {
-    const heldOut = cases.filter((item) => item.heldOut).length;
-    return {
-      summary: `Incomplete. ${INCOMPLETE[result.cause]}`,
-      blockedBy: [],
-      warning: false,
-      heldOut: { cases: heldOut, totals: null },
-      dev: { cases: cases.length - heldOut, totals: null, brokenCaseIds: [], moved: [] },
-    };
-  }
+export function findingsOf(setting: Setting, result: Decided, evidence: Evidence): Findings {
+  const { firstRun, lastLook, broken, unconfirmed, verdict } = result;
+  const scored = [...firstRun].map(([item, passes]) => ({
+    ...item,
+    baseline: passes.baseline / passes.baselineDraws,
+    candidate: passes.candidate / passes.candidateDraws,
+  }));
+  const [dev, sealed] = [scored.filter(({ heldOut }) => !heldOut), scored.filter(({ heldOut }) => heldOut)];
+  const shown = sealed.length >= MIN_CASES_FOR_TOTALS ? sealed : [];
+  const sealedTotals = pairedTotals(shown);
+  const brokenCaseIds = devIds(broken);
+  const base = withoutResults(setting, verdict, summarise(result, setting.rule, shown.length > 0));
 
-  const { firstRun, lastLook, broken, verdict } = result;
-  const scored = (heldOut: boolean): Scored[] =>
-    [...firstRun]
-      .filter(([item]) => item.heldOut === heldOut)
-      .map(([item, passes]) => ({
-        ...item,
-        baseline: passes.baseline / repeats,
-        candidate: passes.candidate / repeats,
-      }));
-  const [sealed, dev] = [scored(true), scored(false)];
-  const brokenCaseIds = broken.filter((item) => !item.heldOut).map(({ id }) => id);
-  const brokenCases = broken.length - brokenCaseIds.length;
-  const sealedTotals = sealed.length >= MIN_CASES_FOR_TOTALS ? totalsOf(sealed) : null;
-
-  const findings = {
+  return {
+    ...base,
     blockedBy: (['suite', 'case'] as const).filter((check) =>
       check === 'suite' ? lastLook.finding === 'block' : broken.length > 0,
     ),
-    warning: verdict === 'pass' && lastLook.finding === 'doubt',
+    warning: verdict === 'pass' && (lastLook.finding === 'doubt' || unconfirmed.length > 0),
     heldOut: {
-      cases: sealed.length,
+      ...base.heldOut,
       totals: sealedTotals && {
         ...sealedTotals,
         pValue: lastLook.pValue,
         looks: lastLook.number,
-        detectableDrop: detectableDrop(
-          scoresOf(sealed, (item) => item.baseline),
-          repeats,
-        ),
-        brokenCases,
+        detectableDrop:
+          setting.rule === 'adaptive'
+            ? detectableDrop(
+                scoresOf(shown, (item) => item.baseline),
+                setting.repeats,
+                setting.storedDraws,
+              )
+            : null,
+        brokenCases: broken.length - brokenCaseIds.length,
       },
+      byTag: tagTotals(revealable(groupByTag(shown), shown)),
+      failuresByCheck: evidence.failures('held-out', revealable(evidence.groupByCheck(shown), shown)),
     },
-    dev: { cases: dev.length, totals: totalsOf(dev), brokenCaseIds, moved: movedCases(dev, brokenCaseIds) },
+    dev: {
+      ...base.dev,
+      totals: pairedTotals(dev),
+      byTag: tagTotals(groupByTag(dev)),
+      failuresByCheck: evidence.failures('dev', evidence.groupByCheck(dev)),
+      brokenCaseIds,
+      moved: movedCases(dev, brokenCaseIds),
+    },
+    measures: evidence.measures,
+    devVersusHeldOut: gapBetween('gains', [dev, shown], gainOf),
+    oldVersusNew: gapBetween('gains', oldAndNew(dev, setting.startedAt), gainOf),
   };
-  return { summary: summarise(findings, brokenCases > 0), ...findings };
 }

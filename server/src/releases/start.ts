@@ -1,61 +1,166 @@
-import { sql } from 'kysely';
+import type { z } from 'zod';
 import { type Actor, audit } from '../access/audit.ts';
 import { lockDataset } from '../datasets/queries.ts';
 import type { Database } from '../db/tables.ts';
+import { AppError } from '../lib/errors.ts';
 import { sha256 } from '../lib/hashes.ts';
 import { canonicalJson, stringifyJson } from '../lib/json.ts';
-import { findPromptTarget, type Launcher, planRun, queueRun } from '../runs/start.ts';
+import type { TargetSpec } from '../runs/schemas.ts';
+import { type Launcher, planRun, queueRun, refuseUnaffordable, resumeRun, type RunPlan } from '../runs/start.ts';
+import { identityOf, type ResolvedTarget, resolveTarget } from '../runs/targets.ts';
+import { findRecording, matchRecording, requireIdentity } from './baselines.ts';
+import { decide } from './limits.ts';
 import type { NewReleaseCheck, ReleaseCheckStarted } from './schemas.ts';
 
-/** A check that reached no verdict goes on from the draws that it has. */
-async function resumeIfUnfinished(tx: Database, { jobs }: Launcher, runId: string): Promise<void> {
-  const resumed = await tx
-    .updateTable('runs')
-    .set({ status: 'queued', error: null, finishedAt: null, leaseUntil: sql`now()`, takeovers: 0 })
-    .where('id', '=', runId)
-    .where('status', 'in', ['incomplete', 'failed', 'cancelled'])
-    .returning('id')
-    .executeTakeFirst();
-  if (!resumed) return;
-  await tx.updateTable('releaseChecks').set({ verdict: null, findings: null }).where('runId', '=', runId).execute();
-  await jobs.enqueue(tx, runId);
+const MOST_CASE_CHECK_DRAWS = 400;
+
+type Request = z.output<typeof NewReleaseCheck>;
+
+interface Contenders {
+  candidate: ResolvedTarget;
+  /** Undefined for the latest recorded baseline. */
+  baseline: ResolvedTarget | undefined;
+}
+
+export interface CheckPlan extends RunPlan {
+  fingerprint: string;
+  baseline: TargetSpec;
+  baselineRunId: string | null;
+}
+
+/** Call it outside a transaction. */
+export async function resolveContenders(launcher: Launcher, projectId: number, request: Request): Promise<Contenders> {
+  function resolve(field: 'candidate' | 'baseline', given: Request['candidate']): Promise<ResolvedTarget> {
+    const { prompt, mode } = request;
+    if (typeof given === 'string' && !prompt)
+      throw new AppError('invalid_input', `prompt: is required, since ${field} names a version.`);
+    const spec: TargetSpec =
+      typeof given === 'string' ? { kind: 'prompt', prompt: prompt ?? '', version: given } : given;
+    requireIdentity(field, spec);
+    // A recorded baseline is not called, so its endpoint may be long gone.
+    const isCalled = field === 'candidate' || mode === 'live';
+    return resolveTarget(
+      launcher,
+      projectId,
+      isCalled || spec.kind !== 'endpoint'
+        ? spec
+        : { kind: 'process', commit: spec.commit, fingerprint: spec.fingerprint },
+    );
+  }
+  if (request.baseline === undefined && request.mode === 'live')
+    throw new AppError('invalid_input', 'baseline: is required, unless mode is "stored".');
+  return {
+    candidate: await resolve('candidate', request.candidate),
+    baseline: request.baseline === undefined ? undefined : await resolve('baseline', request.baseline),
+  };
+}
+
+export async function planReleaseCheck(
+  tx: Database,
+  launcher: Launcher,
+  by: Actor,
+  request: Request,
+  { candidate, baseline }: Contenders,
+): Promise<CheckPlan> {
+  const dataset = await lockDataset(tx, by.project.id, request.dataset);
+  const recording =
+    baseline && request.mode === 'live'
+      ? undefined
+      : await findRecording(tx, by.project.id, dataset.id, baseline?.spec);
+  const { model = null, provider = null } = launcher.judge;
+  const scope = {
+    kind: 'release',
+    datasetId: dataset.id,
+    datasetRevision: dataset.revision,
+    caseIds: null,
+    judgeModel: model,
+    judgeProvider: provider,
+  } as const;
+  const plan = await planRun(tx, launcher, by, {
+    kind: 'release',
+    dataset,
+    targets: baseline && !recording ? [candidate, baseline] : [candidate],
+    repeats: request.repeats,
+    options: request,
+    caseIds: recording && (await matchRecording(tx, recording, scope)).caseIds,
+  });
+
+  const against = recording?.target ?? baseline?.spec ?? candidate.spec;
+  const { costUsd, draws } = plan.estimate;
+  const worstCostUsd =
+    costUsd && request.rule === 'adaptive'
+      ? 3 * costUsd + (costUsd / draws) * Math.min(MOST_CASE_CHECK_DRAWS, 4 * draws)
+      : costUsd;
+  // Neither the mode, the rule nor the repeats is in it, or changing one would buy another verdict.
+  const { judgeModel, judgeProvider } = plan.row;
+  const comparison = [
+    dataset.id,
+    dataset.revision,
+    identityOf(candidate.spec),
+    identityOf(against),
+    judgeModel,
+    judgeProvider,
+  ];
+  return {
+    ...plan,
+    estimate: { ...plan.estimate, worstCostUsd },
+    fingerprint: sha256(canonicalJson(comparison)),
+    baseline: against,
+    baselineRunId: recording?.id ?? null,
+  };
 }
 
 /** One comparison has one check. Otherwise retrying until green would defeat the gate. */
 export async function startReleaseCheck(
   tx: Database,
-  launcher: Launcher,
+  { jobs }: Launcher,
   by: Actor,
-  request: NewReleaseCheck,
+  request: Request,
+  plan: CheckPlan,
 ): Promise<ReleaseCheckStarted> {
-  const dataset = await lockDataset(tx, by.project.id, request.dataset);
-  const target = await findPromptTarget(tx, by.project.id, request.prompt, request.candidate);
-  const baseline = await findPromptTarget(tx, by.project.id, request.prompt, request.baseline);
-  const plan = await planRun(tx, by, {
-    kind: 'release',
-    dataset,
-    target,
-    repeats: request.repeats,
-    judgeModel: launcher.judgeModel,
-  });
-
-  const fingerprint = sha256(canonicalJson([dataset.id, dataset.revision, target, baseline, plan.judgeModel]));
+  const { fingerprint, baselineRunId, row } = plan;
+  const limits = stringifyJson(request.limits);
+  const asked = { baseline: stringifyJson(plan.baseline), baselineRunId, rule: request.rule, limits };
   const earlier = await tx
     .selectFrom('releaseChecks')
     .select('runId')
     .where('fingerprint', '=', fingerprint)
     .executeTakeFirst();
-  if (earlier) {
-    await resumeIfUnfinished(tx, launcher, earlier.runId);
-    return { id: earlier.runId, reused: true };
+  if (!earlier) {
+    refuseUnaffordable(plan, request);
+    const started = await queueRun(tx, jobs, row);
+    await tx
+      .insertInto('releaseChecks')
+      .values({ runId: started.id, fingerprint, ...asked })
+      .execute();
+    // Each look at the held-out split wears it a little, so each is on record.
+    const { dataset, mode, rule } = request;
+    await audit(tx, by, 'release-check.started', {
+      id: started.id,
+      dataset,
+      candidate: JSON.parse(row.target) as TargetSpec,
+      baseline: plan.baseline,
+      mode,
+      rule,
+    });
+    return { ...started, reused: false };
   }
 
-  const id = await queueRun(tx, launcher.jobs, plan);
-  await tx
-    .insertInto('releaseChecks')
-    .values({ runId: id, baseline: stringifyJson(baseline), fingerprint })
-    .execute();
-  // Each look at the held-out split wears it a little, so each is on record.
-  await audit(tx, by, 'release-check.started', { id, ...request });
-  return { id, reused: false };
+  // The run's lock comes first, as it does for the worker that ends it.
+  const id = earlier.runId;
+  await tx.selectFrom('runs').select('id').where('id', '=', id).forNoKeyUpdate().execute();
+  const { verdict, findings, override } = await tx
+    .selectFrom('releaseChecks')
+    .select(['verdict', 'findings', 'override'])
+    .where('runId', '=', id)
+    .executeTakeFirstOrThrow();
+  const update = tx.updateTable('releaseChecks').where('runId', '=', id);
+  const { target, options, caseIds, cases, missingVariables } = row;
+  // A check without a verdict has revealed nothing, so it may go on in another way. A block stands, also under looser limits.
+  if (!override && verdict !== 'block') {
+    if (await resumeRun(tx, jobs, id, { target, options, caseIds, cases, missingVariables }))
+      await update.set({ ...asked, verdict: null, findings: null }).execute();
+    else await update.set({ limits, verdict: findings && decide(findings, request.limits).verdict }).execute();
+  }
+  return { id, reused: true, missingVariables: plan.estimate.missingVariables };
 }

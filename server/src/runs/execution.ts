@@ -1,75 +1,140 @@
-import type { LimitFunction } from 'p-limit';
 import { getProject } from '../access/projects.ts';
+import type { Connections } from '../connections/connections.ts';
 import { readSuiteSettings } from '../datasets/queries.ts';
 import type { GroupCommit } from '../db/group-commit.ts';
+import type { Jobs } from '../db/jobs.ts';
 import type { Database } from '../db/tables.ts';
+import { Allowance } from '../engine/allowance.ts';
 import { createChecker } from '../engine/checks.ts';
+import { casesInPrompt, textsIn } from '../engine/contamination.ts';
 import type { GateCase } from '../engine/gate.ts';
 import { chatJudge } from '../engine/judge.ts';
 import { promptTarget } from '../engine/prompt-target.ts';
-import type { Provider } from '../engine/provider.ts';
-import { Runner } from '../engine/runner.ts';
+import { Runner, type Side } from '../engine/runner.ts';
 import type { Case, Target } from '../engine/types.ts';
+import type { JsonObject } from '../lib/json.ts';
 import { getPromptVersion } from '../prompts/queries.ts';
-import { casesOfRun } from './cases.ts';
+import type { Budget } from '../settings/schemas.ts';
+import { newTraceparent } from '../traces/draw-traces.ts';
+import { readCachedDraws } from './cache.ts';
+import { type CaseFacts, casesOfRun } from './cases.ts';
 import { type LeasedDraw, readEarlierDraws } from './draws.ts';
-import { type ClaimedRun, endRun } from './lease.ts';
-import { scoreRun } from './report.ts';
-import type { TargetSpec } from './schemas.ts';
+import type { ClaimedRun } from './lease.ts';
+import { ProcessExchange } from './process/exchange.ts';
+import type { Spending, TargetSpec } from './schemas.ts';
+import { dailyLimits, dollars, readSpending, tightest } from './spending.ts';
+import { totalDraws } from './totals.ts';
+
+/** The user's code sets its own pace, so enough is kept on offer for it. */
+const APP_CONCURRENCY = 64;
 
 /** What a worker lends to each of its runs. */
 export interface Workbench {
   db: Database;
-  provider: Provider;
-  limit: LimitFunction;
-  draws: GroupCommit<LeasedDraw>;
+  jobs: Jobs;
+  connections: Connections;
+  concurrency: number;
+  draws: GroupCommit<LeasedDraw, Spending>;
 }
 
 /** Carries a run to its end. After a takeover it is called again, and finds the draws that were saved. */
 export type Executor = (bench: Workbench, run: ClaimedRun, signal: AbortSignal) => Promise<void>;
 
-export type StoredCase = Case & GateCase & { tags: string[] };
+export type StoredCase = Case & GateCase & Pick<CaseFacts, 'split' | 'tags' | 'addedAt'>;
+
+export interface Prepared {
+  runner: Runner<StoredCase>;
+  cases: StoredCase[];
+  /** The cases whose text stands in the candidate's prompt. */
+  inPrompt(): StoredCase[];
+}
+
+/** The run's allowance, and the way to tell it of each saved draw. */
+async function openPurse(db: Database, run: ClaimedRun, budget: Budget) {
+  let today = await readSpending(db, run.projectId);
+  let spentUsd = (await totalDraws(db, run.id)).costUsd ?? 0;
+  const { maxCostUsd } = run.options;
+  const message = `The cap of this run, ${dollars(maxCostUsd ?? 0)}, was reached. With a higher one it goes on from the draws that it has.`;
+  const allowance = new Allowance(run.estimatedDrawUsd ?? 0, () =>
+    tightest([
+      ...(maxCostUsd ? [{ leftUsd: maxCostUsd - spentUsd, message }] : []),
+      ...dailyLimits(budget, today, run),
+    ]),
+  );
+  function count(costUsd: number | null, latest: Spending): void {
+    spentUsd += costUsd ?? 0;
+    // Commits may answer out of order.
+    if (latest.day > today.day || (latest.day === today.day && latest.totalUsd > today.totalUsd)) today = latest;
+  }
+  return { allowance, count };
+}
 
 export async function prepareRunner(
-  { db, provider, limit, draws }: Workbench,
+  { db, connections, concurrency, draws }: Workbench,
   run: ClaimedRun,
   signal: AbortSignal,
   baseline?: TargetSpec,
-): Promise<{ runner: Runner<StoredCase>; cases: StoredCase[] }> {
+): Promise<Prepared> {
+  const { projectId, options } = run;
+  const { prices, budget } = (await getProject(db, projectId)).settings;
   const settings = await readSuiteSettings(db, { id: run.datasetId, revision: run.datasetRevision });
-  const targetOf = async ({ prompt, version }: TargetSpec): Promise<Target> =>
-    promptTarget(provider, await getPromptVersion(db, run.projectId, prompt, version), settings.variables);
+  const specs = { candidate: run.target, baseline };
+  const exchange = new ProcessExchange(db, run, signal);
+  const promptOf = (spec: TargetSpec & { kind: 'prompt' }) =>
+    getPromptVersion(db, projectId, spec.prompt, spec.version);
+
+  async function targetOf(side: Side): Promise<Target | undefined> {
+    const spec = specs[side];
+    if (spec?.kind === 'prompt') {
+      const prompt = await promptOf(spec);
+      return promptTarget(
+        await connections.provider(projectId, prompt.provider),
+        prompt,
+        settings.variables,
+        options.stream,
+      );
+    }
+    const app =
+      spec?.kind === 'endpoint' ? await connections.endpoint(projectId, spec.endpoint) : spec && exchange.target(side);
+    const withDefaults = (own: JsonObject | null): JsonObject | null =>
+      settings.variables ? { ...settings.variables, ...own } : own;
+    return app && (({ input, variables }, attempt) => app({ input, variables: withDefaults(variables) }, attempt));
+  }
+
   const rows = await casesOfRun(db, run)
-    .select(['caseId as id', 'input', 'variables', 'expect', 'weight', 'tags', 'split'])
+    .select(['caseId as id', 'input', 'variables', 'expect', 'weight', 'tags', 'split', 'addedAt'])
     .orderBy('caseId')
     .execute();
+  const cases = rows.map((row) => ({ ...row, heldOut: row.split === 'held-out' }));
+  const purse = await openPurse(db, run, budget);
+  const judge = run.judgeModel
+    ? chatJudge(await connections.provider(projectId, run.judgeProvider), run.judgeModel)
+    : undefined;
+  const callsApp = [run.target, baseline].some((spec) => spec && spec.kind !== 'prompt');
 
   const runner = new Runner<StoredCase>({
     runId: run.id,
-    targets: { candidate: await targetOf(run.target), baseline: baseline && (await targetOf(baseline)) },
-    grader: { check: createChecker(settings), judge: run.judgeModel ? chatJudge(provider, run.judgeModel) : undefined },
-    prices: (await getProject(db, run.projectId)).settings.prices,
-    limit,
+    targets: { candidate: await targetOf('candidate'), baseline: await targetOf('baseline') },
+    grader: { check: createChecker(settings), judge },
+    prices,
+    concurrency: options.concurrency ?? (callsApp ? APP_CONCURRENCY : concurrency),
+    drawsPerMinute: options.drawsPerMinute,
+    allowance: purse.allowance,
     signal,
-    earlier: await readEarlierDraws(db, run.id),
-    // The runner's lanes already bound what waits here, so draws weigh nothing against the limit.
-    save: ({ heldOut }, key, draw) =>
-      draws.write(
-        run.projectId,
-        [{ ...draw, ...key, runId: run.id, leaseId: run.leaseId, split: heldOut ? 'held-out' : 'dev' }],
-        0,
-      ),
+    earlier: [...(options.cache ? await readCachedDraws(db, run) : []), ...(await readEarlierDraws(db, run.id))],
+    traceparentOf: ({ split, id }, side) =>
+      specs[side]?.kind === 'prompt' ? undefined : newTraceparent(split, run.id, id),
+    async save({ split }, key, draw) {
+      // The runner's lanes already bound what waits here, so draws weigh nothing against the limit.
+      purse.count(
+        draw.costUsd,
+        await draws.write(projectId, [{ ...draw, ...key, runId: run.id, leaseId: run.leaseId, split }], 0),
+      );
+    },
   });
-  return { runner, cases: rows.map(({ split, ...row }) => ({ ...row, heldOut: split === 'held-out' })) };
+  const wording =
+    run.target.kind === 'prompt'
+      ? [...(await promptOf(run.target)).messages.map(({ content }) => content), ...textsIn(settings.variables)]
+      : [];
+  return { runner, cases, inPrompt: () => casesInPrompt(wording, cases) };
 }
-
-export const executeDevRun: Executor = async (bench, run, signal) => {
-  const { runner, cases } = await prepareRunner(bench, run, signal);
-  if (!cases.length) {
-    await endRun(bench.db, run, { status: 'incomplete', error: 'The dataset has no dev case, so nothing was run.' });
-    return;
-  }
-  const complete = await runner.take({ side: 'candidate', stage: 'suite', cases, count: run.repeats });
-  const { passRate, passRateInterval } = await scoreRun(bench.db, run);
-  await endRun(bench.db, run, { status: complete ? 'complete' : 'incomplete', passRate, passRateInterval });
-};

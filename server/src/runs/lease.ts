@@ -1,12 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { type Selectable, sql, type Updateable, type UpdateObject } from 'kysely';
 import type { Database, Tables } from '../db/tables.ts';
+import { withdrawHandouts } from './process/handouts.ts';
 
 const LEASE_SECONDS = 15;
 export const HEARTBEAT_MS = 2000;
 
 export type ClaimedRun = Selectable<Tables['runs']>;
-export type RunEnding = Pick<Updateable<Tables['runs']>, 'status' | 'error' | 'passRate' | 'passRateInterval'>;
+export type RunEnding = Pick<
+  Updateable<Tables['runs']>,
+  'status' | 'error' | 'passRate' | 'passRateInterval' | 'caseIdsInPrompt'
+>;
 
 // Every time here is the database's, so that workers' clocks need not agree.
 const renewed = sql<string>`now() + make_interval(secs => ${LEASE_SECONDS})`;
@@ -51,8 +55,19 @@ export function releaseLease(db: Database, run: ClaimedRun): Promise<boolean> {
   return updateIfHeld(db, run, { status: 'queued', leaseId: null, leaseUntil: now });
 }
 
-export function endRun(db: Database, run: ClaimedRun, ending: RunEnding): Promise<boolean> {
-  return updateIfHeld(db, run, { ...ending, leaseId: null, finishedAt: now });
+/** `conclude` writes what follows from the run, in the same commit. */
+export function endRun(
+  db: Database,
+  run: ClaimedRun,
+  ending: RunEnding,
+  conclude?: (tx: Database) => Promise<unknown>,
+): Promise<boolean> {
+  return db.transaction().execute(async (tx) => {
+    if (!(await updateIfHeld(tx, run, { ...ending, leaseId: null, finishedAt: now }))) return false;
+    await withdrawHandouts(tx, run.id);
+    await conclude?.(tx);
+    return true;
+  });
 }
 
 export async function findUnattendedRuns(db: Database): Promise<string[]> {

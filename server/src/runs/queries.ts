@@ -1,30 +1,42 @@
-import { sql } from 'kysely';
+import { type Selectable, sql } from 'kysely';
 import { readPage, type SortKey } from '../db/keyset.ts';
-import type { Database } from '../db/tables.ts';
+import type { Database, Tables } from '../db/tables.ts';
 import { AppError } from '../lib/errors.ts';
 import type { Page } from '../lib/paging.ts';
-import type { RunListQuery, RunSummary } from './schemas.ts';
-import type { RunKind } from './start.ts';
+import { withdrawHandouts } from './process/handouts.ts';
+import type { RunListQuery } from './schemas.ts';
 
-export type StoredRun = RunSummary & { kind: RunKind; datasetId: number };
+export type RunKind = Tables['runs']['kind'];
+export type StoredRun = Selectable<Tables['runs']> & { dataset: string; pinned: boolean };
 
 export const NEWEST_FIRST: SortKey = { 'runs.createdAt': 'time', 'runs.id': 'uuid' };
-const NOUNS: Record<RunKind, string> = { dev: 'run', release: 'release check' };
+const NOUNS: Record<RunKind, string> = { dev: 'run', release: 'release check', baseline: 'baseline' };
 
 export const noSuchRun = (kind: RunKind, id: string): AppError =>
   new AppError('not_found', `No ${NOUNS[kind]} has the id ${id}. Check the id and the project.`);
 
-/** Bound to one kind, so that the routes of dev runs can never reach a release check's sealed draws. */
+/** Bound to one kind, so that the routes of dev runs can never reach sealed draws. */
 // eslint-disable-next-line @typescript-eslint/explicit-module-boundary-types -- the builder's type is only inferable
-export function runsOf(db: Database, projectId: number, kind: RunKind, dataset?: string) {
+export function runsOf(
+  db: Database,
+  projectId: number,
+  kind: RunKind,
+  { dataset, series }: Partial<RunListQuery> = {},
+) {
   return db
     .selectFrom('runs')
     .innerJoin('datasets', 'datasets.id', 'runs.datasetId')
     .selectAll('runs')
-    .select('datasets.name as dataset')
+    .select([
+      'datasets.name as dataset',
+      sql<boolean>`exists (select from pinned_runs where dataset_id = runs.dataset_id and run_id = runs.id)`.as(
+        'pinned',
+      ),
+    ])
     .where('runs.projectId', '=', projectId)
     .where('kind', '=', kind)
-    .$if(dataset !== undefined, (runs) => runs.where('datasets.name', '=', dataset ?? ''));
+    .$if(dataset !== undefined, (runs) => runs.where('datasets.name', '=', dataset ?? ''))
+    .$if(series !== undefined, (runs) => runs.where('series', '=', series ?? ''));
 }
 
 export function getRun(db: Database, projectId: number, kind: RunKind, id: string): Promise<StoredRun> {
@@ -33,17 +45,23 @@ export function getRun(db: Database, projectId: number, kind: RunKind, id: strin
     .executeTakeFirstOrThrow(() => noSuchRun(kind, id));
 }
 
-export function listRuns(db: Database, projectId: number, query: RunListQuery): Promise<Page<RunSummary>> {
-  return readPage(runsOf(db, projectId, 'dev', query.dataset), query, NEWEST_FIRST, 'desc');
+export function listRuns(
+  db: Database,
+  projectId: number,
+  kind: RunKind,
+  query: RunListQuery,
+): Promise<Page<StoredRun>> {
+  return readPage(runsOf(db, projectId, kind, query), query, NEWEST_FIRST, 'desc');
 }
 
 /** Its worker loses the lease, and stops at its next heartbeat. */
-export async function cancelRun(db: Database, projectId: number, kind: RunKind, id: string): Promise<void> {
-  await getRun(db, projectId, kind, id);
-  await db
+export async function cancelRun(tx: Database, projectId: number, kind: RunKind, id: string): Promise<void> {
+  await getRun(tx, projectId, kind, id);
+  await tx
     .updateTable('runs')
     .set({ status: 'cancelled', leaseId: null, finishedAt: sql`now()` })
     .where('id', '=', id)
     .where('status', 'in', ['queued', 'running'])
     .execute();
+  await withdrawHandouts(tx, id);
 }

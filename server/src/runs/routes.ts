@@ -1,51 +1,125 @@
 import type { FastifyPluginAsyncZod } from 'fastify-type-provider-zod';
-import { lockDataset } from '../datasets/queries.ts';
+import type { Principal } from '../access/principal.ts';
+import type { Database } from '../db/tables.ts';
+import { AppError } from '../lib/errors.ts';
+import { stringifyJson } from '../lib/json.ts';
 import { pageOf, PageQuery } from '../lib/paging.ts';
-import { IdParams } from '../lib/schemas.ts';
+import { IdParams, NameParams } from '../lib/schemas.ts';
+import { compareRuns } from './comparison/compare.ts';
+import { Comparison, ComparisonQuery } from './comparison/schemas.ts';
+import { type DevRunRequest, planDevRun } from './dev-run.ts';
+import { pinRun } from './pins.ts';
 import { getRun, listRuns } from './queries.ts';
 import { listRunCases, reportRun } from './report.ts';
-import { NewRun, RunCase, RunListQuery, RunReport, RunSummary, Started } from './schemas.ts';
+import {
+  NewRun,
+  Pin,
+  Resumption,
+  RunCase,
+  RunEstimate,
+  RunListQuery,
+  RunReport,
+  RunSummary,
+  Spending,
+  Started,
+} from './schemas.ts';
 import { sharedRunRoutes } from './shared-routes.ts';
-import { findPromptTarget, type Launcher, planRun, queueRun } from './start.ts';
+import { readSpending } from './spending.ts';
+import { type Launcher, queueRun, refuseUnaffordable, resumeRun, type RunPlan } from './start.ts';
+import { namedTarget, resolveTarget } from './targets.ts';
 
-export const runRoutes: FastifyPluginAsyncZod<Launcher> = async (app, { db, jobs, judgeModel }) => {
-  const config = { permission: 'read' } as const;
+export const runRoutes: FastifyPluginAsyncZod<Launcher> = async (app, launcher) => {
+  const { db, jobs } = launcher;
+  const read = { permission: 'read' } as const;
+  const edit = { permission: 'edit' } as const;
   await app.register(sharedRunRoutes, { db, path: '/api/runs', kind: 'dev', starter: 'edit' });
+
+  async function withPlan<Result>(
+    by: Principal,
+    request: DevRunRequest,
+    use: (tx: Database, plan: RunPlan) => Promise<Result>,
+  ): Promise<Result> {
+    const target = await resolveTarget(launcher, by.project.id, namedTarget(request));
+    return db.transaction().execute(async (tx) => use(tx, await planDevRun(tx, launcher, by, request, { target })));
+  }
+
+  app.post(
+    '/api/run-estimates',
+    { config: edit, schema: { body: NewRun, response: { 200: RunEstimate } } },
+    ({ principal, body }) => withPlan(principal, body, async (_tx, { estimate }) => estimate),
+  );
 
   app.post(
     '/api/runs',
-    { config: { permission: 'edit' }, schema: { body: NewRun, response: { 200: Started } } },
+    { config: edit, schema: { body: NewRun, response: { 200: Started } } },
     async ({ principal, body }) => {
-      const id = await db.transaction().execute(async (tx) => {
-        const dataset = await lockDataset(tx, principal.project.id, body.dataset);
-        const target = await findPromptTarget(tx, principal.project.id, body.prompt, body.version);
-        return queueRun(
-          tx,
-          jobs,
-          await planRun(tx, principal, { kind: 'dev', dataset, target, repeats: body.repeats, judgeModel }),
-        );
+      const started = await withPlan(principal, body, (tx, plan) => {
+        refuseUnaffordable(plan, body);
+        return queueRun(tx, jobs, plan.row);
       });
       jobs.wake();
-      return { id };
+      return started;
+    },
+  );
+
+  app.post(
+    '/api/runs/:id/resume',
+    { config: edit, schema: { params: IdParams, body: Resumption } },
+    async ({ principal, params, body }, reply) => {
+      const { id, status, options } = await getRun(db, principal.project.id, 'dev', params.id);
+      // What it spends from here on is theirs who asked for it.
+      const change = { options: stringifyJson({ ...options, ...body }), startedBy: principal.actor };
+      if (!(await db.transaction().execute((tx) => resumeRun(tx, jobs, id, change))))
+        throw new AppError('conflict', `This run is ${status}, so there is nothing to resume.`);
+      jobs.wake();
+      return reply.code(204).send();
     },
   );
 
   app.get(
     '/api/runs',
-    { config, schema: { querystring: RunListQuery, response: { 200: pageOf(RunSummary) } } },
-    ({ principal, query }) => listRuns(db, principal.project.id, query),
+    { config: read, schema: { querystring: RunListQuery, response: { 200: pageOf(RunSummary) } } },
+    ({ principal, query }) => listRuns(db, principal.project.id, 'dev', query),
   );
 
   app.get(
     '/api/runs/:id',
-    { config, schema: { params: IdParams, response: { 200: RunReport } } },
+    { config: read, schema: { params: IdParams, response: { 200: RunReport } } },
     async ({ principal, params }) => reportRun(db, await getRun(db, principal.project.id, 'dev', params.id)),
   );
 
   app.get(
     '/api/runs/:id/cases',
-    { config, schema: { params: IdParams, querystring: PageQuery, response: { 200: pageOf(RunCase) } } },
+    { config: read, schema: { params: IdParams, querystring: PageQuery, response: { 200: pageOf(RunCase) } } },
     async ({ principal, params, query }) =>
       listRunCases(db, await getRun(db, principal.project.id, 'dev', params.id), query),
+  );
+
+  app.get(
+    '/api/run-comparison',
+    { config: read, schema: { querystring: ComparisonQuery, response: { 200: Comparison } } },
+    ({ principal, query }) => compareRuns(db, principal.project.id, query),
+  );
+
+  app.put(
+    '/api/datasets/:name/pinned-run',
+    { config: edit, schema: { params: NameParams, body: Pin } },
+    async ({ principal, params, body }, reply) => {
+      await db.transaction().execute((tx) => pinRun(tx, principal, params.name, body.runId));
+      return reply.code(204).send();
+    },
+  );
+
+  app.delete(
+    '/api/datasets/:name/pinned-run',
+    { config: edit, schema: { params: NameParams } },
+    async ({ principal, params }, reply) => {
+      await db.transaction().execute((tx) => pinRun(tx, principal, params.name, null));
+      return reply.code(204).send();
+    },
+  );
+
+  app.get('/api/spending', { config: read, schema: { response: { 200: Spending } } }, ({ principal }) =>
+    readSpending(db, principal.project.id),
   );
 };

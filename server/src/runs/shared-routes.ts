@@ -4,20 +4,22 @@ import type { Database } from '../db/tables.ts';
 import { pageOf } from '../lib/paging.ts';
 import { IdParams } from '../lib/schemas.ts';
 import { listDevDraws } from './draws.ts';
-import { cancelRun, getRun } from './queries.ts';
+import { processRoutes } from './process/routes.ts';
+import { cancelRun, getRun, type RunKind } from './queries.ts';
 import { DrawResult, ResultsQuery } from './schemas.ts';
-import type { RunKind } from './start.ts';
 
-interface Options {
+export interface KindRoutes {
   db: Database;
   path: string;
   kind: RunKind;
-  /** Whoever may start one may cancel one. */
+  /** Whoever may start one may cancel one, and answer for it. */
   starter: Permission;
 }
 
 /** The routes that every kind of run has. */
-export const sharedRunRoutes: FastifyPluginAsyncZod<Options> = async (app, { db, path, kind, starter }) => {
+export const sharedRunRoutes: FastifyPluginAsyncZod<KindRoutes> = async (app, { db, path, kind, starter }) => {
+  await app.register(processRoutes, { db, path, kind, starter });
+
   app.get(
     `${path}/:id/results`,
     {
@@ -32,7 +34,7 @@ export const sharedRunRoutes: FastifyPluginAsyncZod<Options> = async (app, { db,
     `${path}/:id/cancel`,
     { config: { permission: starter }, schema: { params: IdParams } },
     async ({ principal, params }, reply) => {
-      await cancelRun(db, principal.project.id, kind, params.id);
+      await db.transaction().execute((tx) => cancelRun(tx, principal.project.id, kind, params.id));
       return reply.code(204).send();
     },
   );

@@ -1,9 +1,9 @@
-import pLimit from 'p-limit';
 import type { Logger } from 'pino';
+import type { Connections } from '../connections/connections.ts';
 import { isOutage, type Storage } from '../db/connection.ts';
 import { GroupCommit } from '../db/group-commit.ts';
 import type { Jobs } from '../db/jobs.ts';
-import type { Provider } from '../engine/provider.ts';
+import { AppError } from '../lib/errors.ts';
 import { repeat } from '../lib/repeat.ts';
 import { storeDraws } from './draws.ts';
 import type { Executor, Workbench } from './execution.ts';
@@ -17,9 +17,10 @@ import {
   releaseLease,
   renewLease,
 } from './lease.ts';
-import type { RunKind } from './start.ts';
+import type { RunKind } from './queries.ts';
 
-const RUNS_AT_ONCE = 4;
+/** A run that waits for the user's process takes a place too. */
+const RUNS_AT_ONCE = 16;
 const SWEEP_MS = 4000;
 /** A run that keeps killing its worker must not do so for ever. */
 const MAX_TAKEOVERS = 100;
@@ -27,8 +28,8 @@ const MAX_TAKEOVERS = 100;
 export interface WorkerOptions {
   storage: Storage;
   jobs: Jobs;
-  provider: Provider;
-  /** Model calls under way, over all of this worker's runs. */
+  connections: Connections;
+  /** For a run that names none. */
   concurrency: number;
   executors: Record<RunKind, Executor>;
   log: Logger;
@@ -38,13 +39,13 @@ export interface WorkerOptions {
 export async function startWorker({
   storage,
   jobs,
-  provider,
+  connections,
   concurrency,
   executors,
   log,
 }: WorkerOptions): Promise<() => Promise<void>> {
   const { db } = storage;
-  const bench: Workbench = { db, provider, limit: pLimit(concurrency), draws: new GroupCommit(storage, storeDraws) };
+  const bench: Workbench = { db, jobs, connections, concurrency, draws: new GroupCommit(storage, storeDraws) };
   const active = new Map<string, { interrupt: AbortController; ended: Promise<void> }>();
   const report = (err: unknown): void => log.error({ err }, 'The worker hit an error');
   let stopping = false;
@@ -56,6 +57,8 @@ export async function startWorker({
       await executors[run.kind](bench, run, interrupt.signal);
     } catch (err) {
       if (interrupt.signal.aborted || isOutage(err)) await releaseLease(db, run);
+      // Such as a provider that was removed after the run was queued.
+      else if (err instanceof AppError) await endRun(db, run, { status: 'failed', error: err.message });
       else {
         log.error({ err, runId: run.id }, 'A run failed');
         await endRun(db, run, {

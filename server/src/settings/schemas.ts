@@ -2,10 +2,28 @@ import { z } from 'zod';
 import { Price } from '../engine/schemas.ts';
 import { RedactionRules } from '../ingest/redaction/rules.ts';
 
+const Usd = z.number().min(0).max(1e7);
+
+/** What runs may spend on one day, in UTC. Null is no limit. */
+export const Budget = z
+  .strictObject({
+    dailyUsd: Usd.nullable(),
+    /** The part of `dailyUsd` that only release checks and their baselines may use. */
+    releaseReserveUsd: Usd.default(0),
+    /** For the dev runs of each person, key or schedule. */
+    perPersonUsd: Usd.nullable().default(null),
+  })
+  .refine(({ dailyUsd, releaseReserveUsd }) => dailyUsd === null || releaseReserveUsd <= dailyUsd, {
+    path: ['releaseReserveUsd'],
+    error: 'cannot exceed dailyUsd',
+  });
+export type Budget = z.infer<typeof Budget>;
+
 export const ProjectSettings = z.strictObject({
   redaction: RedactionRules,
   /** Null keeps traces for ever. */
   retentionDays: z.int().min(1).max(36_500).nullable(),
+  budget: Budget,
   prices: z
     .array(Price)
     .max(500)
@@ -20,6 +38,7 @@ export type ProjectSettings = z.infer<typeof ProjectSettings>;
 export const DEFAULT_SETTINGS: ProjectSettings = {
   redaction: { off: [], patterns: [], allow: [] },
   retentionDays: null,
+  budget: { dailyUsd: 100, releaseReserveUsd: 20, perPersonUsd: null },
   prices: [],
 };
 

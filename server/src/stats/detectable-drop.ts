@@ -8,27 +8,31 @@ const Z85 = 1.0364333894937898;
 const Z995 = 2.5758293035489004;
 const Z90 = 1.2815515655446004;
 
-/** The smallest even drop that the live gate blocks about 80% of the time, given the baseline's case scores. */
-export function detectableDrop(scores: readonly Weighted[], repeats: number): number | null {
+/**
+ * The smallest even drop that the gate blocks about 80% of the time, given the baseline's case scores.
+ * `storedDraws` is how many draws a case a recorded baseline has. A live one is drawn as often as the candidate.
+ */
+export function detectableDrop(scores: readonly Weighted[], repeats: number, storedDraws?: number): number | null {
+  const firstDraws = storedDraws ?? repeats;
   const rate = weightedMean(scores);
   const squaredTotal = sumOf(scores, ({ weight }) => weight) ** 2;
   const sumByShare = (term: (score: number) => number): number =>
     sumOf(scores, ({ value, weight }) => (weight ** 2 / squaredTotal) * term(value));
   // One draw says nothing of a case's own noise, so each case then stands at the overall rate.
   const noise = sumByShare((score) =>
-    repeats > 1 ? (score * (1 - score) * repeats) / (repeats - 1) : rate * (1 - rate),
+    firstDraws > 1 ? (score * (1 - score) * firstDraws) / (firstDraws - 1) : rate * (1 - rate),
   );
-  const passes = sumByShare((score) => (repeats > 1 ? score : rate));
+  const passes = sumByShare((score) => (firstDraws > 1 ? score : rate));
 
   for (let thousandths = 1; thousandths / 1000 <= rate; thousandths++) {
     const drop = thousandths / 1000;
     const lost = drop / rate;
     const droppedNoise = (1 - lost) * noise + lost * (1 - lost) * passes;
-    const needed = (z: number, draws: number): number => {
-      const error = Math.sqrt((noise + droppedNoise) / draws);
-      return Math.max(MIN_DROP, z * error) + Z90 * error;
-    };
-    if (drop >= needed(Z85, repeats) && drop >= needed(Z995, 3 * repeats)) return drop;
+    const needed = (z: number, baselineDraws: number, candidateDraws: number): number =>
+      Math.max(MIN_DROP, z * Math.sqrt(droppedNoise / baselineDraws + noise / candidateDraws)) +
+      Z90 * Math.sqrt(noise / baselineDraws + droppedNoise / candidateDraws);
+    const passesFirstLook = drop >= needed(Z85, firstDraws, repeats);
+    if (passesFirstLook && drop >= needed(Z995, storedDraws ?? 3 * repeats, 3 * repeats)) return drop;
   }
   return null;
 }

@@ -52,3 +52,15 @@ export function passRate(scores: readonly Weighted[]): Estimate | null {
 export function pairedChange(differences: readonly Weighted[]): Estimate | null {
   return padded(differences, -1, 1, 1);
 }
+
+export type Bounded = Omit<Estimate, 'effectiveN'>;
+
+/** Of two estimates from separate cases. */
+export function difference(a: Bounded, b: Bounded): Bounded {
+  const estimate = a.estimate - b.estimate;
+  return {
+    estimate,
+    lower: estimate - Math.hypot(a.estimate - a.lower, b.upper - b.estimate),
+    upper: estimate + Math.hypot(a.upper - a.estimate, b.estimate - b.lower),
+  };
+}

@@ -23,10 +23,10 @@ export function drawFamilyOf(traceId: string): string | undefined {
 }
 
 /** A W3C trace context. A held-out one is not sampled, so that the app's other backends do not get it either. */
-export function newDrawContext(split: Split, runId: string, caseId: string): { traceId: string; traceparent: string } {
+export function newTraceparent(split: Split, runId: string, caseId: string): string {
   const random = randomBytes(12).toString('hex');
   const traceId = (drawFamily(split, runId, caseId) + random).slice(0, TRACE_ID_LENGTH);
-  return { traceId, traceparent: `00-${traceId}-${random.slice(-16)}-${split === 'dev' ? '01' : '00'}` };
+  return `00-${traceId}-${random.slice(-16)}-${split === 'dev' ? '01' : '00'}`;
 }
 
 /** They are dropped without a word, since an app can do nothing about it. */

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import type { Project } from '../access/principal.ts';
-import { countWhere, latencyPercentiles, total } from '../db/aggregates.ts';
+import { countWhere, percentiles, total } from '../db/aggregates.ts';
 import { readPage } from '../db/keyset.ts';
 import type { Database } from '../db/tables.ts';
 import type { Page } from '../lib/paging.ts';
@@ -17,7 +17,7 @@ export const TRACE_TOTALS = [
   total('outputTokens').as('outputTokens'),
   total('costUsd').as('costUsd'),
   sql<number>`sum(unpriced_calls)`.as('unpricedCalls'),
-  latencyPercentiles.as('latencyMs'),
+  percentiles('latencyMs').as('latencyMs'),
 ] as const;
 
 export async function listMetrics(db: Database, project: Project, query: MetricsQuery): Promise<Page<MetricsRow>> {

@@ -1,22 +1,36 @@
 import type { Generated } from 'kysely';
+import type { AlertKind } from '../../alerts/schemas.ts';
 import type { Split } from '../../datasets/schemas.ts';
-import type { CheckResult, NotCompletedReason, Outcome } from '../../engine/schemas.ts';
-import type { Json } from '../../lib/json.ts';
-import type { Findings, Verdict } from '../../releases/schemas.ts';
-import type { DrawResult, RunStatus, TargetSpec } from '../../runs/schemas.ts';
+import type { CheckResult, Draw } from '../../engine/schemas.ts';
+import type { Json, JsonObject } from '../../lib/json.ts';
+import type { Findings, Limits, Override, Rule, Verdict } from '../../releases/schemas.ts';
+import type { ProcessReply } from '../../runs/process/schemas.ts';
+import type { DrawResult, MissingVariable, RunOptions, RunStatus, TargetSpec, Trigger } from '../../runs/schemas.ts';
+import type { ScheduleDefinition } from '../../schedules/schemas.ts';
 import type { JsonColumn, OptionalJsonColumn } from './columns.ts';
 
 export interface RunTables {
   runs: {
     id: Generated<string>;
     projectId: number;
-    kind: 'dev' | 'release';
+    kind: 'dev' | 'release' | 'baseline';
     datasetId: number;
     datasetRevision: number;
+    caseIds: string[] | null;
     target: JsonColumn<TargetSpec>;
+    targetKey: string;
     repeats: number;
     cases: number;
+    options: JsonColumn<RunOptions>;
     judgeModel: string | null;
+    judgeProvider: string | null;
+    missingVariables: JsonColumn<MissingVariable[]>;
+    estimatedDrawUsd: number | null;
+    caseIdsInPrompt: Generated<string[]>;
+    trigger: Trigger;
+    series: string | null;
+    rerunOf: string | null;
+    comparedWith: string | null;
     status: Generated<RunStatus>;
     error: string | null;
     passRate: number | null;
@@ -29,28 +43,58 @@ export interface RunTables {
     takeovers: Generated<number>;
     erasedCaseIds: Generated<string[]>;
   };
+  pinnedRuns: { datasetId: number; runId: string };
   releaseChecks: {
     runId: string;
     baseline: JsonColumn<TargetSpec>;
+    baselineRunId: string | null;
+    rule: Rule;
+    limits: JsonColumn<Limits>;
     fingerprint: string;
     verdict: Verdict | null;
     findings: OptionalJsonColumn<Findings>;
+    override: OptionalJsonColumn<Override>;
+    blockingCaseIds: Generated<string[]>;
   };
-  draws: Pick<DrawResult, 'caseId' | 'side' | 'stage' | 'repeat'> & {
+  draws: Pick<DrawResult, 'caseId' | 'side' | 'stage' | 'repeat'> &
+    Omit<Draw, 'request' | 'context' | 'checks'> & {
+      runId: string;
+      split: Split;
+      request: OptionalJsonColumn<Json>;
+      context: OptionalJsonColumn<Json[]>;
+      checks: JsonColumn<CheckResult[]>;
+    };
+  handouts: {
     runId: string;
-    split: Split;
-    outcome: Outcome;
-    reason: NotCompletedReason | null;
-    detail: string | null;
-    request: OptionalJsonColumn<Json>;
-    output: string | null;
-    checks: JsonColumn<CheckResult[]>;
-    model: string | null;
-    judgeModel: string | null;
+    id: string;
+    position: Generated<number>;
+    side: DrawResult['side'];
+    input: JsonColumn<Json>;
+    variables: OptionalJsonColumn<JsonObject>;
+    traceparent: string;
+    claimedAt: string | null;
+    heldUntil: string | null;
+    reply: OptionalJsonColumn<ProcessReply>;
     latencyMs: number | null;
-    inputTokens: number | null;
-    outputTokens: number | null;
-    costUsd: number | null;
-    unpricedCalls: number;
+  };
+  spending: { projectId: number; day: string; forRelease: boolean; actor: string; usd: number };
+  schedules: {
+    projectId: number;
+    name: string;
+    definition: JsonColumn<ScheduleDefinition>;
+    author: string;
+    savedAt: Generated<string>;
+    nextNightlyAt: string | null;
+    seenVersions: Generated<string[]>;
+    lastError: string | null;
+  };
+  alerts: {
+    id: Generated<string>;
+    projectId: number;
+    kind: AlertKind;
+    message: string;
+    details: JsonColumn<JsonObject>;
+    createdAt: Generated<string>;
+    dismissedAt: string | null;
   };
 }

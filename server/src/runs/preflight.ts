@@ -1,0 +1,143 @@
+import { sql } from 'kysely';
+import type { Database } from '../db/tables.ts';
+import { costUsdOf } from '../engine/prices.ts';
+import { missingVariables, promptFiller } from '../engine/prompt-target.ts';
+import type { Price, Prompt } from '../engine/schemas.ts';
+import { NotCompleted } from '../engine/types.ts';
+import { compareText, sumKnown } from '../lib/collections.ts';
+import { type JsonObject, stringifyJson } from '../lib/json.ts';
+import { sumOf } from '../stats/interval.ts';
+import { casesOfRun, type RunScope } from './cases.ts';
+import type { MissingVariable } from './schemas.ts';
+import type { ResolvedTarget } from './targets.ts';
+
+const MAX_SHAPES = 200;
+const SAMPLED_CASES = 40;
+/** It holds for English, and within a factor of two for other scripts. */
+const BYTES_A_TOKEN = 4;
+const GUESSED = { answerTokens: 400, inputTokens: 200, judgeInputTokens: 150, judgeOutputTokens: 120 };
+
+const keysOf = (column: string) =>
+  sql`case when json_typeof(${sql.ref(column)}) = 'object' then array(select json_object_keys(${sql.ref(column)}) order by 1) end`;
+
+/** Tries the prompts on one case of each set of variables. What only some values lead to shows when that case is drawn. */
+export async function findMissingVariables(
+  db: Database,
+  run: RunScope,
+  prompts: Prompt[],
+  defaults: JsonObject | null,
+): Promise<MissingVariable[]> {
+  if (!prompts.some(({ messages }) => messages.some(({ content }) => /\{[{%]/.test(content)))) return [];
+  const shapes = await casesOfRun(db, run)
+    .select([sql<string>`min(case_id)`.as('example'), sql<number>`count(*)`.as('cases')])
+    .groupBy([sql`json_typeof(input)`, keysOf('input'), keysOf('variables')])
+    .orderBy('cases', 'desc')
+    .limit(MAX_SHAPES)
+    .execute();
+  const examples = await casesOfRun(db, { ...run, caseIds: shapes.map(({ example }) => example) })
+    .select(['caseId', 'input', 'variables'])
+    .execute();
+
+  const counts = new Map<string, number>();
+  for (const example of examples) {
+    const cases = shapes.find((shape) => shape.example === example.caseId)?.cases ?? 0;
+    for (const name of new Set(prompts.flatMap((prompt) => missingVariables(prompt, defaults, example))))
+      counts.set(name, (counts.get(name) ?? 0) + cases);
+  }
+  return [...counts]
+    .sort(([a], [b]) => compareText(a, b))
+    .map(([name, cases]) => ({ name, cases: run.kind === 'dev' ? cases : null }));
+}
+
+/** What answers of this model, or of the user's app, were like in the latest dev run that had some. */
+function lastAnswers(db: Database, run: RunScope, { prompt, spec }: ResolvedTarget) {
+  const isAlike = prompt
+    ? sql<boolean>`exists (select from prompt_versions where project_id = runs.project_id
+        and name = target->>'prompt' and version = target->>'version' and model = ${prompt.model})`
+    : sql<boolean>`target->>'kind' = ${spec.kind}`;
+  const latest = db
+    .selectFrom('runs')
+    .select('id')
+    .where((eb) => eb.and({ datasetId: run.datasetId, kind: 'dev', status: 'complete' }))
+    .where(isAlike)
+    .orderBy('createdAt', 'desc')
+    .limit(1);
+  const draws = db
+    .selectFrom('draws')
+    .select(['answerOutputTokens', 'answerCostUsd'])
+    .where('runId', '=', latest)
+    .limit(1000);
+  return db
+    .selectFrom(draws.as('draws'))
+    .select([
+      sql<number | null>`avg(answer_output_tokens)`.as('tokens'),
+      sql<number | null>`avg(answer_cost_usd)`.as('costUsd'),
+    ])
+    .executeTakeFirstOrThrow();
+}
+
+export interface DrawEstimate {
+  /** Of what has a price. */
+  usd: number | null;
+  unpriced: string[];
+}
+
+/** From the lengths of some dev cases, so that it tells nothing of held-out ones. */
+export async function estimateDraw(
+  db: Database,
+  run: RunScope & { judgedShare: number },
+  target: ResolvedTarget,
+  { defaults, prices }: { defaults: JsonObject | null; prices: readonly Price[] },
+): Promise<DrawEstimate> {
+  const { prompt } = target;
+  const chosen = casesOfRun(db, { ...run, kind: 'dev' })
+    .select('caseId')
+    .orderBy(sql`md5(case_id)`)
+    .limit(SAMPLED_CASES);
+  const sample = await casesOfRun(db, { ...run, kind: 'dev', caseIds: null })
+    .select(['input', 'variables'])
+    .where('caseId', 'in', chosen)
+    .execute();
+  const last = await lastAnswers(db, run, target);
+  const tokensOf = (value: unknown): number =>
+    Buffer.byteLength(stringifyJson(value).replace(/base64,[\w+/=]+/g, '')) / BYTES_A_TOKEN;
+  const mean = (tokens: number[]): number | undefined =>
+    tokens.length ? sumOf(tokens, Number) / tokens.length : undefined;
+  const priceOf = (model: string, input: number, output: number): number | null =>
+    costUsdOf(
+      { model, inputTokens: Math.ceil(input), outputTokens: Math.ceil(output), timestamp: new Date().toISOString() },
+      prices,
+    );
+
+  const inputTokens = mean(sample.map(tokensOf)) ?? GUESSED.inputTokens;
+  const cap = Number(prompt?.params.max_completion_tokens ?? prompt?.params.max_tokens) || Infinity;
+  const answerTokens = Math.min(cap, last.tokens ?? GUESSED.answerTokens);
+  const parts: [name: string, usd: number | null][] = [];
+  if (prompt) {
+    const fill = promptFiller(prompt, defaults);
+    const filled = sample.flatMap((item) => {
+      try {
+        return [tokensOf(fill(item))];
+      } catch (error) {
+        if (error instanceof NotCompleted) return [];
+        throw error;
+      }
+    });
+    parts.push([
+      prompt.model,
+      priceOf(prompt.model, mean(filled) ?? tokensOf(prompt.messages) + inputTokens, answerTokens),
+    ]);
+  } else parts.push(['the app', last.costUsd]);
+  if (run.judgeModel) {
+    const judging = priceOf(
+      run.judgeModel,
+      GUESSED.judgeInputTokens + inputTokens + answerTokens,
+      GUESSED.judgeOutputTokens,
+    );
+    parts.push([run.judgeModel, judging && judging * run.judgedShare]);
+  }
+  return {
+    usd: sumKnown(parts.map(([, usd]) => usd)),
+    unpriced: parts.flatMap(([name, usd]) => (usd === null ? [name] : [])),
+  };
+}
