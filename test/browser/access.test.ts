@@ -2,9 +2,7 @@ import { once } from 'node:events';
 import { createServer, request } from 'node:http';
 import { expect, onTestFinished } from 'vitest';
 import { trace } from '../support/client.ts';
-import { button, expectRefusal, field, goTo, signIn, test, textOf } from './fixtures.ts';
-
-const title = (page) => textOf(page.getByRole('heading', { level: 1 }));
+import { button, download, expectRefusal, field, goTo, signIn, test, textOf, title } from './fixtures.ts';
 
 test('a key signs in at the page that was asked for, and signing out ends the session', async ({
   page,
@@ -96,8 +94,22 @@ test('behind a proxy, no request or cookie leaves the sub-path', async ({ page, 
   page.on('request', (sent) => requested.push(sent.url()));
 
   await open('/traces', { url, key: api.key });
-  await textOf(page.locator('pre')).toContain(`curl ${url}/api/traces`);
-  for (const name of ['Review', 'Datasets', 'Prompts', 'Runs', 'Release checks', 'API keys']) {
+  await textOf(page.getByRole('main')).toContain(`curl ${url}/api/traces`);
+  await textOf(page.getByRole('main')).toContain(`OTEL_EXPORTER_OTLP_ENDPOINT=${url}\n`);
+  await api.post('/api/traces', trace('t', { sessionId: 's', userId: 'u' }));
+  await button(page, 'Export').click();
+  expect(await download(page, 'CSV')).toContain('My card has not arrived.');
+  await button(page, 'Close').click();
+  for (const [name, heading] of [
+    ['My card', 'summary'],
+    ['Open session', 's'],
+    [/^u$/, 'u'],
+  ]) {
+    await page.getByRole('link', { name }).click();
+    await title(page).toBe(heading);
+  }
+  const settings = ['Prices', 'Redaction', 'Retention', 'API keys'];
+  for (const name of ['Review', 'Sessions', 'Users', 'Datasets', 'Prompts', 'Runs', 'Release checks', ...settings]) {
     await goTo(page, name);
     await title(page).toBe(name);
   }

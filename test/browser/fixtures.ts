@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import { chromium } from 'playwright-core';
 import { expect } from 'vitest';
 import { test as base } from '../support/fixtures.ts';
@@ -49,6 +50,17 @@ export const goTo = (page, name) => page.getByRole('navigation', { name: 'Main' 
 
 /** An assertion on what an element reads, retried until it holds. */
 export const textOf = (locator) => expect.poll(() => locator.innerText());
+
+export const title = (page) => textOf(page.getByRole('heading', { level: 1 }));
+
+/** The first line of each row of a list, retried likewise. */
+export const rowsOf = (page, name) =>
+  expect.poll(() => page.getByRole('table', { name }).locator('.row-link').allInnerTexts());
+
+export async function download(page, link) {
+  const [file] = await Promise.all([page.waitForEvent('download'), page.getByRole('link', { name: link }).click()]);
+  return readFile(await file.path(), 'utf8');
+}
 
 export async function fill(scope, values) {
   for (const [label, value] of Object.entries(values)) await field(scope, label).fill(value);

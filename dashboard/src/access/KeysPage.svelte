@@ -60,6 +60,7 @@
                       <FormDialog
                         title="Revoke “{key.name}”?"
                         submitLabel="Revoke key"
+                        destructive
                         submit={() => commands.revokeKey(key.id)}
                         {onclose}
                       >

@@ -1,7 +1,7 @@
 import { session } from '../app/session.svelte.ts';
 import { parseJson, stringifyJson, tryParseJson } from '../lib/json.ts';
 
-type Method = 'GET' | 'POST' | 'PUT' | 'DELETE';
+type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
 
 interface RequestOptions {
   body?: unknown;

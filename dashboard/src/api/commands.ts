@@ -24,6 +24,10 @@ export const commands = {
     request('POST', '/release-checks', { body }),
   cancelReleaseCheck: (id: string): Promise<null> => request('POST', path`/release-checks/${id}/cancel`),
 
+  eraseTrace: (traceId: string): Promise<Api.Erased> => request('DELETE', path`/traces/${traceId}`),
+  eraseUser: (userId: string): Promise<Api.Erased> => request('DELETE', path`/users/${userId}`),
+  changeSettings: (body: Api.SettingsChange): Promise<Api.SettingsView> => request('PATCH', '/settings', { body }),
+
   createKey: (body: Api.NewKey): Promise<Api.CreatedKey> => request('POST', '/keys', { body }),
   revokeKey: (id: string): Promise<null> => request('DELETE', path`/keys/${id}`),
 };

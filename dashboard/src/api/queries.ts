@@ -1,7 +1,5 @@
-import { session } from '../app/session.svelte.ts';
 import { type Params, path } from '../lib/url.ts';
-import { request } from './client.ts';
-import { one, type One, paged, type Paged, whole } from './query-options.ts';
+import { one, type One, paged, type Paged, posted, whole } from './query-options.ts';
 import type * as Api from './types.ts';
 
 export const isActive = ({ status }: Api.RunHead): boolean => status === 'queued' || status === 'running';
@@ -13,16 +11,22 @@ export const queries = {
   traces: (filters: Params): Paged<Api.TraceSummary> =>
     paged<Api.TraceSummary>('/traces', filters, Object.keys(filters).length ? undefined : isEmpty),
   metrics: (params: Params): Paged<Api.MetricsRow> => paged('/metrics', { ...params, limit: '6' }),
+  allMetrics: (params: Params): One<Api.MetricsRow[]> => whole('/metrics', params),
+  /** A list, so that a guess at an id is no error. */
+  tracesWithId: (traceId: string): One<Api.TraceSummary[]> => whole('/traces', { traceId }),
   trace: (traceId: string): One<Api.TraceDetail> => one(path`/traces/${traceId}`),
   span: (traceId: string, spanId: string): One<Api.SpanDetail> => one(path`/traces/${traceId}/spans/${spanId}`),
+
+  sessions: (filters: Params): Paged<Api.SessionSummary> => paged('/sessions', filters),
+  session: (id: string): One<Api.SessionSummary> => one(path`/sessions/${id}`),
+  sessionFeedback: (id: string): One<Api.StoredFeedback[]> => whole(path`/sessions/${id}/feedback`),
+  users: (filters: Params): Paged<Api.UserSummary> => paged('/users', filters),
+  user: (id: string): One<Api.UserSummary> => one(path`/users/${id}`),
 
   reviewQueue: (): Paged<Api.ReviewItem> => paged<Api.ReviewItem>('/review', {}, isEmpty),
   reviewCount: (): One<Api.ReviewCount> => ({ ...one<Api.ReviewCount>('/review-count'), refetchInterval: 15_000 }),
   draft: (traceId: string): One<Api.CaseDraft> => one(path`/review/${traceId}/draft`),
-  trial: (traceId: string, body: Api.TrialRequest): One<Api.Trial> => ({
-    queryKey: [session.projectId, 'trial', traceId, body],
-    queryFn: () => request<Api.Trial>('POST', path`/review/${traceId}/trial`, { body }),
-  }),
+  trial: (traceId: string, body: Api.TrialRequest): One<Api.Trial> => posted(path`/review/${traceId}/trial`, body),
 
   datasets: (): One<Api.Dataset[]> => whole('/datasets'),
   dataset: (name: string): One<Api.Dataset> => one(path`/datasets/${name}`),
@@ -44,4 +48,6 @@ export const queries = {
     whole(path`/release-checks/${id}/results`, { caseId }),
 
   keys: (): Paged<Api.KeyInfo> => paged('/keys'),
+  settings: (): One<Api.SettingsView> => one<Api.SettingsView>('/settings', ({ repricing }) => repricing),
+  redactionTrial: (body: Api.RedactionTrial): One<{ text: string }> => posted('/settings/redaction-trial', body),
 };

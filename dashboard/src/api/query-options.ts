@@ -19,6 +19,12 @@ export function one<Data>(path: string, pollWhile?: (data: Data) => boolean): On
   };
 }
 
+/** A question too large for an address. It changes nothing. */
+export function posted<Data>(path: string, body: unknown): One<Data> {
+  const { projectId } = session;
+  return { queryKey: [projectId, path, body], queryFn: () => request<Data>('POST', path, { body, projectId }) };
+}
+
 /** A list that grows a page at a time. */
 export function paged<Item>(path: string, params: Params = {}, pollWhile?: (items: Item[]) => boolean): Paged<Item> {
   const { projectId } = session;

@@ -13,11 +13,14 @@ export type {
   Expectations,
   NotCompletedReason,
   Outcome,
+  Price,
   PromptMessage,
   SuiteSettings,
 } from '../../../server/src/engine/schemas.ts';
 export type { StoredFeedback } from '../../../server/src/feedback/schemas.ts';
+export type { RedactionRules } from '../../../server/src/ingest/redaction/rules.ts';
 export type { Page } from '../../../server/src/lib/paging.ts';
+export type { Erased } from '../../../server/src/privacy/schemas.ts';
 export type { NewPromptVersion, PromptSummary, PromptVersion } from '../../../server/src/prompts/schemas.ts';
 export type {
   Findings,
@@ -49,12 +52,19 @@ export type {
   RunSummary,
   Started,
 } from '../../../server/src/runs/schemas.ts';
+export type { RedactionTrial, SettingsChange, SettingsView } from '../../../server/src/settings/schemas.ts';
 export type {
   MetricsQuery,
   MetricsRow,
+  RangeField,
+  RetrievedDocument,
+  SessionSummary,
   SpanDetail,
+  SpanKind,
   SpanSummary,
   TraceDetail,
   TraceFilters,
   TraceSummary,
+  TreeSpan,
+  UserSummary,
 } from '../../../server/src/traces/schemas.ts';

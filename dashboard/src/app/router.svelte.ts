@@ -5,27 +5,29 @@ interface Place {
   projectId: number | undefined;
   /** The rest of the path, still escaped. */
   path: string;
-  params: Params;
+  /** Every value of each parameter. */
+  params: Record<string, string[]>;
 }
 
 function readHash(): Place {
   const [, projectId, path, query] = /^#?(?:\/projects\/(\d+))?([^?]*)\??(.*)$/.exec(location.hash) ?? [];
+  const given = new URLSearchParams(query);
   return {
     projectId: projectId ? Number(projectId) : undefined,
     path: path || '/',
-    params: Object.fromEntries(new URLSearchParams(query)),
+    params: Object.fromEntries([...given.keys()].map((name) => [name, given.getAll(name)])),
   };
 }
 
 class Router {
   place: Place = $state.raw(readHash());
+  /** One value of each parameter. */
+  readonly params: Record<string, string | undefined> = $derived(
+    Object.fromEntries(Object.entries(this.place.params).map(([name, values]) => [name, values.at(-1)])),
+  );
 
   constructor() {
     addEventListener('hashchange', () => (this.place = readHash()));
-  }
-
-  get params(): Params {
-    return this.place.params;
   }
 
   href(path: string, params: Params = {}, projectId = this.place.projectId): string {
@@ -34,7 +36,7 @@ class Router {
 
   /** This page with some parameters changed. */
   hrefWith(changes: Params): string {
-    return this.href(this.place.path, { ...this.params, ...changes });
+    return this.href(this.place.path, { ...this.place.params, ...changes });
   }
 
   go(href: string): void {

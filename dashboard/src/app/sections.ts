@@ -1,10 +1,15 @@
 import Activity from '@lucide/svelte/icons/activity';
+import CalendarClock from '@lucide/svelte/icons/calendar-clock';
+import CircleDollarSign from '@lucide/svelte/icons/circle-dollar-sign';
 import Database from '@lucide/svelte/icons/database';
+import EyeOff from '@lucide/svelte/icons/eye-off';
 import FlaskConical from '@lucide/svelte/icons/flask-conical';
 import Inbox from '@lucide/svelte/icons/inbox';
 import KeyRound from '@lucide/svelte/icons/key-round';
 import MessageSquareText from '@lucide/svelte/icons/message-square-text';
+import MessagesSquare from '@lucide/svelte/icons/messages-square';
 import ShieldCheck from '@lucide/svelte/icons/shield-check';
+import Users from '@lucide/svelte/icons/users';
 import type { Component } from 'svelte';
 import type { Permission } from '../api/types.ts';
 import type { Icon } from '../ui/types.ts';
@@ -33,6 +38,20 @@ export const NAVIGATION: Record<string, Section[]> = {
       detail: () => import('../traces/TracePage.svelte'),
     },
     { slug: 'review', label: 'Review', icon: Inbox, index: () => import('../review/ReviewPage.svelte') },
+    {
+      slug: 'sessions',
+      label: 'Sessions',
+      icon: MessagesSquare,
+      index: () => import('../activity/SessionsPage.svelte'),
+      detail: () => import('../activity/SessionPage.svelte'),
+    },
+    {
+      slug: 'users',
+      label: 'Users',
+      icon: Users,
+      index: () => import('../activity/UsersPage.svelte'),
+      detail: () => import('../activity/UserPage.svelte'),
+    },
   ],
   Evaluation: [
     {
@@ -71,6 +90,27 @@ export const NAVIGATION: Record<string, Section[]> = {
       icon: KeyRound,
       needs: 'admin',
       index: () => import('../access/KeysPage.svelte'),
+    },
+    {
+      slug: 'prices',
+      label: 'Prices',
+      icon: CircleDollarSign,
+      needs: 'admin',
+      index: () => import('../settings/PricesPage.svelte'),
+    },
+    {
+      slug: 'redaction',
+      label: 'Redaction',
+      icon: EyeOff,
+      needs: 'admin',
+      index: () => import('../settings/RedactionPage.svelte'),
+    },
+    {
+      slug: 'retention',
+      label: 'Retention',
+      icon: CalendarClock,
+      needs: 'admin',
+      index: () => import('../settings/RetentionPage.svelte'),
     },
   ],
 };

@@ -6,6 +6,8 @@ const PREVIEW_CHARS = 300;
 /** The part of an input that tells cases apart: the user's last words, or the variables' values. */
 export function previewOf(input: Json): string {
   const lastTurn = readMessages(input)?.findLast(({ role }) => role === 'user');
-  const values = lastTurn?.parts.map(({ value }) => value) ?? (isJsonObject(input) ? Object.values(input) : [input]);
+  const values =
+    lastTurn?.parts.map((part) => (part.kind === 'image' ? '(image)' : part.value)) ??
+    (isJsonObject(input) ? Object.values(input) : [input]);
   return values.map(asText).join(' · ').slice(0, PREVIEW_CHARS);
 }

@@ -14,7 +14,7 @@
   .bubble {
     display: grid;
     grid-template-columns: minmax(0, 1fr);
-    gap: var(--space-1);
+    gap: 0.375rem;
     padding: 0.625rem var(--space-3);
     border: var(--border);
     border-radius: var(--radius-md);

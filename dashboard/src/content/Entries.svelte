@@ -1,16 +1,22 @@
 <!-- @component An object key by key, so that long text in it reads as text and not as an escaped string. -->
 <script lang="ts">
   import type { JsonObject } from '../lib/json.ts';
+  import Conversation from './Conversation.svelte';
+  import { readMessages } from './messages.ts';
   import Value from './Value.svelte';
 
-  let { object, lines = 8 }: { object: JsonObject; lines?: number } = $props();
+  /** A `table` puts each key beside its value, for many short ones. */
+  let { object, lines = 8, table = false }: { object: JsonObject; lines?: number; table?: boolean } = $props();
 </script>
 
-<dl class="stack tight">
+<dl class={table ? 'table' : 'stack tight'}>
   {#each Object.entries(object) as [key, value] (key)}
+    {const messages = $derived(table ? undefined : readMessages(value))}
     <div>
-      <dt class="muted truncate" dir="auto">{key}</dt>
-      <dd><Value {value} {lines} /></dd>
+      <dt class="muted"><bdi>{key}</bdi></dt>
+      <dd>
+        {#if messages}<Conversation {messages} />{:else}<Value {value} {lines} />{/if}
+      </dd>
     </div>
   {/each}
 </dl>
@@ -19,5 +25,23 @@
   dt {
     font-family: var(--font-mono);
     font-size: var(--text-xs);
+    overflow-wrap: anywhere;
+  }
+  .table {
+    font-size: var(--text-sm);
+  }
+  .table div {
+    padding-block: 0.3rem;
+  }
+  .table div + div {
+    border-top: var(--border);
+  }
+  @media (width >= 48rem) {
+    .table div {
+      display: grid;
+      grid-template-columns: minmax(0, 1fr) minmax(0, 1fr);
+      align-items: baseline;
+      gap: var(--space-3);
+    }
   }
 </style>

@@ -1,32 +1,38 @@
 <!-- @component Text that came from a user or a model. It is clamped, and never read as markup. -->
 <script lang="ts">
+  import { tokenise } from './tokens.ts';
+
   // Laying out megabytes takes seconds, so the clamped view holds only the start.
   const CLAMPED_CHARS = 6000;
-  const REDACTED = /(\[[a-z_-]+:[\da-z]{12}\])/;
+  const HALF_PAIR = /[\ud800-\udbff]$/;
 
-  let { text, code = false, lines = 14 }: { text: string; code?: boolean; lines?: number } = $props();
+  let { text, json = false, lines = 14 }: { text: string; json?: boolean; lines?: number } = $props();
   let expanded = $state(false);
   let frameHeight = $state(0);
   let textHeight = $state(0);
 
-  const shown = $derived(expanded ? text : text.slice(0, CLAMPED_CHARS));
+  const shown = $derived(expanded ? text : text.slice(0, CLAMPED_CHARS).replace(HALF_PAIR, ''));
   const clamped = $derived(!expanded && (text.length > CLAMPED_CHARS || textHeight > frameHeight + 1));
 </script>
 
 <div>
   <div
-    class={['frame', { code, clamped }]}
+    class={['frame', { json, clamped }]}
     style:max-height={expanded ? undefined : `${lines}lh`}
     bind:offsetHeight={frameHeight}
   >
-    <div class={['text', { muted: !text }]} dir={code ? 'ltr' : 'auto'} bind:offsetHeight={textHeight}>
-      {#each (shown || '(empty)').split(REDACTED) as part, index (index)}
-        {#if index % 2}<mark title="Redacted before it was stored">{part}</mark>{:else}{part}{/if}
+    <div class={['text', { muted: !text }]} dir={json ? 'ltr' : 'auto'} bind:offsetHeight={textHeight}>
+      {#each tokenise(shown || '(empty)', json) as { kind, text: part }, index (index)}
+        {#if kind === 'redacted'}<mark title="Redacted before it was stored">{part}</mark>{:else if kind}<span
+            class={kind}
+          >
+            {part}
+          </span>{:else}{part}{/if}
       {/each}
     </div>
   </div>
   {#if clamped || expanded}
-    <button type="button" aria-expanded={expanded} onclick={() => (expanded = !expanded)}>
+    <button class="text-button" type="button" aria-expanded={expanded} onclick={() => (expanded = !expanded)}>
       {expanded ? 'Show less' : 'Show all'}
     </button>
   {/if}
@@ -46,12 +52,23 @@
   .text[dir='auto'] {
     unicode-bidi: plaintext;
   }
-  .code .text {
+  .json .text {
     text-indent: 4ch hanging each-line;
   }
-  .code {
+  .json {
     font-family: var(--font-mono);
     font-size: var(--text-sm);
+  }
+  .key {
+    color: var(--color-info);
+  }
+  .literal {
+    color: var(--color-warning);
+  }
+  /* Keeps right-to-left text from moving the punctuation around it. */
+  .key,
+  .string {
+    unicode-bidi: isolate;
   }
   mark {
     padding: 0.1em 0.25em;
@@ -64,8 +81,5 @@
   }
   button {
     margin-top: var(--space-1);
-    color: var(--color-accent-text);
-    font-size: var(--text-xs);
-    font-weight: var(--weight-strong);
   }
 </style>

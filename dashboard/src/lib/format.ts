@@ -43,6 +43,11 @@ export function formatCost(costUsd: number | null): string {
   return costUsd < 0.001 ? sixPlaces(costUsd) : fourPlaces(costUsd);
 }
 
+/** A sum that leaves out unpriced calls is a lower bound. */
+export function formatTotalCost({ costUsd, unpricedCalls }: { costUsd: number | null; unpricedCalls: number }): string {
+  return `${costUsd !== null && unpricedCalls ? 'Over ' : ''}${formatCost(costUsd)}`;
+}
+
 export function unpricedNote(costUsd: number | null, unpricedCalls: number): string | undefined {
   if (!unpricedCalls) return undefined;
   return `${costUsd === null ? '' : 'Leaves out '}${plural(unpricedCalls, 'unpriced call')}`;
@@ -50,6 +55,7 @@ export function unpricedNote(costUsd: number | null, unpricedCalls: number): str
 
 export function formatDuration(ms: number | null): string {
   if (ms === null) return UNKNOWN;
+  if (ms > 0 && ms < 0.05) return '<0.1 ms';
   if (ms < 999.5) return `${ms < 10 ? oneDecimal(ms) : Math.round(ms)} ms`;
   return ms < 120_000 ? `${oneDecimal(ms / 1000)} s` : `${oneDecimal(ms / 60_000)} min`;
 }

@@ -1,6 +1,6 @@
 import { isJsonObject, type Json, type JsonObject, parseJson, stringifyJson } from '../../../server/src/lib/json.ts';
 
-export { asText, isJsonObject, parseJson, stringifyJson, tryParseJson } from '../../../server/src/lib/json.ts';
+export { asText, isJsonObject, mapJson, parseJson, stringifyJson, tryParseJson } from '../../../server/src/lib/json.ts';
 export type { Json, JsonObject };
 
 /** The text of a JSON field in a form. Null is an empty field. */

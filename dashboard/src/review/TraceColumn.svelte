@@ -26,8 +26,8 @@
   <Loaded {query}>
     {#snippet children(trace)}
       <Pane>
-        <Feedback events={trace.feedback} />
-        <Exchange recorded={trace} />
+        <Feedback events={trace.feedback} {trace} />
+        <Exchange {trace} />
       </Pane>
     {/snippet}
   </Loaded>

@@ -3,26 +3,18 @@
   import CircleCheck from '@lucide/svelte/icons/circle-check';
   import CircleDashed from '@lucide/svelte/icons/circle-dashed';
   import { createQuery, keepPreviousData } from '@tanstack/svelte-query';
-  import { untrack } from 'svelte';
   import { queries } from '../api/queries.ts';
   import type { Expectations } from '../api/types.ts';
   import Checks from '../content/Checks.svelte';
+  import { createSettled } from '../lib/settled.svelte.ts';
   import Notice from '../ui/Notice.svelte';
   import Problem from '../ui/Problem.svelte';
 
-  const TYPING_PAUSE_MS = 200;
-
   let { traceId, dataset, expect }: { traceId: string; dataset: string; expect: Expectations } = $props();
-  let settled = $state.raw(untrack(() => expect));
 
-  $effect(() => {
-    const typed = expect;
-    const timer = setTimeout(() => (settled = typed), TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
-  });
-
+  const settled = createSettled(() => expect);
   const trial = createQuery(() => ({
-    ...queries.trial(traceId, { dataset, expect: settled }),
+    ...queries.trial(traceId, { dataset, expect: settled.current }),
     enabled: !!dataset,
     placeholderData: keepPreviousData,
   }));
@@ -36,11 +28,11 @@
       <strong>Catches this answer.</strong>
       <Checks checks={trial.data.checks.filter(({ passed }) => !passed)} />
     </Notice>
-  {:else if settled.rubric}
+  {:else if settled.current.rubric}
     <Notice tone="info">
       <strong>Only the rubric could catch this answer.</strong> It is not tried here, since that takes a model call.
     </Notice>
-  {:else if trial.data && Object.keys(settled).length}
+  {:else if trial.data && Object.keys(settled.current).length}
     <Notice tone="warning">
       <strong>This answer still passes.</strong> As it stands, the case would not catch the same mistake again.
     </Notice>

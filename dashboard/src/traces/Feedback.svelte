@@ -6,7 +6,9 @@
   import RefreshCw from '@lucide/svelte/icons/refresh-cw';
   import ThumbsDown from '@lucide/svelte/icons/thumbs-down';
   import ThumbsUp from '@lucide/svelte/icons/thumbs-up';
-  import type { StoredFeedback } from '../api/types.ts';
+  import type { StoredFeedback, TraceDetail } from '../api/types.ts';
+  import { links } from '../app/links.ts';
+  import Entries from '../content/Entries.svelte';
   import Text from '../content/Text.svelte';
   import Value from '../content/Value.svelte';
   import { formatRate } from '../lib/format.ts';
@@ -15,7 +17,8 @@
   import Time from '../ui/Time.svelte';
   import type { Look } from '../ui/types.ts';
 
-  let { events }: { events: StoredFeedback[] } = $props();
+  /** With `trace`, feedback on one span links to it. */
+  let { events, trace }: { events: StoredFeedback[]; trace?: TraceDetail } = $props();
 
   function lookOf({ kind, name, value, changedCharRatio }: StoredFeedback): Look {
     switch (kind) {
@@ -57,6 +60,13 @@
         {#if event.comment}<Text text={event.comment} lines={5} />{/if}
         {#if event.editedOutput !== null}<Value value={event.editedOutput} lines={5} />{/if}
       </div>
+      {#if trace && event.spanId}
+        {const span = $derived(trace.spans.find(({ spanId }) => spanId === event.spanId))}
+        <p class="muted">
+          On the span <a href={links.trace(trace.traceId, event.spanId)}><bdi>{span?.name ?? event.spanId}</bdi></a>
+        </p>
+      {/if}
+      {#if event.metadata}<Entries object={event.metadata} lines={2} table />{/if}
     </Notice>
   {/each}
 </div>

@@ -16,10 +16,19 @@
     ({ key } = await commands.createKey({ name: 'First trace', scope: 'ingest' }));
   });
 
+  const bearer = $derived(`Bearer ${key ?? '$GOLDTRACE_API_KEY'}`);
+  const variables = $derived(
+    [
+      `export OTEL_EXPORTER_OTLP_ENDPOINT=${new URL('.', location.href).href.slice(0, -1)}`,
+      // The list is URL-encoded, and some exporters refuse a bare space.
+      `export OTEL_EXPORTER_OTLP_HEADERS="Authorization=${bearer.replace(' ', '%20')}"`,
+    ].join('\n'),
+  );
+
   const curl = (route: string, body: string): string =>
     [
       `curl ${new URL(`api/${route}`, location.href).href}`,
-      `-H "Authorization: Bearer ${key ?? '$GOLDTRACE_API_KEY'}"`,
+      `-H "Authorization: ${bearer}"`,
       `-H 'Content-Type: application/json'`,
       `-d '${body}'`,
     ].join(' \\\n  ');
@@ -50,6 +59,8 @@
   {/snippet}
   <Problem message={createKey.error?.message} />
   <Copyable text={snippet} label="Copy the commands" />
+  <p>An app that has OpenTelemetry needs only these two variables, with an exporter that uses HTTP.</p>
+  <Copyable text={variables} label="Copy the variables" />
   <p class="note">
     {#if key}
       Keep this ingest key for your app. It will not be shown again.

@@ -1,8 +1,8 @@
 <script lang="ts">
-  import { createInfiniteQuery } from '@tanstack/svelte-query';
+  import { createInfiniteQuery, keepPreviousData } from '@tanstack/svelte-query';
   import { queries } from '../api/queries.ts';
-  import type { MetricsQuery } from '../api/types.ts';
   import { router } from '../app/router.svelte.ts';
+  import { GROUPS, LABELS } from '../filters/filters.ts';
   import { formatCost, formatCount, formatDuration, formatRate, plural } from '../lib/format.ts';
   import type { Params } from '../lib/url.ts';
   import Card from '../ui/Card.svelte';
@@ -10,29 +10,23 @@
   import Meter from '../ui/Meter.svelte';
   import Table from '../ui/Table.svelte';
   import Tabs from '../ui/Tabs.svelte';
-  import { FILTER_LABELS } from './filters.ts';
 
-  const GROUPS = [
-    { value: '', label: FILTER_LABELS.promptVersion },
-    { value: 'feature', label: FILTER_LABELS.feature },
-    { value: 'model', label: FILTER_LABELS.model },
-  ];
+  const TABS = GROUPS.map((group, index) => ({ value: index ? group : '', label: LABELS[group] }));
 
   let { filters }: { filters: Params } = $props();
 
-  const groupBy: MetricsQuery['groupBy'] = $derived(
-    router.params.by === 'feature' || router.params.by === 'model' ? router.params.by : 'promptVersion',
-  );
-  // The links below set these filters. The panel ignores them, so the comparison stays whole after a click.
-  const metrics = createInfiniteQuery(() =>
-    queries.metrics({ ...filters, [groupBy]: undefined, thumb: undefined, error: undefined, groupBy }),
-  );
+  const groupBy = $derived(GROUPS.find((group) => group === router.params.by) ?? GROUPS[0]);
+  const metrics = createInfiniteQuery(() => ({
+    ...queries.metrics({ ...filters, groupBy }),
+    placeholderData: keepPreviousData,
+  }));
 </script>
 
 {#snippet count(value: number, key: string | null, { thumb, error }: { thumb?: 'up' | 'down'; error?: 'true' })}
-  {#if key !== null && value}
+  <!-- No filter asks for both thumbs at once. -->
+  {#if key !== null && value && (!thumb || thumb === (filters.thumb ?? thumb))}
     <a
-      href={router.hrefWith({ [groupBy]: key, thumb, error })}
+      href={router.hrefWith({ [groupBy]: key, thumb: thumb ?? filters.thumb, error: error ?? filters.error })}
       aria-label="{plural(value, 'trace')} of {key}{thumb ? ` with thumbs ${thumb}` : error ? ' with an error' : ''}"
     >
       {formatCount(value)}
@@ -43,20 +37,20 @@
 {/snippet}
 
 <Card title="Totals" flush>
-  {#snippet actions()}<Tabs label="Group by" param="by" options={GROUPS} />{/snippet}
+  {#snippet actions()}<Tabs label="Group by" param="by" options={TABS} />{/snippet}
   <List query={metrics}>
     {#snippet children(rows)}
       {const anyUnpriced = $derived(rows.some((row) => row.unpricedCalls))}
       <Table label="Metrics">
         {#snippet head()}
-          <th>{FILTER_LABELS[groupBy]}</th><th class="number">Traces</th><th class="number">Thumbs down</th>
+          <th>{LABELS[groupBy]}</th><th class="number">Traces</th><th class="number">Thumbs down</th>
           <th>Rate</th><th class="number">Thumbs up</th><th class="number">Errors</th>
           <th class="number">Latency p50</th><th class="number">p95</th><th class="number">Cost</th>
           {#if anyUnpriced}<th class="number" title="Calls that the cost leaves out">Unpriced calls</th>{/if}
         {/snippet}
         {#each rows as row (row.key)}
           {const rate = $derived(row.thumbsDown / row.traces)}
-          <tr aria-current={row.key === filters[groupBy]}>
+          <tr>
             <td class="main">
               <strong class={['truncate', { muted: row.key === null }]} dir="auto">{row.key ?? 'Not set'}</strong>
             </td>
@@ -84,9 +78,6 @@
 </Card>
 
 <style>
-  tr[aria-current='true'] {
-    background: var(--color-accent-soft);
-  }
   a {
     color: var(--color-accent-text);
     font-weight: var(--weight-medium);

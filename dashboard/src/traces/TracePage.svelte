@@ -1,36 +1,38 @@
 <script lang="ts">
+  import MessagesSquare from '@lucide/svelte/icons/messages-square';
   import Star from '@lucide/svelte/icons/star';
   import { createQuery } from '@tanstack/svelte-query';
+  import { commands } from '../api/commands.ts';
   import { queries } from '../api/queries.ts';
   import { links } from '../app/links.ts';
-  import { router } from '../app/router.svelte.ts';
-  import Entries from '../content/Entries.svelte';
-  import type { JsonObject } from '../lib/json.ts';
   import PromoteForm from '../review/PromoteForm.svelte';
-  import Card from '../ui/Card.svelte';
+  import Button from '../ui/Button.svelte';
   import Dialog from '../ui/Dialog.svelte';
   import Facts from '../ui/Facts.svelte';
   import Loaded from '../ui/Loaded.svelte';
   import Opener from '../ui/Opener.svelte';
   import Page from '../ui/Page.svelte';
-  import Exchange from './Exchange.svelte';
-  import { detailsOf, figuresOf } from './facts.ts';
-  import Feedback from './Feedback.svelte';
-  import SpanSheet from './SpanSheet.svelte';
-  import SpanTree from './SpanTree.svelte';
+  import Erase from './Erase.svelte';
+  import { figuresOf } from './facts.ts';
+  import TraceView from './TraceView.svelte';
 
   let { id }: { id: string } = $props();
 
   const query = createQuery(() => queries.trace(id));
 </script>
 
-{#snippet entries(title: string, object: JsonObject | null)}
-  {#if object && Object.keys(object).length}<Card {title}><Entries {object} /></Card>{/if}
-{/snippet}
-
 <Page title={query.data?.feature ?? query.data?.name ?? 'Trace'} parent={{ label: 'Traces', href: links.traces() }}>
   {#snippet actions()}
     {#if query.data}
+      {const { sessionId } = $derived(query.data)}
+      <Erase noun="trace" erase={() => commands.eraseTrace(id)} next={links.traces()}>
+        This deletes the trace with all its spans and its feedback{sessionId ? ', and the scores of its session' : ''}.
+      </Erase>
+      {#if sessionId}
+        <span class="wide-only">
+          <Button icon={MessagesSquare} href={links.session(sessionId)}>Open session</Button>
+        </span>
+      {/if}
       <Opener label="Promote to a case" icon={Star} variant="primary" needs="edit">
         {#snippet dialog(onclose)}
           <Dialog title="Promote to a case" variant="sheet" {onclose}>
@@ -44,45 +46,7 @@
   <Loaded {query}>
     {#snippet children(trace)}
       <Facts variant="figures" facts={figuresOf(trace)} />
-      <div class="layout">
-        <div class="stack">
-          <Card title="Conversation"><Exchange recorded={trace} /></Card>
-          <Card title="Spans" flush><SpanTree spans={trace.spans} /></Card>
-        </div>
-        <div class="stack">
-          <Card title="Feedback">
-            {#if trace.feedback.length}
-              <Feedback events={trace.feedback} />
-            {:else}
-              <p class="note">None yet. Your app can send it with this trace's id.</p>
-            {/if}
-          </Card>
-          <Card title="Details"><Facts facts={detailsOf(trace)} /></Card>
-          {@render entries('Variables', trace.variables)}
-          {@render entries('Metadata', trace.metadata)}
-        </div>
-      </div>
+      <TraceView {trace} />
     {/snippet}
   </Loaded>
 </Page>
-
-{#if router.params.span}
-  <SpanSheet
-    traceId={id}
-    spanId={router.params.span}
-    onclose={() => router.replace(router.hrefWith({ span: undefined }))}
-  />
-{/if}
-
-<style>
-  .layout {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr) 23rem;
-    gap: var(--space-4);
-  }
-  @media (width < 72rem) {
-    .layout {
-      grid-template-columns: minmax(0, 1fr);
-    }
-  }
-</style>

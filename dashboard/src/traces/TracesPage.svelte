@@ -1,24 +1,23 @@
 <script lang="ts">
-  import SearchX from '@lucide/svelte/icons/search-x';
-  import { createInfiniteQuery } from '@tanstack/svelte-query';
+  import Download from '@lucide/svelte/icons/download';
+  import { createInfiniteQuery, keepPreviousData } from '@tanstack/svelte-query';
   import { queries } from '../api/queries.ts';
-  import { links } from '../app/links.ts';
   import { router } from '../app/router.svelte.ts';
-  import Button from '../ui/Button.svelte';
-  import Card from '../ui/Card.svelte';
-  import Empty from '../ui/Empty.svelte';
-  import List from '../ui/List.svelte';
+  import FilterBar from '../filters/FilterBar.svelte';
+  import { readFilters } from '../filters/filters.ts';
   import Loaded from '../ui/Loaded.svelte';
+  import Opener from '../ui/Opener.svelte';
   import Page from '../ui/Page.svelte';
-  import FilterBar from './FilterBar.svelte';
-  import { readFilters } from './filters.ts';
+  import ExportDialog from './ExportDialog.svelte';
   import FirstTrace from './FirstTrace.svelte';
   import MetricsPanel from './MetricsPanel.svelte';
-  import TraceTable from './TraceTable.svelte';
+  import TraceList from './TraceList.svelte';
 
-  const filters = $derived(readFilters(router.params));
+  const filters = $derived(readFilters(router.place.params));
   const filtered = $derived(Object.keys(filters).length > 0);
-  const traces = createInfiniteQuery(() => queries.traces(filters));
+  const traces = createInfiniteQuery(() => ({ ...queries.traces(filters), placeholderData: keepPreviousData }));
+  const none = $derived(traces.data?.length === 0);
+  const unused = $derived(!filtered && none && !traces.isPlaceholderData);
 
   // The panels wait for the first reply, so that they do not flash up in a project that has no traces.
   let answered = $state(false);
@@ -27,24 +26,21 @@
   });
 </script>
 
-<Page title="Traces" lead="Every model call that your app reported, newest first.">
+<Page title="Traces" lead="Every request that your app reported, newest first.">
+  {#snippet actions()}
+    {#if traces.data?.length}
+      <Opener label="Export" icon={Download}>
+        {#snippet dialog(onclose)}<ExportDialog {filters} {onclose} />{/snippet}
+      </Opener>
+    {/if}
+  {/snippet}
   {#if !filtered && !answered}
     <Loaded query={traces}><span></span></Loaded>
-  {:else if !filtered && traces.data?.length === 0}
+  {:else if unused}
     <FirstTrace />
   {:else}
     <FilterBar {filters} />
-    <MetricsPanel {filters} />
-    <Card flush>
-      <List query={traces}>
-        {#snippet children(items)}<TraceTable traces={items} />{/snippet}
-        {#snippet empty()}
-          <Empty icon={SearchX} title="No trace matches">
-            Filters match whole values exactly. Remove one, or clear them all.
-            {#snippet action()}<Button href={links.traces()}>Clear filters</Button>{/snippet}
-          </Empty>
-        {/snippet}
-      </List>
-    </Card>
+    {#if !none && !traces.error}<MetricsPanel {filters} />{/if}
+    <TraceList query={traces} />
   {/if}
 </Page>

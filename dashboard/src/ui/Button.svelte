@@ -3,16 +3,17 @@
   import type { Icon } from './types.ts';
 
   interface Props extends HTMLButtonAttributes {
-    variant?: 'primary' | 'secondary' | 'ghost';
+    variant?: 'primary' | 'secondary' | 'ghost' | 'danger';
     icon?: Icon;
     /** Names a button that shows only its icon. */
     label?: string;
     href?: string;
+    download?: boolean;
     /** The key that does the same. */
     shortcut?: string;
   }
 
-  let { variant = 'secondary', icon: Glyph, label, href, shortcut, children, ...rest }: Props = $props();
+  let { variant = 'secondary', icon: Glyph, label, href, download, shortcut, children, ...rest }: Props = $props();
 </script>
 
 {#snippet content()}
@@ -22,7 +23,15 @@
 {/snippet}
 
 {#if href}
-  <a class={['button', variant, { square: label }]} {href} aria-label={label} title={label}>{@render content()}</a>
+  <a
+    class={['button', variant, { square: label }]}
+    {href}
+    download={download ? '' : undefined}
+    aria-label={label}
+    title={label}
+  >
+    {@render content()}
+  </a>
 {:else}
   <button class={['button', variant, { square: label }]} type="button" aria-label={label} title={label} {...rest}>
     {@render content()}
@@ -63,6 +72,11 @@
     background: var(--color-surface);
     box-shadow: var(--shadow-control);
     color: var(--color-text);
+  }
+  .danger {
+    background: var(--color-danger);
+    color: var(--color-text-inverse);
+    font-weight: var(--weight-strong);
   }
   .ghost {
     color: var(--color-text-muted);

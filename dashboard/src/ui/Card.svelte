@@ -17,7 +17,7 @@
   {#if title}
     <header class="row apart">
       <div>
-        <h2>{title}</h2>
+        <h2 dir="auto">{title}</h2>
         {#if note}<p class="note">{note}</p>{/if}
       </div>
       {@render actions?.()}
@@ -37,6 +37,12 @@
   header {
     padding: var(--space-3) var(--space-4);
     border-bottom: var(--border);
+  }
+  header > div {
+    min-width: 0;
+  }
+  h2 {
+    text-align: left;
   }
   .padded {
     padding: var(--space-4);

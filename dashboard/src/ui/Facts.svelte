@@ -2,17 +2,19 @@
   import { UNKNOWN } from '../lib/format.ts';
   import type { Fact } from './types.ts';
 
-  /** `figures` is a strip of headline numbers, and `list` a column of details. */
-  let { facts, variant = 'list' }: { facts: Fact[]; variant?: 'list' | 'figures' } = $props();
+  /** `figures` is a strip of headline numbers, `inline` a quieter one, and `list` a column of details. */
+  let { facts, variant = 'list' }: { facts: Fact[]; variant?: 'list' | 'figures' | 'inline' } = $props();
 </script>
 
 <dl class={variant}>
-  {#each facts.filter(({ value }) => value != null) as { label, value, href, note } (label)}
+  {#each facts.filter(({ value }) => value != null) as { label, value, href, note, noteHref }, index (index)}
     <div>
       <dt>{label}</dt>
       <dd class={{ muted: value === UNKNOWN }}>
         {#if href}<a {href} dir="auto">{value}</a>{:else}<bdi>{value}</bdi>{/if}
-        {#if note}<small>{note}</small>{/if}
+        {#if note}<small>
+            {#if noteHref}<a href={noteHref}>{note}</a>{:else}{note}{/if}
+          </small>{/if}
       </dd>
     </div>
   {/each}
@@ -42,6 +44,14 @@
     grid-template-columns: 7rem minmax(0, 1fr);
     gap: var(--space-2);
   }
+  .inline {
+    display: grid;
+    grid-template-columns: repeat(auto-fill, minmax(7rem, 1fr));
+    gap: var(--space-2) var(--space-3);
+  }
+  .inline dd {
+    font-weight: var(--weight-strong);
+  }
   .figures {
     display: flex;
     flex-wrap: wrap;
@@ -56,7 +66,7 @@
     padding: var(--space-3) var(--space-4);
     background: var(--color-surface);
   }
-  .figures dt {
+  :is(.figures, .inline) dt {
     font-size: var(--text-xs);
     font-weight: var(--weight-medium);
   }

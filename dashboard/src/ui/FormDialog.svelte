@@ -8,11 +8,13 @@
   interface Props extends DialogProps {
     submitLabel: string;
     disabled?: boolean;
+    /** What it does cannot be undone. */
+    destructive?: boolean;
     /** The dialog closes once this resolves, and shows the message of what it throws. */
     submit: () => Promise<unknown>;
   }
 
-  let { submitLabel, disabled = false, submit, onclose, children, ...dialog }: Props = $props();
+  let { submitLabel, disabled = false, destructive = false, submit, onclose, children, ...dialog }: Props = $props();
 
   const action = createAction(async () => {
     await submit();
@@ -33,7 +35,9 @@
         <Problem message={action.error?.message} />
         <div class="row">
           <Button onclick={onclose}>Cancel</Button>
-          <Button type="submit" variant="primary" disabled={disabled || action.isPending}>{submitLabel}</Button>
+          <Button type="submit" variant={destructive ? 'danger' : 'primary'} disabled={disabled || action.isPending}>
+            {submitLabel}
+          </Button>
         </div>
       {/snippet}
     </Pane>

@@ -21,6 +21,8 @@
     max-width: 100%;
     height: var(--control-height);
     padding: 3px;
+    overflow-x: auto;
+    scrollbar-width: none;
     border-radius: var(--radius-md);
     background: var(--color-hover);
   }
@@ -44,5 +46,10 @@
       0 0 0 1px var(--color-border),
       var(--shadow-control);
     color: var(--color-text);
+  }
+  @media (width < 48rem) {
+    a {
+      padding-inline: 0.4rem;
+    }
   }
 </style>

@@ -21,6 +21,7 @@ export interface Fact {
   value: string | null | undefined;
   href?: string;
   note?: string;
+  noteHref?: string;
 }
 
 export interface QueryState<Data> {
