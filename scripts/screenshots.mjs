@@ -37,5 +37,15 @@ await page.getByRole('link', { name: /v2-shorter/ }).click();
 await page.getByText('Dev cases that moved').waitFor();
 await take('release-check');
 
+await open('Sessions');
+await page.getByRole('link', { name: 'chat-3' }).click();
+await page.getByText('A refund reaches your card').waitFor();
+await take('session');
+
+await page.getByTitle('Open the trace').first().click();
+await page.getByRole('treeitem', { name: 'tokens' }).last().click();
+await page.getByRole('group', { name: 'Call of look_up_order' }).waitFor();
+await take('trace');
+
 await browser.close();
 demo.kill();

@@ -13,11 +13,15 @@ test('the demo tells its story with no key, and its project can be opened afterw
   expect(stdout).toMatch(/scripted[^]*v2-shorter against v1.*\n +Blocked[^]*v3-fixed against v1.*\n +Passed/);
 
   const { api } = await freshInstallation.serve();
-  const [v1, v2] = await api.all('/api/metrics');
+  const [v1, v2] = await api.all('/api/metrics?feature=ticket-summary');
   expect(v2.thumbsDown).toBeGreaterThan(5 * v1.thumbsDown);
   expect(await api.all('/api/metrics?groupBy=model')).toMatchObject([{ key: 'scripted-summariser' }]);
   expect((await api.all('/api/datasets/support-tickets/cases')).some(({ sourceTraceId }) => sourceTraceId)).toBe(true);
   expect((await api.all('/api/release-checks')).map((check) => check.verdict)).toEqual(['pass', 'block']);
+
+  const [{ traceId }] = await api.all('/api/traces?sessionId=chat-2');
+  const { spans } = await api.get(`/api/traces/${traceId}`);
+  expect(spans.map(({ kind }) => kind)).toEqual(['agent', 'retrieval', 'llm', 'tool', 'llm']);
 });
 
 test("--model runs it on the user's provider, and reports what really happened", async ({

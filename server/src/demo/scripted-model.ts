@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sha256 } from '../lib/hashes.ts';
+import { ASSISTANT_PROMPT } from './assistant.ts';
 import { BOTH_FIELDS } from './summariser.ts';
 import { LONG_MIXED_TICKETS, TICKETS } from './tickets.ts';
 
@@ -16,7 +17,7 @@ const MISFILES = 0.02;
 
 interface ChatBody {
   model: string;
-  messages: { content: string }[];
+  messages: { role: string; content: string }[];
 }
 
 /** `luck` is from 0 to 1. */
@@ -27,6 +28,20 @@ function summarise(instructions: string, text: string, luck: number): object {
   if (!instructions.includes(BOTH_FIELDS) && LONG_MIXED_TICKETS.includes(ticket) && luck < DROPS_CATEGORY)
     return { summary };
   return { summary, category: luck > 1 - MISFILES ? (category === 'account' ? 'billing' : 'account') : category };
+}
+
+/** Looks up an order that is named, tells what the tool said, or else repeats the first article. */
+function assist(instructions: string, text: string, fromTool: boolean): object {
+  if (fromTool) {
+    const { error, status, hub, daysLeft } = JSON.parse(text) as Record<string, string | undefined>;
+    return {
+      content: error ? `Sorry. ${error}` : `It is ${status} at our ${hub} hub, and arrives in ${daysLeft} days.`,
+    };
+  }
+  const [orderId] = /DH-\d+/.exec(text) ?? [];
+  if (!orderId) return { content: instructions.split('\n')[1] };
+  const called = { name: 'look_up_order', arguments: JSON.stringify({ orderId }) };
+  return { content: null, tool_calls: [{ id: `call-${orderId}`, type: 'function', function: called }] };
 }
 
 function judge(question: string): object {
@@ -48,16 +63,24 @@ export async function startScriptedModel(): Promise<{ url: string; close(): void
     timesAsked.set(instructions + text, times);
     const luck = parseInt(sha256(`${times}${instructions}${text}`).slice(0, 4), 16) / 2 ** 16;
 
-    const content = JSON.stringify(model === SCRIPTED_JUDGE ? judge(text) : summarise(instructions, text, luck));
+    const reply = instructions.startsWith(ASSISTANT_PROMPT)
+      ? assist(instructions, text, messages.at(-1)?.role === 'tool')
+      : { content: JSON.stringify(model === SCRIPTED_JUDGE ? judge(text) : summarise(instructions, text, luck)) };
     if (model !== SCRIPTED_JUDGE) await sleep(10 + text.length / 10 + luck * 20);
     return {
       id: 'scripted',
       object: 'chat.completion',
       model,
-      choices: [{ index: 0, finish_reason: 'stop', message: { role: 'assistant', content } }],
+      choices: [
+        {
+          index: 0,
+          finish_reason: 'tool_calls' in reply ? 'tool_calls' : 'stop',
+          message: { role: 'assistant', ...reply },
+        },
+      ],
       usage: {
-        prompt_tokens: Math.ceil((instructions + text).length / 4),
-        completion_tokens: Math.ceil(content.length / 4),
+        prompt_tokens: Math.ceil(messages.map(({ content }) => content).join('').length / 4),
+        completion_tokens: Math.ceil(JSON.stringify(reply).length / 4),
       },
     };
   }

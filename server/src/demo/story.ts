@@ -12,7 +12,9 @@ import type { Page } from '../lib/paging.ts';
 import { plural } from '../lib/text.ts';
 import type { ReleaseCheck } from '../releases/schemas.ts';
 import type { RunReport, Started } from '../runs/schemas.ts';
-import type { MetricsRow } from '../traces/schemas.ts';
+import type { MetricsRow, SessionSummary } from '../traces/schemas.ts';
+import { holdChats } from './assistant.ts';
+import { SCRIPTED_MODEL } from './scripted-model.ts';
 import { FEATURE, type Handled, handleTicket, OUTPUT_SCHEMA, PROMPTS, type Version } from './summariser.ts';
 import { LONG_MIXED_TICKETS, ORDINARY_TICKETS, type Ticket, TICKETS } from './tickets.ts';
 
@@ -37,6 +39,11 @@ const expectationsOf = ({ category }: Ticket): Expectations => ({
 // Chosen here, so that this small set has enough held-out cases to show totals. By default a hash chooses.
 const splitOf = (position: number): string => (position % 2 ? 'held-out' : 'dev');
 
+async function deliver(goldtrace: Goldtrace): Promise<void> {
+  const { ok, errors } = await goldtrace.flush();
+  if (!ok) throw new AppError('unavailable', `The SDK could not deliver: ${errors[0]?.message}`);
+}
+
 async function serveTraffic({ api, ...provider }: Stage, goldtrace: Goldtrace, version: Version): Promise<Handled[]> {
   // A stride with no factor in common with the list's length mixes long tickets among short ones.
   const tickets = Array.from(
@@ -46,8 +53,7 @@ async function serveTraffic({ api, ...provider }: Stage, goldtrace: Goldtrace, v
   const handled = await pLimit(8).map(tickets, (ticket, turn) =>
     handleTicket({ goldtrace, ...provider }, version, ticket, turn),
   );
-  const { ok, errors } = await goldtrace.flush();
-  if (!ok) throw new AppError('unavailable', `The SDK could not deliver: ${errors[0]?.message}`);
+  await deliver(goldtrace);
 
   const [row] = (await api.call<Page<MetricsRow>>('GET', `/api/metrics?promptVersion=${version}`)).items;
   if (row)
@@ -116,6 +122,14 @@ async function checkRelease({ api }: Stage, candidate: Version): Promise<void> {
   say(describeReleaseCheck(await api.wait<ReleaseCheck>(`/api/release-checks/${id}`)));
 }
 
+async function serveChats({ api, ...provider }: Stage, goldtrace: Goldtrace): Promise<void> {
+  await holdChats({ goldtrace, ...provider });
+  await deliver(goldtrace);
+  const { items } = await api.call<Page<SessionSummary>>('GET', '/api/sessions');
+  const traces = items.reduce((sum, session) => sum + session.traces, 0);
+  say(`${plural(items.length, 'session')} with ${plural(traces, 'trace')}, each a tree of spans`);
+}
+
 /** Every figure that it prints is read back from the server. */
 export async function tellStory(stage: Stage): Promise<void> {
   const { api, model } = stage;
@@ -128,6 +142,8 @@ export async function tellStory(stage: Stage): Promise<void> {
       messages: [{ role: 'system', content }],
     });
   }
+  // Made up, so that the pages have costs to show.
+  if (model === SCRIPTED_MODEL) await api.call('PATCH', '/api/settings', { prices: [{ model, input: 1, output: 4 }] });
 
   heading('1. An app summarises support tickets, and simulated agents rate the answers.');
   const before = await serveTraffic(stage, goldtrace, 'v1');
@@ -141,4 +157,6 @@ export async function tellStory(stage: Stage): Promise<void> {
   heading('5. A third version is short too, but asks for both fields again.');
   await runDevSplit(stage, 'v3-fixed');
   await checkRelease(stage, 'v3-fixed');
+  heading('6. A second app answers customers, with a search and a tool.');
+  await serveChats(stage, goldtrace);
 }
