@@ -59,9 +59,11 @@ test('a new user signs in by link, promotes a thumbs-down trace and sees the cas
 test('the snippet of an empty project sends a trace as it stands', async ({ page, open, api }) => {
   await open('/traces');
   await button(page, 'Fill in a new key').click();
-  await textOf(page.locator('pre')).not.toContain('$GOLDTRACE_API_KEY');
+  await textOf(page.locator('pre', { hasText: 'curl' })).not.toContain('$GOLDTRACE_API_KEY');
 
-  const commands = (await page.locator('pre').innerText()).matchAll(/curl (\S+)[^]*?Bearer ([^"]+)[^]*?-d '([^']+)'/g);
+  const commands = (await page.locator('pre', { hasText: 'curl' }).innerText()).matchAll(
+    /curl (\S+)[^]*?Bearer ([^"]+)[^]*?-d '([^']+)'/g,
+  );
   for (const [, url, key, body] of commands) {
     await api.post(url.replace(api.url, ''), body, { authorization: `Bearer ${key}` });
   }

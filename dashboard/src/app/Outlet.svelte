@@ -1,5 +1,6 @@
 <script lang="ts">
   import Compass from '@lucide/svelte/icons/compass';
+  import { untrack } from 'svelte';
   import Button from '../ui/Button.svelte';
   import Empty from '../ui/Empty.svelte';
   import { sectionAt } from './sections.ts';
@@ -7,8 +8,9 @@
 
   let { path }: { path: string } = $props();
 
-  const section = $derived(sectionAt(path));
-  const id = $derived(path.split('/')[2]);
+  // Each path gets an outlet of its own. Were these reactive, an effect that changes a parameter would load the page anew.
+  const section = untrack(() => sectionAt(path));
+  const id = untrack(() => path.split('/')[2]);
 </script>
 
 {#snippet deadEnd(title: string, advice: string)}

@@ -14,7 +14,8 @@
 </script>
 
 <SettingsPage title="Prices" lead="Well-known models are priced from a built-in list. Your own prices come before it.">
-  {#snippet children({ prices, repricing })}
+  {#snippet children(settings)}
+    {const { prices, repricing } = $derived(settings)}
     {#if repricing}
       <Notice tone="info" icon={RefreshCw}>Stored costs are being brought in line with these prices.</Notice>
     {/if}
@@ -32,7 +33,7 @@
         </Empty>
       {/if}
     </Card>
-    <UnpricedModels {repricing} />
+    <UnpricedModels {settings} />
   {/snippet}
 </SettingsPage>
 

@@ -1,7 +1,8 @@
 <script lang="ts">
   import CheckCheck from '@lucide/svelte/icons/check-check';
-  import { createQuery } from '@tanstack/svelte-query';
+  import { createQuery, keepPreviousData } from '@tanstack/svelte-query';
   import { queries } from '../api/queries.ts';
+  import type { SettingsView } from '../api/types.ts';
   import { links } from '../app/links.ts';
   import { formatCount } from '../lib/format.ts';
   import Button from '../ui/Button.svelte';
@@ -12,13 +13,15 @@
 
   const UNPRICED = { minUnpricedCalls: '1' };
 
-  let { repricing }: { repricing: boolean } = $props();
+  let { settings }: { settings: SettingsView } = $props();
 
+  const metrics = queries.allMetrics({ groupBy: 'model', ...UNPRICED });
   const query = createQuery(() => ({
-    ...queries.allMetrics({ groupBy: 'model', ...UNPRICED }),
-    // Switched on again when repricing ends, which reads it afresh.
-    enabled: ({ state }) => !repricing || !state.data,
-    staleTime: 0,
+    ...metrics,
+    // So that it is read again once the settings say that repricing has ended.
+    queryKey: [...metrics.queryKey, settings],
+    placeholderData: keepPreviousData,
+    gcTime: 0,
   }));
 </script>
 
