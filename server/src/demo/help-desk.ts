@@ -7,7 +7,7 @@ export interface Article {
 
 export const ARTICLES: readonly Article[] = [
   { id: 'returns-general', content: 'You can return most items within 14 days, in the original box.' },
-  { id: 'returns-hygiene', content: 'For hygiene, earphones with a broken seal are exchanged only when faulty.' },
+  { id: 'returns-hygiene', content: 'For hygiene, earphones with a broken seal are exchanged only if faulty.' },
   { id: 'refund-timing', content: 'A refund reaches your card within 5 working days after the return arrives.' },
   { id: 'delivery-times', content: 'An order arrives within 3 working days, and you can follow it in the app.' },
   { id: 'delivery-address', content: 'You can change the delivery address of an order until it is packed.' },
