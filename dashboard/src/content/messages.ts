@@ -76,7 +76,8 @@ function pairResults(messages: Message[]): Message[] {
     const calls = parts.filter((part) => part.kind === 'call');
     // An id may be used again in a later round, so the latest calls come first.
     waiting = [...calls, ...waiting.filter(({ result }) => !result)];
-    const call = role === 'tool' ? waiting.find(({ id }) => id === callId || id === null) : undefined;
+    const call =
+      role === 'tool' ? waiting.find(({ id }) => id === callId || id === null || callId === null) : undefined;
     if (call) call.result = parts;
     return !call;
   });
