@@ -24,12 +24,10 @@ export type { Erased } from '../../../server/src/privacy/schemas.ts';
 export type { NewPromptVersion, PromptSummary, PromptVersion } from '../../../server/src/prompts/schemas.ts';
 export type {
   Findings,
-  MovedCase,
   NewReleaseCheck,
   ReleaseCheck,
   ReleaseCheckStarted,
   ReleaseCheckSummary,
-  SplitTotals,
   Verdict,
 } from '../../../server/src/releases/schemas.ts';
 export type {

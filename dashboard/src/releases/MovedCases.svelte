@@ -3,7 +3,7 @@
   import TrendingDown from '@lucide/svelte/icons/trending-down';
   import TrendingUp from '@lucide/svelte/icons/trending-up';
   import { queries } from '../api/queries.ts';
-  import type { DrawResult, MovedCase } from '../api/types.ts';
+  import type { DrawResult, Findings } from '../api/types.ts';
   import CaseLine from '../cases/CaseLine.svelte';
   import { formatRate } from '../lib/format.ts';
   import Draws from '../runs/Draws.svelte';
@@ -11,6 +11,8 @@
   import Card from '../ui/Card.svelte';
   import Disclosure from '../ui/Disclosure.svelte';
   import type { Look } from '../ui/types.ts';
+
+  type MovedCase = Findings['dev']['moved'][number];
 
   interface Props {
     checkId: string;

@@ -10,6 +10,7 @@
   import List from '../ui/List.svelte';
   import Table from '../ui/Table.svelte';
   import Time from '../ui/Time.svelte';
+  import { describeTarget } from '../runs/targets.ts';
 
   let { dataset }: { dataset?: string } = $props();
 
@@ -27,9 +28,9 @@
           <tr>
             <td class="main">
               <a class="row-link truncate" href={links.releaseCheck(check.id)}>
-                {check.candidate.version} against {check.baseline.version}
+                {describeTarget(check.candidate)} against {describeTarget(check.baseline)}
               </a>
-              <span class="truncate muted">{check.candidate.prompt} · {check.dataset}</span>
+              <span class="truncate muted">{check.dataset}</span>
             </td>
             <td><Badge {...releaseLook(check)} /></td>
             <td class="wide-only muted">{check.startedBy}</td>

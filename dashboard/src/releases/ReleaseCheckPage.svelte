@@ -12,12 +12,15 @@
   import Page from '../ui/Page.svelte';
   import MovedCases from './MovedCases.svelte';
   import Splits from './Splits.svelte';
+  import { describeTarget } from '../runs/targets.ts';
 
   let { id }: { id: string } = $props();
 
   const query = createQuery(() => queries.releaseCheck(id));
   const title = $derived(
-    query.data ? `${query.data.candidate.version} against ${query.data.baseline.version}` : 'Release check',
+    query.data
+      ? `${describeTarget(query.data.candidate)} against ${describeTarget(query.data.baseline)}`
+      : 'Release check',
   );
 </script>
 
@@ -26,16 +29,15 @@
     {#snippet children(check)}
       {const { findings } = $derived(check)}
       {const sides = $derived({
-        baseline: `Baseline ${check.baseline.version}`,
-        candidate: `Candidate ${check.candidate.version}`,
+        baseline: `Baseline ${describeTarget(check.baseline)}`,
+        candidate: `Candidate ${describeTarget(check.candidate)}`,
       })}
       <Headline
         run={check}
         look={findings?.warning
           ? { ...releaseLook(check), label: 'Passed, narrowly', tone: 'warning' }
           : releaseLook(check)}
-        sentence={findings?.summary ??
-          'The check ended before it reached a verdict, so it does not clear the candidate.'}
+        sentence={check.summary ?? 'The check ended before it reached a verdict, so it does not clear the candidate.'}
         cancel={commands.cancelReleaseCheck}
         cancelNeeds="release"
       />

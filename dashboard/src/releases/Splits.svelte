@@ -1,11 +1,12 @@
 <script lang="ts">
   import Lock from '@lucide/svelte/icons/lock';
-  import type { DrawResult, Findings, SplitTotals } from '../api/types.ts';
+  import type { DrawResult, Findings } from '../api/types.ts';
   import { formatChance, formatRate, plural } from '../lib/format.ts';
   import IntervalPlot from '../runs/IntervalPlot.svelte';
   import { changeScale } from '../runs/scales.ts';
   import Badge from '../ui/Badge.svelte';
   import Card from '../ui/Card.svelte';
+  import type { PairedTotals } from '../runs/types.ts';
 
   let { findings, sides }: { findings: Findings; sides: Record<DrawResult['side'], string> } = $props();
 
@@ -14,7 +15,7 @@
   const scale = $derived(changeScale([heldOut, dev].flatMap(({ totals }) => totals?.changeInterval ?? [])));
 </script>
 
-{#snippet plots(totals: SplitTotals)}
+{#snippet plots(totals: PairedTotals)}
   <IntervalPlot
     estimates={[
       { label: sides.baseline, value: totals.baselinePassRate, interval: totals.baselinePassRateInterval },

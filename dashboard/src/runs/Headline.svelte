@@ -12,6 +12,7 @@
   import Problem from '../ui/Problem.svelte';
   import type { Look } from '../ui/types.ts';
   import { REASONS } from './looks.ts';
+  import { describeTarget } from './targets.ts';
 
   interface Props {
     run: RunReport | ReleaseCheck;
@@ -54,7 +55,7 @@
       <p>{plural(count, 'draw')}: {REASONS[reason as NotCompletedReason]}</p>
     {/each}
     {#if run.notCompletedExample}<p dir="auto">
-        For example{'baseline' in run ? `, on ${run[run.notCompletedExample.side].version}` : ''}: {run
+        For example{'baseline' in run ? `, on ${describeTarget(run[run.notCompletedExample.side])}` : ''}: {run
           .notCompletedExample.detail}
       </p>{/if}
   </Notice>

@@ -12,6 +12,7 @@
   import Time from '../ui/Time.svelte';
   import IntervalBar from './IntervalBar.svelte';
   import { STATUS_LOOKS } from './looks.ts';
+  import { describeTarget } from './targets.ts';
 
   let { dataset }: { dataset?: string } = $props();
 
@@ -31,7 +32,7 @@
         {#each items as run (run.id)}
           <tr>
             <td class="main">
-              <a class="row-link truncate" href={links.run(run.id)}>{run.target.prompt} {run.target.version}</a>
+              <a class="row-link truncate" href={links.run(run.id)}>{describeTarget(run.target)}</a>
               <span class="truncate muted">{run.dataset} · {plural(run.cases, 'case')}</span>
             </td>
             <td class="number">

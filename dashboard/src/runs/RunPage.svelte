@@ -16,11 +16,12 @@
   import { STATUS_LOOKS } from './looks.ts';
   import RunCases from './RunCases.svelte';
   import StartButton from './StartButton.svelte';
+  import { describeTarget } from './targets.ts';
 
   let { id }: { id: string } = $props();
 
   const query = createQuery(() => queries.run(id));
-  const title = $derived(query.data ? `${query.data.target.prompt} ${query.data.target.version}` : 'Run');
+  const title = $derived(query.data ? describeTarget(query.data.target) : 'Run');
 
   function sentenceOf({
     target,
@@ -36,8 +37,8 @@
     return [
       completed < plannedDraws && `Only ${formatCount(completed)} of ${plural(plannedDraws, 'draw')} could be graded.`,
       completed < plannedDraws
-        ? `On those, ${target.version} passed ${formatRate(passRate)} of the time.`
-        : `${target.version} passed ${formatRate(passRate)} of the time on ${plural(cases, 'dev case')}.`,
+        ? `On those, ${describeTarget(target)} passed ${formatRate(passRate)} of the time.`
+        : `${describeTarget(target)} passed ${formatRate(passRate)} of the time on ${plural(cases, 'dev case')}.`,
       alwaysFailed && `${plural(alwaysFailed, 'case')} never passed.`,
       flakyCaseIds.length && `${plural(flakyCaseIds.length, 'case')} passed only sometimes.`,
     ]
@@ -75,7 +76,7 @@
         {#if run.passRate !== null && run.passRateInterval}
           <Card title={isActive(run) ? 'Pass rate so far' : 'Pass rate'}>
             <IntervalPlot
-              estimates={[{ label: run.target.version, value: run.passRate, interval: run.passRateInterval }]}
+              estimates={[{ label: describeTarget(run.target), value: run.passRate, interval: run.passRateInterval }]}
             />
             <p class="note">
               The dot is this run. The band is where the rate on cases like these lies, with 95% confidence.

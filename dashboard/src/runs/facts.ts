@@ -2,6 +2,7 @@ import type { DrawTotals, RunHead, RunSummary } from '../api/types.ts';
 import { links } from '../app/links.ts';
 import { formatCost, formatCount, formatDuration, formatTime, UNKNOWN, unpricedNote } from '../lib/format.ts';
 import type { Fact } from '../ui/types.ts';
+import { describeTarget } from './targets.ts';
 
 export function spendOf({
   completed,
@@ -28,8 +29,9 @@ export function spendOf({
   ];
 }
 
-export function targetFact(label: string, { prompt, version }: RunSummary['target']): Fact {
-  return { label, value: `${prompt} ${version}`, href: links.prompt(prompt, version) };
+export function targetFact(label: string, target: RunSummary['target']): Fact {
+  const href = target.kind === 'prompt' ? links.prompt(target.prompt, target.version) : undefined;
+  return { label, value: describeTarget(target), href };
 }
 
 export function setupOf(run: RunHead): Fact[] {

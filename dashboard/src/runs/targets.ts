@@ -1,0 +1,1 @@
+export { describeTarget } from '../../../server/src/runs/describe-target.ts';

@@ -1,0 +1,1 @@
+export type { MovedCase, PairedTotals } from '../../../server/src/runs/comparison/schemas.ts';
