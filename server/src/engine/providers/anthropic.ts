@@ -8,6 +8,9 @@ import { classify } from './failures.ts';
 import { type Chat, MAX_REPLY_BYTES, type Server, urlUnder } from './types.ts';
 
 const PATH = '/v1/messages';
+/** The client's version of the API refuses these for every model. The one before takes them where the model does. */
+const SAMPLING_PARAMS = ['temperature', 'top_p', 'top_k'];
+const SAMPLING_VERSION = { 'anthropic-version': '2023-06-01' };
 const BILLING_CODES = /billing|spend_limit_reached/;
 /** These two come as a plain 400, and only their wording tells them from a bad request. */
 const BILLING_MESSAGES =
@@ -54,12 +57,13 @@ export function anthropicChat({ baseUrl, apiKey }: Server): Chat {
   return async (request, exchange) => {
     const stream = request.stream === true;
     const body = stringifyJson(toMessagesRequest(request));
+    const samples = SAMPLING_PARAMS.some((name) => request[name] != null);
     try {
       // `messages.create` would round 64-bit integers, and print a warning for each call of an older model.
       const reply = client.post<AsyncIterable<RawMessageStreamEvent>>(PATH, {
         body,
         stream,
-        headers: { 'content-type': 'application/json' },
+        headers: { 'content-type': 'application/json', ...(samples && SAMPLING_VERSION) },
         signal: exchange.signal,
       });
       if (stream) return await readMessageStream(await reply, exchange);

@@ -59,8 +59,6 @@ async function readStream(reply: Reply, billing: Billing, { onToken }: Exchange)
   const calls = new Map<number, ToolCall>();
   let finishReason: string | undefined;
   for await (const data of readEvents(reply, MAX_REPLY_BYTES)) {
-    // A server that stays on the line after this has nothing more to say.
-    if (data === '[DONE]' && !reply.complete) break;
     if (data === '[DONE]' || !data) continue;
     const chunk = Chunk.safeParse(tryParseJson(data)).data;
     if (!chunk) throw new Outage(`The stream holds something other than a chat completion: ${data}`);
