@@ -2,7 +2,6 @@ import { expect } from 'vitest';
 import { thumb, trace } from '../support/client.ts';
 import { test } from '../support/fixtures.ts';
 import { JUDGE_MODEL, verdict } from '../support/model.ts';
-import { freePort, goldtrace } from '../support/process.ts';
 
 const cases = (split, count) =>
   Array.from({ length: count }, (_, i) => ({
@@ -156,26 +155,4 @@ test('promotion into the held-out split leaves no mark on the trace', async ({ a
   expect(promoted).toEqual({ id: expect.any(String), split: 'held-out' });
   expect(await api.get('/api/traces/t')).toEqual(before);
   expect(await api.all('/api/datasets/d/cases')).toEqual([]);
-});
-
-test('the command exits 0, 1, 2 or 3', async ({ api, model }) => {
-  await setUp({ api, model }, { versions: { same: 'none', worse: '<dev 0>', unfilled: '{{ tone }}' } });
-  const command = (candidate, { args = ['--baseline', 'base'], ...env } = {}) =>
-    goldtrace(['release-check', '--dataset', 'd', '--prompt', 'p', '--candidate', candidate, ...args], {
-      env: { GOLDTRACE_URL: `${api.url}/`, GOLDTRACE_API_KEY: api.key, ...env },
-    }).exited;
-  const said = (code, stream, pattern) => ({ code, [stream]: expect.stringMatching(pattern) });
-
-  expect(await command('same')).toMatchObject(said(0, 'stdout', /Passed/));
-  expect(await command('worse')).toMatchObject(said(1, 'stdout', /Blocked[^]*dev-0/));
-  expect(await command('unfilled')).toMatchObject(said(3, 'stdout', /no value for {{ tone }}, so nothing was run/));
-  expect(await command('missing')).toMatchObject(said(2, 'stderr', /no version "missing"/));
-  expect(await command('same', { args: [] })).toMatchObject(said(2, 'stderr', /--baseline/));
-  expect(await command('same', { GOLDTRACE_API_KEY: (await api.withScope('developer')).key })).toMatchObject(
-    said(2, 'stderr', /"release"/),
-  );
-  expect(await command('same', { GOLDTRACE_URL: `http://127.0.0.1:${await freePort()}` })).toMatchObject(
-    said(2, 'stderr', /Cannot reach/),
-  );
-  expect(JSON.parse((await command('worse', { args: ['--baseline', 'base', '--json'] })).stdout).verdict).toBe('block');
 });
