@@ -10,7 +10,9 @@ test('the demo tells its story with no key, and its project can be opened afterw
   const { code, stdout, stderr } = await freshInstallation.start(['demo', '--data-dir', freshInstallation.dataDir])
     .exited;
   expect([code, stderr, model.calls]).toEqual([0, '', []]);
-  expect(stdout).toMatch(/scripted[^]*v2-shorter against v1.*\n +Blocked[^]*v3-fixed against v1.*\n +Passed/);
+  expect(stdout).toMatch(
+    /scripted[^]*v2-shorter against ticket-summary v1.*\n +Blocked[^]*v3-fixed against ticket-summary v1.*\n +Passed/,
+  );
 
   const { api } = await freshInstallation.serve();
   const [v1, v2] = await api.all('/api/metrics?feature=ticket-summary');
@@ -32,7 +34,7 @@ test("--model runs it on the user's provider, and reports what really happened",
     call.model === JUDGE_MODEL ? verdict(true) : '{"summary":"A ticket.","category":"billing"}';
   const { code, stdout } = await freshInstallation.start(['demo', '--model', 'their-model']).exited;
   expect(code).toBe(0);
-  expect(stdout).toMatch(/v2-shorter against v1.*\n +Passed/);
+  expect(stdout).toMatch(/v2-shorter against ticket-summary v1.*\n +Passed/);
   expect(new Set(model.calls.map((call) => call.model))).toEqual(new Set(['their-model', JUDGE_MODEL]));
 });
 

@@ -14,13 +14,15 @@ import type { ReleaseCheck } from '../releases/schemas.ts';
 import type { RunReport, Started } from '../runs/schemas.ts';
 import type { MetricsRow, SessionSummary } from '../traces/schemas.ts';
 import { holdChats } from './assistant.ts';
-import { SCRIPTED_MODEL } from './scripted-model.ts';
+import { SCRIPTED_JUDGE, SCRIPTED_MODEL } from './scripted-model.ts';
 import { FEATURE, type Handled, handleTicket, OUTPUT_SCHEMA, PROMPTS, type Version } from './summariser.ts';
 import { LONG_MIXED_TICKETS, ORDINARY_TICKETS, type Ticket, TICKETS } from './tickets.ts';
 
 const DATASET = 'support-tickets';
 const PASSES_OVER_TICKETS = 2;
 const LEFT_FOR_THE_READER = 3;
+/** Made up, so that the pages have costs to show. */
+const SCRIPTED_PRICES = [SCRIPTED_MODEL, SCRIPTED_JUDGE].map((model) => ({ model, input: 1, output: 4 }));
 
 export interface Stage {
   api: ApiClient;
@@ -142,8 +144,7 @@ export async function tellStory(stage: Stage): Promise<void> {
       messages: [{ role: 'system', content }],
     });
   }
-  // Made up, so that the pages have costs to show.
-  if (model === SCRIPTED_MODEL) await api.call('PATCH', '/api/settings', { prices: [{ model, input: 1, output: 4 }] });
+  if (model === SCRIPTED_MODEL) await api.call('PATCH', '/api/settings', { prices: SCRIPTED_PRICES });
 
   heading('1. An app summarises support tickets, and simulated agents rate the answers.');
   const before = await serveTraffic(stage, goldtrace, 'v1');
