@@ -25,6 +25,9 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     create table users (
       id uuid primary key default gen_random_uuid(),
       name text not null,
+      -- In lower case. It is a name to sign in with, and nothing is sent to it. The owner has none.
+      email text unique,
+      password_hash text,
       -- Whoever can read the server's output signs in as this user.
       is_owner boolean not null default false,
       created_at timestamptz not null default now()
@@ -54,6 +57,34 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       user_id uuid not null references users on delete cascade,
       expires_at timestamptz not null
     );
+
+    create table invitations (
+      id uuid primary key default gen_random_uuid(),
+      project_id integer not null references projects,
+      email text not null,
+      role text not null check (role in ('viewer', 'reviewer', 'admin')),
+      token_hash text not null unique,
+      issued_by text not null,
+      expires_at timestamptz not null,
+      unique (project_id, email)
+    );
+
+    create table password_resets (
+      user_id uuid primary key references users on delete cascade,
+      token_hash text not null unique,
+      -- The user's projects when it was issued. It is void once they have joined another.
+      project_ids integer[] not null,
+      issued_by text not null,
+      expires_at timestamptz not null
+    );
+
+    -- By a digest of what was typed as the address, whether or not an account has it.
+    create table password_attempts (
+      digest text primary key,
+      attempts integer not null,
+      expires_at timestamptz not null
+    );
+    create index password_attempts_by_expiry on password_attempts (expires_at);
 
     create table sessions (
       token_hash text primary key,

@@ -19,7 +19,7 @@ test('only a change makes a revision', async ({ api }) => {
     devCases: 2,
   });
   expect(await api.all('/api/datasets/d/cases', 1)).toMatchObject([
-    { id: 'a', weight: 2, author: 'key First admin key' },
+    { id: 'a', weight: 2, author: expect.stringContaining('key First admin key') },
     { id: 'b', weight: 1 },
   ]);
   expect(await api.all('/api/datasets')).toMatchObject([{ name: 'd', revision: 4 }]);

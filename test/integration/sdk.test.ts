@@ -54,7 +54,7 @@ test('a wrapped call and its thumbs-down become a case without the system prompt
       thumbsDown: 1,
     },
   });
-  expect(await api.get(`/api/review/${traceId}/draft`)).toEqual({
+  expect(await api.get(`/api/review/${traceId}/draft`)).toMatchObject({
     input: 'Thẻ của tôi đâu?',
     variables: null,
     knownFailure: 'ok',

@@ -6,7 +6,8 @@ import { AppError } from '../lib/errors.ts';
 import { randomToken, sha256 } from '../lib/hashes.ts';
 import type { Page, PageQuery } from '../lib/paging.ts';
 import { type Actor, audit } from './audit.ts';
-import { type Principal, type Project, PROJECT_COLUMNS, SCOPE_PERMISSIONS } from './principal.ts';
+import { voidLinksOf } from './links.ts';
+import { actorOfKey, type Principal, type Project, PROJECT_COLUMNS, SCOPE_PERMISSIONS } from './principal.ts';
 import type { CreatedKey, KeyInfo, NewKey } from './schemas.ts';
 
 /** Spares ingest a query for each request. Other servers notice a revocation or new settings within this time. */
@@ -41,9 +42,10 @@ export async function revokeKey(tx: Database, by: Actor, id: string): Promise<vo
     .set({ revokedAt: sql`now()` })
     .where((eb) => eb.and({ projectId: by.project.id, id }))
     .where('revokedAt', 'is', null)
-    .returning('name')
+    .returning(['name', 'prefix'])
     .executeTakeFirst();
   if (!revoked) throw new AppError('not_found', `No active key has the id ${id}.`);
+  await voidLinksOf(tx, by.project.id, actorOfKey(revoked));
   await audit(tx, by, 'key.revoked', { id, name: revoked.name });
 }
 
@@ -75,13 +77,13 @@ export class Keyring {
         const found = await db
           .selectFrom('apiKeys')
           .innerJoin('projects', 'projects.id', 'apiKeys.projectId')
-          .select([...PROJECT_COLUMNS, 'apiKeys.name as keyName', 'scope'])
+          .select([...PROJECT_COLUMNS, 'apiKeys.name as keyName', 'prefix', 'scope'])
           .where('keyHash', '=', keyHash)
           .where('revokedAt', 'is', null)
           .executeTakeFirst();
         if (!found) return undefined;
-        const { keyName, scope, ...project } = found;
-        return { project, actor: `key ${keyName}`, permissions: SCOPE_PERMISSIONS[scope] };
+        const { keyName, prefix, scope, ...project } = found;
+        return { project, actor: actorOfKey({ name: keyName, prefix }), permissions: SCOPE_PERMISSIONS[scope] };
       },
     });
   }

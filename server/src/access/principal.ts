@@ -10,11 +10,25 @@ export interface Project {
 
 export const PROJECT_COLUMNS = ['projects.id', 'projects.name', 'projects.secret', 'projects.settings'] as const;
 
+export interface User {
+  id: string;
+  name: string;
+  email: string | null;
+  isOwner: boolean;
+}
+
+// Names repeat, so each form ends in something that is unique and that a name cannot imitate.
+export const actorOfUser = ({ name, email }: Pick<User, 'name' | 'email'>): string =>
+  email ? `${name} <${email}>` : name;
+export const actorOfKey = ({ name, prefix }: { name: string; prefix: string }): string => `key ${name} (${prefix})`;
+
 /** Who makes a request, and for which project. */
 export interface Principal {
   project: Project;
-  /** How history and the audit log name them. */
+  /** How history and the audit log name them. No two people or keys share it. */
   actor: string;
+  /** Absent for a key. */
+  user?: User;
   permissions: readonly Permission[];
 }
 

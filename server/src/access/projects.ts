@@ -1,14 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { type Insertable, sql } from 'kysely';
-import { readPage } from '../db/keyset.ts';
 import type { Database, Tables } from '../db/tables.ts';
 import { stringifyJson } from '../lib/json.ts';
-import type { Page, PageQuery } from '../lib/paging.ts';
 import { DEFAULT_SETTINGS } from '../settings/schemas.ts';
 import { type Actor, audit } from './audit.ts';
 import { createKey } from './keys.ts';
 import { type Project, PROJECT_COLUMNS } from './principal.ts';
-import type { Member } from './schemas.ts';
 
 const newProject = (name: string): Insertable<Tables['projects']> => ({
   name,
@@ -74,13 +71,4 @@ export async function createProject(
   await audit(tx, by, 'project.created', { name });
   const { key } = await createKey(tx, by, { name: 'First admin key', scope: 'admin' });
   return { ...project, adminKey: key };
-}
-
-export function listMembers(db: Database, projectId: number, query: PageQuery): Promise<Page<Member>> {
-  const members = db
-    .selectFrom('members')
-    .innerJoin('users', 'users.id', 'members.userId')
-    .select(['userId', 'name', 'role'])
-    .where('projectId', '=', projectId);
-  return readPage(members, query, { name: 'text', userId: 'uuid' }, 'asc');
 }

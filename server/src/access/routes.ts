@@ -4,11 +4,13 @@ import { pageOf, PageQuery } from '../lib/paging.ts';
 import { IdParams } from '../lib/schemas.ts';
 import { listAuditLog } from './audit.ts';
 import { createKey, type Keyring, listKeys, revokeKey } from './keys.ts';
-import { createProject, listMembers } from './projects.ts';
-import { AuditEntry, CreatedKey, CreatedProject, KeyInfo, Member, NewKey, NewProject } from './schemas.ts';
+import { memberRoutes } from './member-routes.ts';
+import { createProject } from './projects.ts';
+import { AuditEntry, CreatedKey, CreatedProject, KeyInfo, NewKey, NewProject } from './schemas.ts';
 
 export const accessRoutes: FastifyPluginAsyncZod<{ db: Database; keyring: Keyring }> = async (app, { db, keyring }) => {
   const config = { permission: 'admin' } as const;
+  await app.register(memberRoutes, { db });
 
   app.post('/api/keys', { config, schema: { body: NewKey, response: { 200: CreatedKey } } }, ({ principal, body }) =>
     db.transaction().execute((tx) => createKey(tx, principal, body)),
@@ -30,12 +32,6 @@ export const accessRoutes: FastifyPluginAsyncZod<{ db: Database; keyring: Keyrin
     '/api/projects',
     { config, schema: { body: NewProject, response: { 200: CreatedProject } } },
     ({ principal, body }) => db.transaction().execute((tx) => createProject(tx, principal, body.name)),
-  );
-
-  app.get(
-    '/api/members',
-    { config, schema: { querystring: PageQuery, response: { 200: pageOf(Member) } } },
-    ({ principal, query }) => listMembers(db, principal.project.id, query),
   );
 
   app.get(

@@ -30,16 +30,73 @@ export type CreatedKey = z.infer<typeof CreatedKey>;
 export const NewProject = z.strictObject({ name: Name });
 export const CreatedProject = z.object({ id: z.int(), name: z.string(), adminKey: z.string() });
 
-export const Member = z.object({ userId: z.uuid(), name: z.string(), role: Role });
+const Email = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .max(254)
+  .regex(/^[^\s@<>]+@[^\s@<>]+$/, 'must be an email address');
+const Password = z.string().max(256);
+const NewPassword = Password.min(10, 'must have at least 10 characters');
+
+export const Member = z.object({
+  userId: z.uuid(),
+  name: z.string(),
+  email: z.string().nullable(),
+  role: Role,
+  isOwner: z.boolean(),
+});
 export type Member = z.infer<typeof Member>;
 
-export const SignIn = z.union([z.strictObject({ token: z.string() }), z.strictObject({ key: z.string() })], {
-  error: 'Send {token} from a sign-in link, or {key}',
+export const RoleChange = z.strictObject({ role: Role });
+
+export const NewInvitation = z.strictObject({ email: Email, role: Role });
+export type NewInvitation = z.infer<typeof NewInvitation>;
+
+export const Invitation = z.object({
+  id: z.uuid(),
+  email: z.string(),
+  role: Role,
+  issuedBy: z.string(),
+  expiresAt: z.string(),
 });
+export type Invitation = z.infer<typeof Invitation>;
+
+/** Shown once. `path` follows the dashboard's address. */
+export const IssuedLink = z.object({ token: z.string(), path: z.string(), expiresAt: z.string() });
+export type IssuedLink = z.infer<typeof IssuedLink>;
+export const IssuedInvitation = Invitation.extend(IssuedLink.shape);
+export type IssuedInvitation = z.infer<typeof IssuedInvitation>;
+
+export const LinkToken = z.strictObject({ token: z.string() });
+
+export const InvitationPreview = z.object({ projectId: z.int(), project: z.string(), email: z.string(), role: Role });
+export type InvitationPreview = z.infer<typeof InvitationPreview>;
+
+/** Someone who has an account gives its password, and keeps their name. */
+export const Acceptance = LinkToken.extend({ name: z.string().trim().min(1).max(100), password: NewPassword });
+export type Acceptance = z.infer<typeof Acceptance>;
+
+export const PasswordReset = LinkToken.extend({ password: NewPassword });
+export type PasswordReset = z.infer<typeof PasswordReset>;
+
+export const PasswordChange = z.strictObject({ currentPassword: Password, password: NewPassword });
+export type PasswordChange = z.infer<typeof PasswordChange>;
+
+export const SignIn = z.union(
+  [
+    LinkToken,
+    z.strictObject({ key: z.string() }),
+    z.strictObject({ email: z.string().trim().toLowerCase(), password: z.string() }),
+  ],
+  { error: 'Send {email, password}, {token} from a sign-in link, or {key}' },
+);
 export type SignIn = z.infer<typeof SignIn>;
 
 export const Session = z.object({
   name: z.string(),
+  /** Null for the owner and for a key, which have no password. */
+  email: z.string().nullable(),
   projects: z.array(z.object({ id: z.int(), name: z.string(), permissions: z.array(Permission).readonly() })),
 });
 export type Session = z.infer<typeof Session>;

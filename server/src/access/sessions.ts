@@ -1,19 +1,19 @@
-import { type RawBuilder, sql } from 'kysely';
 import type { Database } from '../db/tables.ts';
 import { AppError } from '../lib/errors.ts';
 import { keyedHash, randomToken, sha256 } from '../lib/hashes.ts';
 import { audit } from './audit.ts';
 import type { Keyring } from './keys.ts';
-import { type Principal, type Project, PROJECT_COLUMNS, ROLE_PERMISSIONS } from './principal.ts';
+import { inSeconds, removeExpired, unexpired } from './links.ts';
+import { checkPassword } from './passwords.ts';
+import { actorOfUser, type Principal, type Project, PROJECT_COLUMNS, ROLE_PERMISSIONS } from './principal.ts';
 import type { SignIn } from './schemas.ts';
 
 export const SESSION_SECONDS = 30 * 24 * 3600;
 const LINK_SECONDS = 24 * 3600;
 
-const inSeconds = (seconds: number): RawBuilder<string> => sql`now() + make_interval(secs => ${seconds})`;
-const unexpired = sql<boolean>`expires_at > now()`;
+type Holder = { userId: string } | { keyHash: string };
 
-/** Sign-in links and the browser sessions that they, or keys, open. */
+/** Sign-in links and the browser sessions that they, passwords or keys open. */
 export class Sessions {
   /** Browsers share cookies between ports, so each installation names its own. */
   readonly cookieName: string;
@@ -28,12 +28,7 @@ export class Sessions {
 
   /** Returns the token of a link that works once. */
   async createLink(userId: string): Promise<string> {
-    for (const table of ['signInLinks', 'sessions'] as const) {
-      await this.#db
-        .deleteFrom(table)
-        .where(sql<boolean>`not ${unexpired}`)
-        .execute();
-    }
+    await removeExpired(this.#db, ['signInLinks', 'sessions', 'invitations', 'passwordResets']);
     const token = randomToken();
     await this.#db
       .insertInto('signInLinks')
@@ -44,7 +39,15 @@ export class Sessions {
 
   /** Returns the token for the session's cookie. */
   async open(proof: SignIn): Promise<string> {
-    const holder = 'token' in proof ? await this.#spendLink(proof.token) : await this.#checkKey(proof.key.trim());
+    if ('token' in proof) return this.openFor(await this.#spendLink(proof.token));
+    if ('key' in proof) return this.openFor(await this.#checkKey(proof.key.trim()));
+    const userId = await checkPassword(this.#db, proof.email, proof.password);
+    if (!userId) throw new AppError('unauthenticated', 'The email address or the password is wrong.');
+    return this.openFor({ userId });
+  }
+
+  /** For a holder whose proof has been checked. */
+  async openFor(holder: Holder): Promise<string> {
     const token = randomToken();
     await this.#db
       .insertInto('sessions')
@@ -76,11 +79,14 @@ export class Sessions {
       .selectFrom('members')
       .innerJoin('projects', 'projects.id', 'members.projectId')
       .innerJoin('users', 'users.id', 'members.userId')
-      .select([...PROJECT_COLUMNS, 'users.name as actor', 'role'])
+      .select([...PROJECT_COLUMNS, 'userId', 'users.name as userName', 'email', 'isOwner', 'role'])
       .where('userId', '=', session.userId)
       .orderBy('projects.id')
       .execute();
-    return memberships.map(({ actor, role, ...project }) => ({ project, actor, permissions: ROLE_PERMISSIONS[role] }));
+    return memberships.map(({ userId, userName, email, isOwner, role, ...project }) => {
+      const user = { id: userId, name: userName, email, isOwner };
+      return { project, actor: actorOfUser(user), user, permissions: ROLE_PERMISSIONS[role] };
+    });
   }
 
   async #spendLink(token: string): Promise<{ userId: string }> {

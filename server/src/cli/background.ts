@@ -4,6 +4,7 @@ import { repeat } from '../lib/repeat.ts';
 import { expireTraces } from '../privacy/retention.ts';
 import type { Launcher } from '../runs/start.ts';
 import { startNextScheduled } from '../schedules/starter.ts';
+import { fileNextChanges } from '../review/queue/filing.ts';
 import { indexNextBlocks } from '../search/indexer.ts';
 import { repriceTraces } from '../traces/repricing.ts';
 
@@ -15,6 +16,7 @@ export function startBackgroundWork(launcher: Launcher, log: Logger): () => Prom
   const steps = [
     () => startNextScheduled(launcher),
     () => indexNextBlocks(db),
+    () => fileNextChanges(db),
     () => takeChoreStep(db, { retention: expireTraces, repricing: repriceTraces }),
   ];
   const stops = steps.map((step) =>

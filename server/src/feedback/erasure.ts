@@ -2,6 +2,8 @@ import { sql } from 'kysely';
 import { isAnyOf } from '../db/bulk.ts';
 import type { Database } from '../db/tables.ts';
 import { addTombstones, digestOf } from '../privacy/tombstones.ts';
+import { noteForReview } from '../review/queue/changes.ts';
+import { tracesComplainedOf } from '../review/reasons.ts';
 import { lockSignals, recountThumbs } from './thumbs.ts';
 
 export interface EventKey {
@@ -24,9 +26,14 @@ const bury = (tx: Database, projectId: number, events: EventKey[]): Promise<void
 /** What the user said of any trace or session, their own or not. */
 export async function eraseFeedbackOfUser(tx: Database, projectId: number, userIds: string[]): Promise<void> {
   const theirs = sql<boolean>`project_id = ${projectId} and ${isAnyOf('userId', userIds)}`;
-  const onTraces = await tx.deleteFrom('feedback').where(theirs).returning(['traceId', 'id', 'kind']).execute();
+  const onTraces = await tx
+    .deleteFrom('feedback')
+    .where(theirs)
+    .returning(['traceId', 'id', 'kind', 'changedCharRatio'])
+    .execute();
   const onSessions = await tx.deleteFrom('sessionFeedback').where(theirs).returning(['sessionId', 'id']).execute();
   await bury(tx, projectId, [...onTraces, ...onSessions]);
+  await noteForReview(tx, projectId, tracesComplainedOf(onTraces));
   const thumbed = new Set(onTraces.flatMap(({ kind, traceId }) => (kind === 'thumb' ? [traceId] : [])));
   if (thumbed.size) await recountThumbs(tx, projectId, await lockSignals(tx, projectId, [...thumbed]));
 }

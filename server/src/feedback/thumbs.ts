@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import { bulkTable, excluded, isAnyOf } from '../db/bulk.ts';
 import type { Database } from '../db/tables.ts';
 import { groupBy } from '../lib/collections.ts';
-import { queueForReview, withdrawFromReview } from '../review/queue.ts';
+import { noteForReview } from '../review/queue/changes.ts';
 import { countThumbs } from './queries.ts';
 
 const SIGNALS = bulkTable<'traceSignals', { projectId: number; traceId: string; thumbsUp: number; thumbsDown: number }>(
@@ -80,19 +80,10 @@ export async function recountThumbs(
     )
     .execute();
 
-  const before = (traceId: string): number => thumbsDownBefore.get(traceId) ?? 0;
-  const disliked = rows.filter(({ traceId, thumbsDown }) => thumbsDown > before(traceId));
-  const forgiven = rows.filter(({ traceId, thumbsDown }) => thumbsDown === 0 && before(traceId) > 0);
-  await queueForReview(
+  const changed = rows.filter(({ traceId, thumbsDown }) => thumbsDown !== thumbsDownBefore.get(traceId));
+  await noteForReview(
     tx,
     projectId,
-    disliked.map(({ traceId }) => traceId),
-    'thumbs-down',
-  );
-  await withdrawFromReview(
-    tx,
-    projectId,
-    forgiven.map(({ traceId }) => traceId),
-    'thumbs-down',
+    changed.map(({ traceId }) => traceId),
   );
 }

@@ -10,6 +10,8 @@ import { redactorOf } from '../ingest/redaction/redactor.ts';
 import { compareText } from '../lib/collections.ts';
 import { arrivalTime, toMicros } from '../lib/time.ts';
 import { digestOf, digestOfTrace, ERASED, findTombstones } from '../privacy/tombstones.ts';
+import { noteForReview } from '../review/queue/changes.ts';
+import { tracesComplainedOf } from '../review/reasons.ts';
 import { withoutSealed } from '../traces/draw-traces.ts';
 import { nameOfEvent } from './erasure.ts';
 import type { FeedbackEvent, StoredFeedback } from './schemas.ts';
@@ -128,6 +130,7 @@ async function store(tx: Database, projectId: number, arrivals: Row[]): Promise<
       .execute();
   }
   if (thumbsDownBefore) await recountThumbs(tx, projectId, thumbsDownBefore);
+  await noteForReview(tx, projectId, tracesComplainedOf(rows));
   return erased;
 }
 

@@ -61,7 +61,11 @@ const api: FastifyPluginAsync<Services> = async (app, { storage, launcher, setti
   requirePermissions(app, { keyring, sessions });
   app.addHook('onRequest', async (_request, reply) => void reply.header('cache-control', 'no-store'));
 
-  await app.register(sessionRoutes, { sessions, https: settings.GOLDTRACE_PUBLIC_URL?.startsWith('https:') ?? false });
+  await app.register(sessionRoutes, {
+    db,
+    sessions,
+    https: settings.GOLDTRACE_PUBLIC_URL?.startsWith('https:') ?? false,
+  });
   await app.register(accessRoutes, { db, keyring });
   await app.register(settingsRoutes, { db, keyring });
   await app.register(ingestRoutes, writers);
@@ -71,7 +75,7 @@ const api: FastifyPluginAsync<Services> = async (app, { storage, launcher, setti
   await app.register(traceRoutes, { db });
   await app.register(searchRoutes, { db });
   await app.register(privacyRoutes, { db });
-  await app.register(reviewRoutes, { db });
+  await app.register(reviewRoutes, launcher);
   await app.register(datasetRoutes, { db });
   await app.register(promptRoutes, { db });
   await app.register(connectionRoutes, { db, connections });

@@ -1,9 +1,18 @@
 import { isAnyOf } from '../db/bulk.ts';
 import type { Database } from '../db/tables.ts';
+import { eraseReviewItems } from '../review/queue/erasure.ts';
 import { removeFromSearch } from '../search/blocks.ts';
 
-/** Every table, besides `traces`, that has rows for each trace. */
-const TRACE_TABLES = ['spans', 'spanSupplements', 'feedback', 'traceSignals', 'reviewItems'] as const;
+/** Every table, besides `traces` and `reviewItems`, that has rows for each trace. */
+const TRACE_TABLES = [
+  'spans',
+  'spanSupplements',
+  'feedback',
+  'traceSignals',
+  'reviewChanges',
+  'reviewBands',
+  'reviewClaims',
+] as const;
 
 /** The project's writers wait during each step, so a step is short. */
 export const TRACES_A_STEP = 500;
@@ -20,6 +29,7 @@ export interface DeletedTrace {
 export async function deleteTraces(tx: Database, projectId: number, traceIds: string[]): Promise<DeletedTrace[]> {
   if (!traceIds.length) return [];
   const named = isAnyOf('traceId', traceIds);
+  await eraseReviewItems(tx, projectId, traceIds);
   for (const table of TRACE_TABLES)
     await tx.deleteFrom(table).where('projectId', '=', projectId).where(named).execute();
   await removeFromSearch(tx, projectId, traceIds);

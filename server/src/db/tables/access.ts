@@ -4,6 +4,12 @@ import type { Json, JsonObject } from '../../lib/json.ts';
 import type { ProjectSettings } from '../../settings/schemas.ts';
 import type { JsonColumn, OptionalJsonColumn } from './columns.ts';
 
+interface Link {
+  tokenHash: string;
+  issuedBy: string;
+  expiresAt: string;
+}
+
 export interface AccessTables {
   projects: {
     id: Generated<number>;
@@ -14,7 +20,14 @@ export interface AccessTables {
     createdAt: Generated<string>;
   };
   chores: { projectId: number; kind: 'retention' | 'repricing'; dueAt: string; progress: OptionalJsonColumn<Json> };
-  users: { id: Generated<string>; name: string; isOwner: Generated<boolean>; createdAt: Generated<string> };
+  users: {
+    id: Generated<string>;
+    name: string;
+    email: string | null;
+    passwordHash: string | null;
+    isOwner: Generated<boolean>;
+    createdAt: Generated<string>;
+  };
   members: { projectId: number; userId: string; role: Role };
   apiKeys: {
     id: Generated<string>;
@@ -27,6 +40,9 @@ export interface AccessTables {
     revokedAt: string | null;
   };
   signInLinks: { tokenHash: string; userId: string; expiresAt: string };
+  invitations: { id: Generated<string>; projectId: number; email: string; role: Role } & Link;
+  passwordResets: { userId: string; projectIds: number[] } & Link;
+  passwordAttempts: { digest: string; attempts: number; expiresAt: string };
   sessions: { tokenHash: string; userId: string | null; keyHash: string | null; expiresAt: string };
   auditLog: {
     projectId: number;

@@ -1,5 +1,6 @@
 import type { Database } from '../../db/tables.ts';
 import { groupBy } from '../../lib/collections.ts';
+import { noteWrittenTraces } from '../../review/queue/changes.ts';
 import { type Entry, listForSearch } from '../../search/blocks.ts';
 import {
   hiddenTraceRow,
@@ -69,6 +70,7 @@ export async function storeArrivals(tx: Database, projectId: number, all: Arriva
     return [...moved].map(({ spanId }) => ({ traceId, spanId, timestamp }));
   });
   await replaceTraces(tx, changedRows);
+  await noteWrittenTraces(tx, projectId, firstRows, changedRows);
   await listForSearch(tx, projectId, entries);
   return { erased, toErase, clashes: await findClashes(tx, projectId, [...traces.values()]) };
 }

@@ -1,6 +1,6 @@
-import { isJsonObject, type Json, nestsDeeperThan, tryParseJson } from '../lib/json.ts';
-import { isConversation, isInstruction, type Message, partsOf, textOf } from '../lib/messages.ts';
-import { MAX_NESTING } from '../lib/schemas.ts';
+import { isJsonObject, type Json, nestsDeeperThan, tryParseJson } from '../../lib/json.ts';
+import { isConversation, isInstruction, type Message, partsOf, textOf } from '../../lib/messages.ts';
+import { MAX_NESTING } from '../../lib/schemas.ts';
 
 const isOnlyText = (message: Message): boolean =>
   partsOf(message).every((part) => textOf({ role: '', content: [part] }) !== '');

@@ -1,16 +1,13 @@
-import type { Project } from '../access/principal.ts';
-import type { Database } from '../db/tables.ts';
-import type { PromptMessage } from '../engine/schemas.ts';
-import { render, TemplateError } from '../engine/template.ts';
-import { type Redactor, redactorOf } from '../ingest/redaction/redactor.ts';
-import { withStandIns } from '../ingest/redaction/stand-ins.ts';
-import { randomToken } from '../lib/hashes.ts';
-import { isJsonObject, type Json, type JsonObject } from '../lib/json.ts';
-import { isInstruction, type Message, textOf } from '../lib/messages.ts';
-import { findPromptsByVersion } from '../prompts/queries.ts';
-import { getTrace } from '../traces/queries.ts';
+import type { Project } from '../../access/principal.ts';
+import type { Prompt, PromptMessage } from '../../engine/schemas.ts';
+import { render, TemplateError } from '../../engine/template.ts';
+import { type Redactor, redactorOf } from '../../ingest/redaction/redactor.ts';
+import { randomToken } from '../../lib/hashes.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../lib/json.ts';
+import { isInstruction, type Message, textOf } from '../../lib/messages.ts';
+import type { TraceDetail } from '../../traces/schemas.ts';
 import { conversationIn, usersSide } from './conversation.ts';
-import type { CaseDraft } from './schemas.ts';
+import type { CaseDraft } from '../schemas.ts';
 
 const INPUT_SLOT = `slot${randomToken().replace(/\d/g, 'x')}`;
 const PROSE_WORDS = 4;
@@ -43,7 +40,7 @@ function subtractPrompt(
   return usersSide([...opening, ...conversation.slice(prompt.length)]);
 }
 
-function textsIn(value: Json): string[] {
+export function textsIn(value: Json): string[] {
   if (typeof value === 'string') return [value];
   return Array.isArray(value) || isJsonObject(value) ? Object.values(value).flatMap(textsIn) : [];
 }
@@ -75,23 +72,16 @@ function guessUsersSide(input: Json, conversation: Message[] | undefined, variab
 }
 
 /** Takes what the user supplied. A case that carried the old prompt would replay it against every new version. */
-export async function draftCase(db: Database, project: Project, traceId: string): Promise<CaseDraft> {
-  const trace = await getTrace(db, project.id, traceId);
+export function suppliedIn(
+  project: Project,
+  trace: Pick<TraceDetail, 'input' | 'variables'>,
+  prompts: Pick<Prompt, 'messages'>[],
+): Pick<CaseDraft, 'input' | 'variables'> {
   const variables = trace.variables && Object.keys(trace.variables).length ? trace.variables : null;
   const conversation = conversationIn(trace.input);
-
-  const prompts =
-    conversation && trace.promptVersion ? await findPromptsByVersion(db, project.id, trace.promptVersion) : [];
-  const redactor = redactorOf(project);
-  const known = prompts
-    .map(({ messages }) => subtractPrompt(messages, conversation ?? [], variables, redactor))
+  const known = (conversation ? prompts : [])
+    .map(({ messages }) => subtractPrompt(messages, conversation ?? [], variables, redactorOf(project)))
     .find((said) => said !== undefined && (said ?? variables));
   const said = known === undefined ? guessUsersSide(trace.input, conversation, variables) : known;
-
-  const liked = trace.thumbsUp > 0 && trace.thumbsDown === 0;
-  return withStandIns({
-    input: said ?? variables,
-    variables: said === null ? null : variables,
-    knownFailure: liked ? null : trace.output,
-  });
+  return { input: said ?? variables, variables: said === null ? null : variables };
 }

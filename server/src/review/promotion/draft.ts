@@ -1,0 +1,80 @@
+import { sql } from 'kysely';
+import type { Project } from '../../access/principal.ts';
+import type { Database } from '../../db/tables.ts';
+import { withStandIns } from '../../ingest/redaction/stand-ins.ts';
+import { AppError } from '../../lib/errors.ts';
+import type { Json, JsonObject } from '../../lib/json.ts';
+import { findPromptsByVersion } from '../../prompts/queries.ts';
+import { getTrace } from '../../traces/queries.ts';
+import type { TraceDetail } from '../../traces/schemas.ts';
+import { catchUp } from '../queue/filing.ts';
+import { readItems } from '../queue/items.ts';
+import type { CaseDraft, Promotion } from '../schemas.ts';
+import { readRetrieved, separateContext } from './context.ts';
+import { suppliedIn } from './supplied.ts';
+
+export interface Source {
+  trace: TraceDetail;
+  draft: CaseDraft;
+  groupId: string | null;
+}
+
+/** A framework notes them on its template's span, or on the chat. The latest are those of the answer. */
+async function variablesOfChild(db: Database, projectId: number, traceId: string): Promise<JsonObject | null> {
+  const span = await db
+    .selectFrom('spans')
+    .select(sql<JsonObject>`payload -> 'variables'`.as('variables'))
+    .where((eb) => eb.and({ projectId, traceId }))
+    .where(sql<boolean>`json_typeof(payload -> 'variables') = 'object'`)
+    .orderBy('timestamp', 'desc')
+    .orderBy('spanId')
+    .limit(1)
+    .executeTakeFirst();
+  return span?.variables ?? null;
+}
+
+export async function readSource(db: Database, project: Project, traceId: string): Promise<Source> {
+  const trace = await getTrace(db, project.id, traceId);
+  const variables = trace.variables ?? (trace.spanCount > 1 ? await variablesOfChild(db, project.id, traceId) : null);
+  const prompts = trace.promptVersion ? await findPromptsByVersion(db, project.id, trace.promptVersion) : [];
+  const supplied = suppliedIn(project, { input: trace.input, variables }, prompts);
+  const [item] = await readItems(db, project.id, [traceId]);
+
+  const liked = trace.thumbsUp > 0 && trace.thumbsDown === 0 && !item?.rank;
+  const draft = withStandIns<CaseDraft>({
+    ...separateContext(supplied, await readRetrieved(db, project.id, trace)),
+    answer: liked ? 'good' : 'bad',
+    knownFailure: liked ? null : trace.output,
+  });
+  return { trace, draft, groupId: item?.groupId ?? null };
+}
+
+export async function draftCase(db: Database, project: Project, traceId: string): Promise<CaseDraft> {
+  await catchUp(db, project);
+  return (await readSource(db, project, traceId)).draft;
+}
+
+export interface Content extends Pick<Promotion, 'expect'>, Omit<CaseDraft, 'context'> {
+  frozen: boolean;
+}
+
+/** The draft with the reviewer's choices. */
+export function contentOf({ trace, draft }: Source, promotion: Promotion): Content {
+  // A reviewer may have copied a placeholder from the trace.
+  const {
+    input = draft.input,
+    variables = draft.variables,
+    answer = draft.answer,
+    expect,
+    ...given
+  } = withStandIns(promotion);
+  const frozen = given.context ? given.context === 'freeze' : Boolean(draft.context?.frozen);
+  if (frozen && !draft.context)
+    throw new AppError(
+      'invalid_input',
+      'context: this trace holds the text of no retrieved document, so there is nothing to freeze.',
+    );
+  const context = frozen && draft.context && { [given.contextVariable ?? draft.context.variable]: draft.context.value };
+  const knownFailure: Json = answer === 'bad' ? withStandIns(trace.output) : null;
+  return { input, variables: context ? { ...context, ...variables } : variables, expect, answer, knownFailure, frozen };
+}

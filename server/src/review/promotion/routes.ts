@@ -1,0 +1,61 @@
+import type { FastifyPluginAsyncZod } from 'fastify-type-provider-zod';
+import { chatJudge, type Judge } from '../../engine/judge.ts';
+import { MAX_OTLP_BYTES } from '../../ingest/otlp/routes.ts';
+import { AppError } from '../../lib/errors.ts';
+import type { Launcher } from '../../runs/start.ts';
+import { TraceParams } from '../../traces/schemas.ts';
+import { catchUp } from '../queue/filing.ts';
+import { withQueue } from '../queue/items.ts';
+import { CaseDraft, ClosingQuery, Promoted, Promotion, Trial, TrialRequest, Undoing } from '../schemas.ts';
+import { draftCase } from './draft.ts';
+import { promote, undoPromotion } from './promote.ts';
+import { tryExpectations } from './trial.ts';
+
+export const promotionRoutes: FastifyPluginAsyncZod<Launcher> = async (app, { db, connections, judge }) => {
+  const config = { permission: 'edit' } as const;
+  // An edited input may be as large as the trace was.
+  const bodyLimit = MAX_OTLP_BYTES;
+
+  async function judgeOf(projectId: number): Promise<Judge> {
+    if (!judge.model)
+      throw new AppError('invalid_input', 'judge: set GOLDTRACE_JUDGE_MODEL on the server to try a rubric.');
+    return chatJudge(await connections.provider(projectId, judge.provider ?? null), judge.model);
+  }
+
+  app.get(
+    '/api/review/:traceId/draft',
+    { config: { permission: 'read' }, schema: { params: TraceParams, response: { 200: CaseDraft } } },
+    ({ principal, params }) => draftCase(db, principal.project, params.traceId),
+  );
+
+  app.post(
+    '/api/review/:traceId/trial',
+    { config, bodyLimit, schema: { params: TraceParams, body: TrialRequest, response: { 200: Trial } } },
+    async ({ principal: { project }, params, body }) => {
+      await catchUp(db, project);
+      return tryExpectations(db, project, params.traceId, body, body.judge ? await judgeOf(project.id) : undefined);
+    },
+  );
+
+  app.post(
+    '/api/review/:traceId/promote',
+    {
+      config,
+      bodyLimit,
+      schema: { params: TraceParams, querystring: ClosingQuery, body: Promotion, response: { 200: Promoted } },
+    },
+    async ({ principal, params, query, body }) => {
+      if (query.group === 'true') await catchUp(db, principal.project);
+      return withQueue(db, principal.project.id, (tx) => promote(tx, principal, params.traceId, body, query));
+    },
+  );
+
+  app.post(
+    '/api/review/:traceId/undo',
+    { config, schema: { params: TraceParams, body: Undoing } },
+    async ({ principal, params, body }, reply) => {
+      await withQueue(db, principal.project.id, (tx) => undoPromotion(tx, principal, params.traceId, body));
+      return reply.code(204).send();
+    },
+  );
+};

@@ -1,0 +1,146 @@
+import { randomUUID } from 'node:crypto';
+import { sql } from 'kysely';
+import type { Project } from '../../access/principal.ts';
+import { type DatasetHead, findDataset, isCurrent, readSuiteSettings } from '../../datasets/queries.ts';
+import { hashInput } from '../../datasets/split.ts';
+import type { Database } from '../../db/tables.ts';
+import { createChecker } from '../../engine/checks.ts';
+import type { Judge } from '../../engine/judge.ts';
+import type { CheckResult } from '../../engine/schemas.ts';
+import { NotCompleted } from '../../engine/types.ts';
+import { withStandIns } from '../../ingest/redaction/stand-ins.ts';
+import { AppError } from '../../lib/errors.ts';
+import { asText } from '../../lib/json.ts';
+import { answerOf, isConversation } from '../../lib/messages.ts';
+import { weightOf } from '../reasons.ts';
+import type { Trial, TrialRequest, TrialWarning } from '../schemas.ts';
+import { type Content, contentOf, readSource, type Source } from './draft.ts';
+
+const MAX_DUPLICATES = 5;
+const JUDGE_TIMEOUT_MS = 60_000;
+
+/** Dev cases only: a sealed twin must not be confirmed. */
+async function findDuplicates(
+  db: Database,
+  project: Project,
+  datasetId: number,
+  source: Source,
+  { input }: Content,
+  exceptId = '',
+): Promise<string[]> {
+  // Items that only failed are grouped by their error, which says nothing of their questions.
+  const groupOfSource = sql`(select group_id from review_items where project_id = ${project.id} and trace_id = source_trace_id and rank <> ${-weightOf('error')})`;
+  const cases = await db
+    .selectFrom('cases')
+    .select('caseId')
+    .where(isCurrent(datasetId))
+    .where('split', '=', 'dev')
+    .where('caseId', '<>', exceptId)
+    .where(
+      sql<boolean>`(input_hash = ${hashInput(project, input)} or source_trace_id = ${source.trace.traceId}
+        or source_trace_id is not null and ${groupOfSource} = ${source.groupId}::uuid)`,
+    )
+    .orderBy('caseId')
+    .limit(MAX_DUPLICATES)
+    .execute();
+  return cases.map(({ caseId }) => caseId);
+}
+
+function warningsOf(
+  { expect, frozen }: Content,
+  { answer, caught, checks, duplicates }: Omit<Trial, 'warnings'>,
+  untried: boolean,
+): TrialWarning[] {
+  const failed = checks.filter(({ passed }) => !passed).map(({ name }) => name);
+  const passes = !caught && !untried && checks.length > 0;
+  const messages: Record<TrialWarning['code'], string | false> = {
+    'no-expectations': !checks.length && !untried && 'The case has no expectation, so every answer passes it.',
+    'passes-bad-answer':
+      answer === 'bad' &&
+      passes &&
+      'The bad answer passes these expectations, so the case would not notice the same failure again.',
+    'fails-good-answer':
+      answer === 'good' &&
+      caught &&
+      `The good answer fails ${failed.join(', ')}, so the case would not protect what works today.`,
+    'rubric-not-tried':
+      untried &&
+      (answer === 'good' || !caught) &&
+      'The rubric has not been tried, and no other check fails this answer.',
+    'frozen-retrieval':
+      frozen &&
+      Boolean(expect.mustRetrieve?.length) &&
+      'With a frozen context nothing needs to be retrieved, so mustRetrieve may fail every answer.',
+    duplicate: duplicates.length > 0 && `The dataset has this question already, in ${duplicates.join(', ')}.`,
+  };
+  return Object.entries(messages).flatMap(([code, message]) =>
+    message ? [{ code: code as TrialWarning['code'], message }] : [],
+  );
+}
+
+async function tryRubric(
+  judge: Judge,
+  project: Project,
+  { input, variables, expect }: Content,
+  output: string,
+): Promise<CheckResult> {
+  const attempt = {
+    id: randomUUID(),
+    seed: 0,
+    signal: AbortSignal.timeout(JUDGE_TIMEOUT_MS),
+    traceparent: '',
+    prices: project.settings.prices,
+    calls: [],
+    request: null,
+  };
+  try {
+    const { passed, reasoning } = await judge(
+      { criterion: expect.rubric ?? '', input: variables ? { input, variables } : input, output },
+      attempt,
+    );
+    return { name: 'rubric', passed, detail: reasoning };
+  } catch (cause) {
+    if (!(cause instanceof NotCompleted) && !attempt.signal.aborted) throw cause;
+    const why = cause instanceof NotCompleted ? cause.message : 'The judge took too long.';
+    throw new AppError('unavailable', `The rubric could not be tried. ${why}`);
+  }
+}
+
+/** A case that its own failure passes tests nothing, and one that its own good answer fails guards nothing. */
+export async function runTrial(
+  db: Database,
+  project: Project,
+  dataset: DatasetHead,
+  source: Source,
+  content: Content,
+  { judge, exceptId }: { judge?: Judge; exceptId?: string },
+): Promise<Trial> {
+  const said = withStandIns(source.trace.output);
+  // An agent's output may list its tool calls before its answer.
+  const last = isConversation(said) && (said.findLast(({ role }) => role === 'assistant') ?? said.at(-1));
+  const output = last ? answerOf(last) : asText(said ?? '');
+  const retrievedIds = withStandIns(source.trace.retrievedIds);
+  const { checks, wellFormed } = createChecker(await readSuiteSettings(db, dataset))(
+    { output, retrievedIds },
+    content.expect,
+  );
+  const wantsJudge = wellFormed && content.expect.rubric !== undefined;
+  if (wantsJudge && judge) checks.push(await tryRubric(judge, project, content, output));
+
+  const duplicates = await findDuplicates(db, project, dataset.id, source, content, exceptId);
+  const trial = { answer: content.answer, caught: checks.some(({ passed }) => !passed), checks, duplicates };
+  return { ...trial, warnings: warningsOf(content, trial, wantsJudge && !judge) };
+}
+
+export async function tryExpectations(
+  db: Database,
+  project: Project,
+  traceId: string,
+  request: TrialRequest,
+  judge?: Judge,
+): Promise<Trial> {
+  const source = await readSource(db, project, traceId);
+  return runTrial(db, project, await findDataset(db, project.id, request.dataset), source, contentOf(source, request), {
+    judge,
+  });
+}

@@ -1,0 +1,154 @@
+import { sql } from 'kysely';
+import { type Project, PROJECT_COLUMNS } from '../../access/principal.ts';
+import { bulkTable, excluded, isAnyOf } from '../../db/bulk.ts';
+import type { Database } from '../../db/tables.ts';
+import { keyedHash } from '../../lib/hashes.ts';
+import { readQuestions } from '../questions.ts';
+import { hasNewComplaint, severityOf, weightOf } from '../reasons.ts';
+import { condensed, type Sketch, sketchOf } from '../similarity.ts';
+import { type Evidence, findRepeated, readEvidence } from './evidence.ts';
+import { assignGroups, handOver, passedOverIn } from './groups.ts';
+import { electLeads, type Item, readItems, withQueue } from './items.ts';
+
+/** Short steps, since reviewers wait during one. */
+const TRACES_A_STEP = 250;
+const STEPS_BEFORE_A_READ = 4;
+
+const ITEMS = bulkTable<'reviewItems', Item>('reviewItems', {
+  projectId: 'integer',
+  traceId: 'text',
+  rank: 'integer',
+  timestamp: 'timestamptz',
+  feature: 'text',
+  promptVersion: 'text',
+  complaints: 'json',
+  attempt: 'text',
+  regenerations: 'integer',
+  groupId: 'uuid',
+  fingerprint: 'text',
+  sketch: 'text',
+  leads: 'boolean',
+  closure: 'uuid',
+});
+const UNGROUPED = { groupId: null, fingerprint: null, sketch: null };
+
+const digest = (project: Project, ...parts: unknown[]): string =>
+  keyedHash(project.secret, 'review', JSON.stringify(parts)).slice(0, 32);
+
+/** The scope and the text by which an item is grouped. An outage is one group, whatever was asked during it. */
+function subjectOf(item: Item, { trace }: Evidence, question: string | undefined): [string, string] | undefined {
+  if (item.rank === -weightOf('error')) return [`error ${item.feature}`, trace.error ?? ''];
+  // With no text to go by, it is a group of its own.
+  const own = question ? '' : ` ${item.traceId}`;
+  if (item.rank < 0) return [`question ${item.feature}${own}`, question ?? ''];
+  return item.closure && question !== undefined ? [passedOverIn(item.feature), question] : undefined;
+}
+
+/**
+ * Works out the traces' items from all that is stored of them, so that neither the order of arrival nor
+ * a resend leaves a mark. `closure` closes them, or with null reopens them. Needs the queue's lock.
+ */
+export async function fileTraces(
+  tx: Database,
+  project: Project,
+  traceIds: string[],
+  closure?: string | null,
+): Promise<Item[]> {
+  const projectId = project.id;
+  // First, so that a change which commits from here on is filed again.
+  await tx.deleteFrom('reviewChanges').where('projectId', '=', projectId).where(isAnyOf('traceId', traceIds)).execute();
+  const evidence = await readEvidence(tx, projectId, traceIds);
+  const stored = new Map((await readItems(tx, projectId, traceIds)).map((item) => [item.traceId, item]));
+
+  const worded = evidence.filter(
+    ({ trace, complaints, regenerations }) =>
+      trace.listed && (regenerations || severityOf(complaints) !== weightOf('error')),
+  );
+  const questions = new Map<string, string>();
+  for await (const { traceId, text } of readQuestions(
+    tx,
+    project,
+    worded.map(({ trace }) => trace.traceId),
+  ))
+    if (text !== null) questions.set(traceId, condensed(text));
+
+  const drafts = evidence.map((found) => {
+    const { traceId, timestamp, feature, promptVersion, sessionId, userId } = found.trace;
+    const asker = sessionId ? ['session', sessionId] : userId ? ['user', userId] : ['trace', traceId];
+    const attempt = found.regenerations ? digest(project, asker, feature, questions.get(traceId)) : null;
+    return {
+      found,
+      traceId,
+      timestamp,
+      feature: feature ?? '',
+      promptVersion: promptVersion ?? '',
+      attempt,
+      regenerations: found.regenerations,
+    };
+  });
+  const attempts = [...drafts, ...stored.values()].flatMap(({ attempt }) => attempt ?? []);
+  const repeated = await findRepeated(tx, projectId, attempts, drafts);
+
+  const sketches = new Map<Item, Sketch>();
+  const leaving: Item[] = [];
+  const items = drafts.map(({ found, ...facts }) => {
+    const before = stored.get(facts.traceId);
+    const complaints = { ...found.complaints, regenerated: Number(repeated.has(facts.attempt)) };
+    const standing = before && !hasNewComplaint(complaints, before.complaints) ? before.closure : null;
+    const state = { complaints, rank: -severityOf(complaints), closure: closure === undefined ? standing : closure };
+    const item: Item = { projectId, ...UNGROUPED, ...before, ...facts, ...state, leads: false };
+
+    const subject = subjectOf(item, found, questions.get(item.traceId));
+    const fingerprint = subject ? digest(project, subject) : null;
+    if (subject && fingerprint === item.fingerprint) return item;
+    // An heir has no fingerprint, and keeps its group.
+    if (before && (before.fingerprint || !subject)) {
+      leaving.push(before);
+      Object.assign(item, UNGROUPED);
+    }
+    item.fingerprint = fingerprint;
+    if (subject) sketches.set(item, sketchOf(...subject));
+    return item;
+  });
+
+  await handOver(tx, projectId, leaving);
+  await assignGroups(tx, projectId, sketches);
+  await ITEMS.insert(tx, items)
+    .onConflict((conflict) => conflict.columns(['projectId', 'traceId']).doUpdateSet(excluded(ITEMS.columns.slice(2))))
+    .execute();
+  await electLeads(tx, projectId, [...stored.values(), ...items]);
+  return items;
+}
+
+const changesOf = (db: Database, projectId: number, limit: number) =>
+  db
+    .selectFrom('reviewChanges')
+    .select('traceId')
+    .where('projectId', '=', projectId)
+    .orderBy('traceId')
+    .limit(limit)
+    .execute();
+
+function fileStep(db: Database, project: Project): Promise<void> {
+  return withQueue(db, project.id, async (tx) => {
+    const changes = await changesOf(tx, project.id, TRACES_A_STEP);
+    if (changes.length) await fileTraces(tx, project, [...new Set(changes.map(({ traceId }) => traceId))]);
+  });
+}
+
+/** Lets a reader see what was just sent, also where no worker runs. A flood is left to the worker. */
+export async function catchUp(db: Database, project: Project): Promise<void> {
+  for (let step = 0; step < STEPS_BEFORE_A_READ && (await changesOf(db, project.id, 1)).length; step++)
+    await fileStep(db, project);
+}
+
+/** One step for each project that has changes. Returns whether any had. */
+export async function fileNextChanges(db: Database): Promise<boolean> {
+  const projects = await db
+    .selectFrom('projects')
+    .select(PROJECT_COLUMNS)
+    .where(sql<boolean>`(select true from review_changes where project_id = projects.id limit 1)`)
+    .execute();
+  for (const project of projects) await fileStep(db, project);
+  return projects.length > 0;
+}
