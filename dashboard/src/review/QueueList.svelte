@@ -27,7 +27,7 @@
         <span class="preview" dir="auto">{item.inputPreview || item.name}</span>
         <span class="about muted">
           <span class="truncate" dir="auto">{item.promptVersion ?? item.feature}</span>
-          <Time value={item.queuedAt} />
+          <Time value={item.timestamp} />
         </span>
       </button>
     </li>
