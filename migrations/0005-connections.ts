@@ -30,7 +30,8 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     -- Unlogged, so that taking a turn waits for no disk. A crash forgets only when the last request went.
     create unlogged table request_turns (
       key text collate "C" primary key,
-      last_at timestamptz not null
+      last_at timestamptz not null,
+      last_taken integer not null
     );
   `.execute(db);
 }

@@ -8,6 +8,7 @@ import Inbox from '@lucide/svelte/icons/inbox';
 import KeyRound from '@lucide/svelte/icons/key-round';
 import MessageSquareText from '@lucide/svelte/icons/message-square-text';
 import MessagesSquare from '@lucide/svelte/icons/messages-square';
+import Plug from '@lucide/svelte/icons/plug';
 import ShieldCheck from '@lucide/svelte/icons/shield-check';
 import Users from '@lucide/svelte/icons/users';
 import type { Component } from 'svelte';
@@ -90,6 +91,13 @@ export const NAVIGATION: Record<string, Section[]> = {
       icon: KeyRound,
       needs: 'admin',
       index: () => import('../access/KeysPage.svelte'),
+    },
+    {
+      slug: 'connections',
+      label: 'Connections',
+      icon: Plug,
+      needs: 'admin',
+      index: () => import('../connections/ConnectionsPage.svelte'),
     },
     {
       slug: 'prices',

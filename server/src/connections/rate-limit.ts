@@ -4,7 +4,7 @@ import type { Database } from '../db/tables.ts';
 import type { Admit } from '../engine/calling.ts';
 import { Semaphore } from '../lib/semaphore.ts';
 
-/** A request that is late by less than this does not delay the next. Timers and queries would otherwise add up. */
+/** A turn may be claimed this much after it was due, and used this much after that. Small delays would otherwise add up. */
 const SLACK_SECONDS = 0.1;
 
 export interface Rate {
@@ -12,28 +12,48 @@ export interface Rate {
   requestsPerMinute: number | null;
 }
 
-/** Takes the next turn and gives 0, or gives the milliseconds until it is due. Only the database's clock counts. */
-async function claimTurn(db: Database, key: string, requestsPerMinute: number): Promise<number> {
-  const gap = sql`make_interval(secs => ${(60 + SLACK_SECONDS) / requestsPerMinute})`;
-  const { rows } = await sql<{ waitMs: number }>`
+/** Takes every turn that is due, or says when the next one is. Only the database's clock counts. */
+async function claimTurns(db: Database, key: string, perMinute: number): Promise<{ turns: number; waitMs: number }> {
+  const gapSeconds = (60 + 2 * SLACK_SECONDS) / perMinute;
+  const gap = sql`make_interval(secs => ${gapSeconds})`;
+  const from = sql`greatest(turn.last_at, now() - make_interval(secs => ${SLACK_SECONDS + gapSeconds}))`;
+  const due = sql`greatest(1, floor(extract(epoch from now() - ${from}) / ${gapSeconds}))`;
+  const { rows } = await sql<{ turns: number | null; waitMs: number | null }>`
     with taken as (
-      insert into request_turns as turn values (${key}, clock_timestamp())
-      on conflict (key) do update
-        set last_at = greatest(turn.last_at + ${gap}, clock_timestamp() - make_interval(secs => ${SLACK_SECONDS}))
-        where turn.last_at + ${gap} <= clock_timestamp()
-      returning key
+      insert into request_turns as turn values (${key}, now(), 1)
+      on conflict (key) do update set last_at = ${from} + ${due} * ${gap}, last_taken = ${due}
+        where turn.last_at + ${gap} <= now()
+      returning last_taken
     )
-    select case when exists (select from taken) then 0 else greatest(1, (
-      select ceil(1000 * extract(epoch from last_at + ${gap} - clock_timestamp())) from request_turns where key = ${key}
-    )) end as wait_ms`.execute(db);
-  return rows[0]?.waitMs ?? 1;
+    select (select last_taken from taken) as turns,
+      (select ceil(1000 * extract(epoch from last_at + ${gap} - now())) from request_turns where key = ${key}) as wait_ms
+  `.execute(db);
+  return { turns: rows[0]?.turns ?? 0, waitMs: Math.max(1, rows[0]?.waitMs ?? 0) };
+}
+
+/** This worker's requests under one limit. Only the first in line asks the database. */
+class Line {
+  readonly front = new Semaphore(1);
+  #spareTurns = 0;
+  #spareUntil = 0;
+
+  /** Takes a turn and gives 0, or gives the milliseconds to wait. */
+  async takeTurn(db: Database, key: string, perMinute: number): Promise<number> {
+    if (!this.#spareTurns || performance.now() > this.#spareUntil) {
+      const { turns, waitMs } = await claimTurns(db, key, perMinute);
+      this.#spareTurns = turns;
+      this.#spareUntil = performance.now() + SLACK_SECONDS * 1000;
+      if (!turns) return waitMs;
+    }
+    this.#spareTurns--;
+    return 0;
+  }
 }
 
 /** Spaces requests evenly, over every worker on the database. */
 export class RateLimits {
   readonly #db: Database;
-  /** Only the first in each line asks the database. */
-  readonly #lines = new Map<string, Semaphore>();
+  readonly #lines = new Map<string, Line>();
 
   constructor(db: Database) {
     this.#db = db;
@@ -42,16 +62,16 @@ export class RateLimits {
   /** Admits a request when it has both a place and a turn. */
   admitting(places: Semaphore, { key, requestsPerMinute }: Rate): Admit {
     if (!requestsPerMinute) return (signal) => places.acquire(signal);
-    const line = this.#lines.get(key) ?? new Semaphore(1);
+    const line = this.#lines.get(key) ?? new Line();
     this.#lines.set(key, line);
 
     return async (signal) => {
-      const leaveLine = await line.acquire(signal);
+      const leaveLine = await line.front.acquire(signal);
       try {
         for (;;) {
           // The place comes first, or requests whose turns have passed would pile up and then go together.
           const release = await places.acquire(signal);
-          const waitMs = await claimTurn(this.#db, key, requestsPerMinute).catch((error: unknown) => {
+          const waitMs = await line.takeTurn(this.#db, key, requestsPerMinute).catch((error: unknown) => {
             release();
             throw error;
           });
