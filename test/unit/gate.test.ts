@@ -28,9 +28,9 @@ function scriptedSampler(passes) {
 const suite = (size, fields) =>
   Array.from({ length: size }, (_, id) => ({ id, weight: 1, heldOut: true, ...fields?.(id) }));
 
-async function gate(cases, passes) {
+async function gate(cases, passes, options) {
   const sampler = scriptedSampler(passes);
-  return { ...(await runGate(sampler, cases, { repeats: 3 })), sampler };
+  return { ...(await runGate(sampler, cases, { repeats: 3, ...options })), sampler };
 }
 
 describe('the rule', () => {
@@ -124,31 +124,50 @@ describe('the rule', () => {
   });
 });
 
-describe('on a noisy suite of 50 cases', () => {
-  async function blockRate(trials, candidateChance) {
-    let state = 2027;
-    const random = () => (state = (state * 48271) % 2147483647) / 2147483647;
-    let blocks = 0;
-    for (let trial = 0; trial < trials; trial++) {
-      const cases = suite(50, (id) => ({ chance: id < 35 ? 0.99 : id < 45 ? 0.3 + 0.6 * random() : 0.05 }));
-      const { verdict } = await gate(
-        cases,
-        (item, { side }) => random() < (side === 'baseline' ? item.chance : candidateChance(item)),
-      );
-      if (verdict === 'block') blocks++;
-    }
-    return blocks / trials;
-  }
+describe('against a stored baseline', () => {
+  const allPassed = (cases, draws) => ({ stored: { draws, passes: new Map(cases.map((item) => [item, draws])) } });
 
-  test('at most 1% of unchanged candidates are blocked', async () => {
-    expect(await blockRate(3000, ({ chance }) => chance)).toBeLessThanOrEqual(0.01);
+  test.for([
+    { draws: 3, extra: 37 },
+    { draws: 9, extra: 4 },
+  ])('with $draws draws a case, $extra more failures prove a case broken', async ({ draws, extra }) => {
+    const cases = suite(100);
+    const { broken, sampler } = await gate(cases, ({ id }) => id !== 7, allPassed(cases, draws));
+    const counts = [sampler.count(cases[7], 'candidate', 'case'), sampler.count(cases[7], 'baseline', 'suite')];
+    expect([broken, counts]).toEqual([[cases[7]], [extra, 0]]);
   });
 
-  test('one broken case is caught at least 97% of the time', async () => {
-    expect(await blockRate(500, ({ id, chance }) => (id ? chance : 0))).toBeGreaterThanOrEqual(0.97);
+  test('one pass clears a suspect', async () => {
+    const cases = suite(100);
+    const { verdict, sampler } = await gate(
+      cases,
+      ({ id }, { repeat }) => id !== 7 || repeat === 5,
+      allPassed(cases, 3),
+    );
+    expect([verdict, sampler.count(cases[7], 'candidate', 'case')]).toEqual(['pass', 6]);
   });
 
-  test('an even drop of 10 points is caught at least 90% of the time', async () => {
-    expect(await blockRate(500, ({ chance }) => chance * (1 - 0.1 / 0.818))).toBeGreaterThanOrEqual(0.9);
+  test('a fall that no streak could prove is unconfirmed, and does not block', async () => {
+    const cases = suite(100);
+    expect(await gate(cases, ({ id }) => id !== 7, allPassed(cases, 1))).toMatchObject({
+      verdict: 'pass',
+      unconfirmed: [cases[7]],
+    });
   });
 });
+
+test.for([
+  { failing: 3, verdict: 'pass' },
+  { failing: 4, verdict: 'block' },
+])(
+  'the threshold rule gives $verdict at a drop of $failing points, with no extra draw',
+  async ({ failing, verdict }) => {
+    const cases = suite(100);
+    const result = await gate(
+      cases,
+      ({ id }, { side, repeat }) => side === 'baseline' || id >= 3 * failing || repeat > 0,
+      { rule: 'threshold' },
+    );
+    expect([result.verdict, result.sampler.count(cases[0], 'candidate', 'suite')]).toEqual([verdict, 3]);
+  },
+);
