@@ -99,6 +99,8 @@ test('NUL, half an emoji and a long integer cost nothing', async ({ api }) => {
   const { body: stored, text } = await api.send('GET', '/api/traces/a%00');
   expect(stored).toMatchObject({ output: 'a␀b \ufffd', metadata: { 'k␀': 1 } });
   expect(text).toContain('"input":{"order":9007199254740993}');
+  await api.post('/api/feedback', { traceId: 'cut', kind: 'thumb', value: 'down', comment: 'a\0b' });
+  expect((await api.get('/api/traces/cut')).feedback).toMatchObject([{ comment: 'a␀b' }]);
   expect((await api.get('/api/traces/cut')).outputPreview).toBe(`${'x'.repeat(138)}…`);
 });
 

@@ -44,7 +44,7 @@ test('a stored baseline is never called again, and changed cases are listed inst
       .error.message,
   ).toMatch(/record-baseline/);
   const recording = await record(api);
-  expect([recording.completed, 'passRate' in recording, (await record(api)).id]).toEqual([135, false, recording.id]);
+  expect([recording.completed, 'passRate' in recording, (await record(api)).id]).toEqual([45, false, recording.id]);
 
   await api.dataset([
     { id: 'dev-0', input: 'Changed', expect: OK },

@@ -7,7 +7,7 @@ import { describeIssues } from '../lib/schemas.ts';
 export function useZodSchemas(app: FastifyInstance): void {
   app.setValidatorCompiler<z.ZodType>(({ schema, httpPart }) => (data: Json) => {
     // A body was made storable when it was parsed. Text from the URL must change in the same way to find it.
-    const parsed = schema.safeParse(httpPart === 'body' ? data : mapJson(data, storableText));
+    const parsed = schema.safeParse(httpPart === 'body' ? (data ?? undefined) : mapJson(data, storableText));
     return parsed.success
       ? { value: parsed.data }
       : { error: new AppError('invalid_input', describeIssues(parsed.error)) };

@@ -60,6 +60,8 @@ function toolsCalledBy({ tool_calls: calls }: Message): string {
 export function previewOf(value: Json | undefined, role: 'user' | 'assistant'): string | null {
   if (value === undefined || value === null) return null;
   const message = isConversation(value) ? value.findLast((candidate) => candidate.role === role) : undefined;
-  const text = (message && (textOf(message) || toolsCalledBy(message))) || asText(value);
+  const isTexts = Array.isArray(value) && value.length > 0 && value.every((item) => typeof item === 'string');
+  const text =
+    (message && (textOf(message) || toolsCalledBy(message))) || (isTexts ? value.join(' · ') : asText(value));
   return truncate(text.trimStart(), PREVIEW_LENGTH).replace(/\s{2,}|[\n\r\t]/g, ' ');
 }

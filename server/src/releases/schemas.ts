@@ -49,8 +49,8 @@ export type NewReleaseCheck = z.input<typeof NewReleaseCheck>;
 export const NewBaseline = z.strictObject({
   dataset: Name,
   ...NAMED_TARGET,
-  /** With 9, a broken case is proved by about 7 failures. With 3 it takes about 40. */
-  repeats: z.int().min(3).max(30).default(9),
+  /** Only a case that passed them all can be proved broken, so more is not always better. */
+  repeats: z.int().min(3).max(30).default(3),
   /** Records it anew, as is needed once the provider's model has changed. */
   refresh: z.boolean().default(false),
   ...COMMON_OPTIONS,

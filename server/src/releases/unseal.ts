@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import type { Actor } from '../access/audit.ts';
 import { addRevision, type DatasetHead, inRevision, isCurrent } from '../datasets/queries.ts';
+import { contentHashOf } from '../datasets/content-hash.ts';
 import { isAnyOf } from '../db/bulk.ts';
 import type { Database } from '../db/tables.ts';
 
@@ -25,13 +26,22 @@ export async function unsealCases(
     .where(isCurrent(dataset.id))
     .where('split', '=', 'held-out')
     .where('inputHash', 'in', inputs)
-    .returning('caseId')
+    .returningAll()
     .execute();
   if (!ended.length) return [];
-  const next = await addRevision(tx, by.actor, dataset);
-  const changes = JSON.stringify({ from_revision: next, until_revision: null, split: 'dev' });
-  await sql`
-    insert into cases select copy.* from cases, json_populate_record(cases, ${changes}) as copy
-    where cases.dataset_id = ${dataset.id} and cases.until_revision = ${next}`.execute(tx);
+  const fromRevision = await addRevision(tx, by.actor, dataset);
+  for (const row of ended) {
+    const changes = {
+      from_revision: fromRevision,
+      until_revision: null,
+      split: 'dev',
+      content_hash: contentHashOf(row, 'dev'),
+    };
+    await sql`
+      insert into cases select copy.* from cases, json_populate_record(cases, ${JSON.stringify(changes)}) as copy
+      where cases.dataset_id = ${dataset.id} and cases.case_id = ${row.caseId} and cases.until_revision = ${fromRevision}`.execute(
+      tx,
+    );
+  }
   return ended.map(({ caseId }) => caseId);
 }

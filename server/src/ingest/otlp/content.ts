@@ -90,6 +90,12 @@ function documentsIn(output: Json): RetrievedDocument[] | undefined {
   return Array.isArray(found) ? found.map(toDocument) : undefined;
 }
 
+/** Apps often search in a plain task or tool. Results that all have an id and a score are what gives it away. */
+export function isRanking(output: Json): boolean {
+  const isHit = (item: Json): boolean => isJsonObject(item) && item.id != null && typeof item.score === 'number';
+  return Array.isArray(output) && output.length > 0 && output.every(isHit);
+}
+
 const idsOf = (documents: RetrievedDocument[] | undefined): string[] => documents?.flatMap(({ id }) => id ?? []) ?? [];
 
 /** A convention's own list may lack the ids, or end at the limit on attributes, where the output is whole. */

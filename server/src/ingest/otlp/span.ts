@@ -2,7 +2,7 @@ import { isJsonObject, type Json, type JsonObject } from '../../lib/json.ts';
 import { isModelSpan } from '../../traces/outline.ts';
 import type { IncomingSpan } from '../span.ts';
 import { Attributes } from './attributes.ts';
-import { chatInput, chatOutput, retrieved, retrievedIdsOf } from './content.ts';
+import { chatInput, chatOutput, isRanking, retrieved, retrievedIdsOf } from './content.ts';
 import type { Convention, Facts, SpanContext } from './convention.ts';
 import { aiSdk } from './conventions/ai-sdk.ts';
 import { common } from './conventions/common.ts';
@@ -62,7 +62,7 @@ export function readSpan({ attributes: given, ...otlp }: OtlpSpan): IncomingSpan
   }
   const output = isChat ? chatOutput(read('output')) : read('output');
   const listed = read('documents') ?? undefined;
-  const documents = span.kind === 'retrieval' ? retrieved(listed, output) : listed;
+  const documents = span.kind === 'retrieval' || (!isChat && isRanking(output)) ? retrieved(listed, output) : listed;
   span.error = read('error');
   const cancelled = read('cancelled') ?? false;
   const facts = {
