@@ -39,10 +39,14 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       -- Set when the source trace expires, so that erasing its user still finds the case.
       source_user_digests text[],
       known_failure json,
+      -- The first to have read this version.
+      read_by text,
+      -- From this revision on, release checks leave this sealed case out: its input is in the dev split, or it is a copy.
+      set_aside_from integer,
       primary key (dataset_id, case_id, from_revision)
     );
     create unique index cases_current on cases (dataset_id, case_id) where until_revision is null;
-    create index cases_by_input on cases (dataset_id, input_hash) where until_revision is null;
+    create index cases_by_input on cases (input_hash, dataset_id) where until_revision is null;
     create index cases_by_source on cases (source_trace_id) where source_trace_id is not null;
 
     create table prompt_versions (

@@ -1,7 +1,9 @@
 #!/usr/bin/env node
-import { Command, CommanderError, InvalidArgumentError } from 'commander';
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import packageJson from '../../../package.json' with { type: 'json' };
+import { FORMS } from '../formats/forms.ts';
 import { AppError } from '../lib/errors.ts';
+import type { ExportOptions, ImportOptions } from './dataset.ts';
 import type { DemoOptions } from './demo.ts';
 import type { ReleaseCheckOptions } from './release-check.ts';
 import type { ServeOptions } from './serve.ts';
@@ -50,6 +52,36 @@ program
   .option('--timeout <seconds>', 'stop waiting, and exit 3, after this long', wholeNumber(1, 86_400), 3600)
   .option('--json', 'print the check as JSON')
   .action(async (options: ReleaseCheckOptions) => (await import('./release-check.ts')).releaseCheck(options));
+
+const dataset = program.command('dataset').description("move cases between files and a server's dataset");
+const format = new Option('--format <format>', "instead of going by the path's ending").choices(FORMS);
+const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+dataset
+  .command('import <dataset> <path>')
+  .description('save the cases of a file or a folder, all or nothing')
+  .addOption(format)
+  .option('--map <column=field>', 'what a column becomes: a field, "variable" or "ignore"; can be repeated', repeated)
+  .addOption(
+    new Option('--other-columns <target>', 'what columns with unknown names become').choices(['ignore', 'variable']),
+  )
+  .addOption(new Option('--split <split>', 'for the cases that name none').choices(['dev', 'held-out']))
+  .option('--tag <tag>', 'add this tag to every case; can be repeated', repeated)
+  .addOption(new Option('--create', 'create the dataset if there is none').conflicts('dryRun'))
+  .option('--dry-run', 'show the columns, the counts and the problems, and save nothing')
+  .option('--json', 'print the result as JSON')
+  .action(async (name: string, path: string, options: ImportOptions) =>
+    (await import('./dataset.ts')).importDataset(name, path, options),
+  );
+
+dataset
+  .command('export <dataset> [path]')
+  .description('write the dev cases to a file, a folder or standard output')
+  .addOption(format)
+  .option('--force', 'write over files that are there')
+  .action(async (name: string, path: string | undefined, options: ExportOptions) =>
+    (await import('./dataset.ts')).exportDataset(name, path, options),
+  );
 
 program
   .command('demo')

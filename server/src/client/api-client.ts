@@ -14,33 +14,34 @@ export const isUnderWay = ({ status }: RunHead): boolean => status === 'queued' 
 export class ApiClient {
   readonly url: string;
   readonly #key: string;
+  readonly #timeoutMs: number;
 
-  constructor(url: string, key: string) {
+  constructor(url: string, key: string, { timeoutMs = REQUEST_TIMEOUT_MS } = {}) {
+    this.#timeoutMs = timeoutMs;
     this.url = url.replace(/\/+$/, '');
     this.#key = key;
   }
 
-  static fromEnvironment({ GOLDTRACE_URL, GOLDTRACE_API_KEY }: NodeJS.ProcessEnv): ApiClient {
+  static fromEnvironment(
+    { GOLDTRACE_URL, GOLDTRACE_API_KEY }: NodeJS.ProcessEnv,
+    options?: { timeoutMs: number },
+  ): ApiClient {
     const key = GOLDTRACE_API_KEY?.trim();
     if (!key) throw new AppError('invalid_input', 'Set GOLDTRACE_API_KEY to a key of your Goldtrace server.');
-    return new ApiClient(GOLDTRACE_URL || 'http://127.0.0.1:4318', key);
+    return new ApiClient(GOLDTRACE_URL || 'http://127.0.0.1:4318', key, options);
   }
 
   async call<Reply>(method: string, path: string, body?: unknown): Promise<Reply> {
-    const { status, text } = await this.#send(method, path, body).catch((error: unknown) => {
-      throw new AppError(
-        'unavailable',
-        `Cannot reach ${this.url}: ${messageOf((error as Error).cause ?? error)}. Check GOLDTRACE_URL.`,
-      );
-    });
-    const reply = tryParseJson(text);
+    const { status, bytes } = await this.#send(method, path, body);
+    const reply = tryParseJson(bytes.toString());
     if (status === 204 || (status === 200 && isJsonObject(reply))) return reply as Reply;
-    if (isJsonObject(reply) && isJsonObject(reply.error))
-      throw new AppError(reply.error.code as ErrorCode, String(reply.error.message));
-    throw new AppError(
-      'unavailable',
-      `${this.url} answered ${status}, and not as a Goldtrace server does. Check GOLDTRACE_URL.`,
-    );
+    throw this.#failure(status, reply);
+  }
+
+  async download(path: string): Promise<Buffer> {
+    const { status, bytes, headers } = await this.#send('GET', path, undefined);
+    if (status === 200 && headers.has('content-disposition')) return bytes;
+    throw this.#failure(status, tryParseJson(bytes.toString()));
   }
 
   /** Polls a run or a release check. Past `timeoutMs` it returns one that is still under way. */
@@ -62,13 +63,33 @@ export class ApiClient {
     }
   }
 
-  async #send(method: string, path: string, body: unknown): Promise<{ status: number; text: string }> {
-    const response = await fetch(this.url + path, {
-      method,
-      headers: { authorization: `Bearer ${this.#key}`, 'content-type': 'application/json' },
-      body: body === undefined ? undefined : stringifyJson(body),
-      signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS),
-    });
-    return { status: response.status, text: await response.text() };
+  #failure(status: number, reply: unknown): AppError {
+    if (isJsonObject(reply) && isJsonObject(reply.error))
+      return new AppError(reply.error.code as ErrorCode, String(reply.error.message));
+    return new AppError(
+      'unavailable',
+      `${this.url} answered ${status}, and not as a Goldtrace server does. Check GOLDTRACE_URL.`,
+    );
+  }
+
+  async #send(
+    method: string,
+    path: string,
+    body: unknown,
+  ): Promise<{ status: number; headers: Headers; bytes: Buffer }> {
+    try {
+      const response = await fetch(this.url + path, {
+        method,
+        headers: { authorization: `Bearer ${this.#key}`, 'content-type': 'application/json' },
+        body: body === undefined ? undefined : stringifyJson(body),
+        signal: AbortSignal.timeout(this.#timeoutMs),
+      });
+      return { status: response.status, headers: response.headers, bytes: Buffer.from(await response.arrayBuffer()) };
+    } catch (error) {
+      throw new AppError(
+        'unavailable',
+        `Cannot reach ${this.url}: ${messageOf((error as Error).cause ?? error)}. Check GOLDTRACE_URL.`,
+      );
+    }
   }
 }

@@ -14,7 +14,12 @@ export const isKnownTo = (actor: string): Expression<SqlBool> =>
   sql`(split = 'dev' or ${savedAs('author')} = ${actor})`;
 
 /** Ends the cases with this revision. Earlier revisions, and their runs, keep them. */
-async function archive(tx: Database, by: Actor, name: string, conditions: Expression<SqlBool>[]): Promise<number> {
+export async function archive(
+  tx: Database,
+  by: Actor,
+  name: string,
+  conditions: Expression<SqlBool>[],
+): Promise<number> {
   const dataset = await lockDataset(tx, by.project.id, name);
   const archived = await tx
     .updateTable('cases')

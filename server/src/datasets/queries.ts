@@ -25,9 +25,14 @@ export function isCurrent(datasetId: number): Expression<SqlBool> {
   return sql`cases.dataset_id = ${datasetId} and until_revision is null`;
 }
 
+/** The cases that a run of this revision takes. */
 export function inRevision(datasetId: number, revision: number): Expression<SqlBool> {
-  return sql`cases.dataset_id = ${datasetId} and from_revision <= ${revision} and (until_revision is null or until_revision > ${revision})`;
+  return sql`cases.dataset_id = ${datasetId} and from_revision <= ${revision} and (until_revision is null or until_revision > ${revision})
+    and (split = 'dev' or set_aside_from is null or set_aside_from > ${revision})`;
 }
+
+/** It has no expectation, or only empty lists. */
+export const checksNothing = sql<boolean>`(not exists (select from json_each(expect) where value::text <> '[]'))`;
 
 function named(db: Database, projectId: number, name: string) {
   return db

@@ -15,6 +15,19 @@ export function sumKnown(values: readonly (number | null)[]): number | null {
   return values.reduce((sum, value) => (value === null ? sum : (sum ?? 0) + value), null);
 }
 
+/** A map that lets other requests be answered while it works through a long list. */
+export async function mapInTurns<Item, Result>(
+  items: readonly Item[],
+  change: (item: Item, position: number) => Result,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  for (const [position, item] of items.entries()) {
+    if (position % 1000 === 999) await new Promise((resume) => setTimeout(resume));
+    results.push(change(item, position));
+  }
+  return results;
+}
+
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }

@@ -50,8 +50,12 @@ const isMarker = (value: Json | undefined): boolean =>
 /** Every value in the span's content. What `seen` holds, from other spans of the trace, is left out. */
 export function searchableText({ payload, error, retrievedIds }: SpanContent, seen = new Set<string>()): string {
   const { resource: _resource, ...content } = payload;
+  return searchableValues([content as Json, error, retrievedIds], seen);
+}
+
+export function searchableValues(values: Json, seen = new Set<string>()): string {
   const texts = new Set<string>();
-  collect([content as Json, error, retrievedIds], texts);
+  collect(values, texts);
   let result = '';
   for (const text of texts) {
     // No phrase holds a line break, so none reaches from one value into the next.

@@ -30,6 +30,8 @@ export interface DatasetTables {
     sourceTraceId: string | null;
     sourceUserDigests: string[] | null;
     knownFailure: OptionalJsonColumn<Json>;
+    readBy: string | null;
+    setAsideFrom: number | null;
   };
   promptVersions: {
     projectId: number;

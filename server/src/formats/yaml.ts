@@ -1,0 +1,157 @@
+import {
+  Document,
+  isAlias,
+  isMap,
+  isScalar,
+  isSeq,
+  LineCounter,
+  type ParsedNode,
+  parseAllDocuments,
+  Scalar,
+  type ScalarTag,
+  visit,
+  type YAMLMap,
+} from 'yaml';
+import { ExactNumber, isJsonObject, type Json, type JsonObject, storableText, tryParseJson } from '../lib/json.ts';
+import { MAX_NESTING } from '../lib/schemas.ts';
+import { atLine, type ReadOptions, Records } from './records.ts';
+
+/** Characters that aliases may stand for, in all. An anchor can be used any number of times within it. */
+const MAX_ALIASED_LENGTH = 32 * 2 ** 20;
+/** The list, the record and a key above it come on top of what a field may nest. */
+const MAX_DEPTH = MAX_NESTING + 3;
+
+class YamlFault extends Error {
+  readonly offset: number;
+
+  constructor(node: ParsedNode, message: string) {
+    super(message);
+    this.offset = node.range[0];
+  }
+}
+
+/** A number or a boolean is one only where JSON spells it the same, so 007, 1.10 and True stay as they were typed. */
+function scalarValue(node: Scalar.Parsed): Json {
+  const { value, source } = node;
+  if (value === null) return null;
+  if (typeof value === 'number' && /^[+-]?\.(?:nan|inf)$/i.test(source))
+    throw new YamlFault(node, `${source} cannot be stored. Write null, or put it in quotes.`);
+  const typed = typeof value === 'number' || typeof value === 'boolean' ? tryParseJson(source) : undefined;
+  return typed !== undefined && String(typed) === source ? typed : storableText(source);
+}
+
+/** The library's own conversion rounds long numbers, and limits the uses of an alias instead of their size. */
+class Converter {
+  readonly #anchors = new Map<string, { value: Json; length: number }>();
+  #aliasedLength = 0;
+
+  convert(node: ParsedNode | null, depth = 0): Json {
+    if (!node) return null;
+    if (depth > MAX_DEPTH) throw new YamlFault(node, `nests deeper than ${MAX_NESTING} levels.`);
+    if (isAlias(node)) return this.#follow(node, node.source);
+    const aliasedBefore = this.#aliasedLength;
+    const value = isScalar(node)
+      ? scalarValue(node)
+      : isSeq(node)
+        ? node.items.map((item) => this.convert(item, depth + 1))
+        : this.#convertMap(node, depth + 1);
+    const length = node.range[1] - node.range[0] + this.#aliasedLength - aliasedBefore;
+    if (node.anchor) this.#anchors.set(node.anchor, { value, length });
+    return value;
+  }
+
+  #follow(node: ParsedNode, name: string): Json {
+    const anchor = this.#anchors.get(name);
+    if (!anchor)
+      throw new YamlFault(node, `*${name} names no finished anchor above it. Text that starts with * needs quotes.`);
+    this.#aliasedLength += anchor.length;
+    if (this.#aliasedLength > MAX_ALIASED_LENGTH)
+      throw new YamlFault(
+        node,
+        `The aliases stand for more than ${MAX_ALIASED_LENGTH / 2 ** 20} MiB, which is the limit.`,
+      );
+    return anchor.value;
+  }
+
+  #convertMap({ items }: YAMLMap.Parsed, depth: number): JsonObject {
+    const own = new Map<string, Json>();
+    const merged: Json[] = [];
+    for (const { key, value } of items) {
+      if (!isScalar(key)) throw new YamlFault(key, 'A key must be plain text. Text that starts with { needs quotes.');
+      const name = storableText(key.source);
+      if (own.has(name)) throw new YamlFault(key, `The key "${name}" is given twice.`);
+      const converted = this.convert(value, depth);
+      if (name !== '<<' || key.type !== Scalar.PLAIN) own.set(name, converted);
+      else if ([converted].flat().every(isJsonObject)) merged.push(converted);
+      else throw new YamlFault(key, '<< merges only maps.');
+    }
+    return Object.fromEntries([
+      ...merged
+        .flat()
+        .reverse()
+        .flatMap((map) => Object.entries(map as JsonObject)),
+      ...own,
+    ]);
+  }
+}
+
+/** Each document is a list, a map that holds the list, or one record. */
+export function readYaml(text: string, { listKey }: ReadOptions): Records {
+  const found = new Records();
+  const lineCounter = new LineCounter();
+  const where = (offset: number): string => atLine(lineCounter.linePos(offset).line);
+  const options = { lineCounter, schema: 'core', resolveKnownTags: false, uniqueKeys: false, prettyErrors: false };
+  const converter = new Converter();
+  try {
+    for (const { contents, errors, warnings } of parseAllDocuments(text.replace(/\r\n?/g, '\n'), options)) {
+      // An unknown tag would silently drop the first word of a text such as: !important thing
+      const [fault] = [...errors, ...warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED')];
+      if (fault) {
+        const advice = /^ *\t|:\u00a0/m.test(text)
+          ? ' The file has a tab or a no-break space where YAML needs plain spaces.'
+          : '';
+        found.refuse(where(fault.pos[0]), `is not YAML that can be read: ${fault.message}.${advice}`);
+      }
+      const value = fault ? null : converter.convert(contents);
+      if (!contents || value === null) continue;
+      const [list, held] =
+        isMap(contents) && isJsonObject(value) ? [contents.get(listKey, true), value[listKey]] : [contents, value];
+      if (isJsonObject(value) && Array.isArray(held)) found.noteKeysBeside(listKey, Object.keys(value));
+      const nodes = (isSeq(list) ? list.items : []) as ParsedNode[];
+      for (const [position, item] of (Array.isArray(held) ? held : [value]).entries())
+        found.add(where((nodes[position] ?? contents).range[0]), item);
+    }
+  } catch (error) {
+    if (error instanceof YamlFault) found.refuse(where(error.offset), error.message);
+    else if (error instanceof RangeError) found.refuse(null, 'The file nests too deeply.');
+    else throw error;
+  }
+  return found;
+}
+
+const EXACT_NUMBER: ScalarTag = {
+  tag: 'tag:yaml.org,2002:float',
+  default: true,
+  identify: (value) => value instanceof ExactNumber,
+  resolve: (digits) => new ExactNumber(digits),
+  stringify: ({ value }) => String(value),
+};
+
+/** Text that reads back the same without quotes, or as a block of lines. */
+const isTame = (text: string): boolean =>
+  text !== '<<' && !/^\s|[^\S\n]$|\n\n$|[^\S ](?<!\n)|\p{C}(?<!\n)| \n/u.test(text);
+
+/** One item of a list. Items can be joined into the whole. */
+export function yamlItem(value: Json): string {
+  const document = new Document([value], {
+    customTags: [EXACT_NUMBER],
+    compat: 'yaml-1.1',
+    aliasDuplicateObjects: false,
+  });
+  visit(document, {
+    Scalar(_key, node) {
+      if (typeof node.value === 'string' && !isTame(node.value)) node.type = Scalar.QUOTE_DOUBLE;
+    },
+  });
+  return document.toString({ lineWidth: 0, blockQuote: 'literal', doubleQuotedAsJSON: true });
+}
