@@ -11,12 +11,8 @@ export const commands = {
 
   saveDataset: (name: string, body: Api.SuiteSettings): Promise<Api.Dataset> =>
     request('PUT', path`/datasets/${name}`, { body }),
-  saveCases: (dataset: string, body: Api.EvalCase[]): Promise<Api.CasesSaved> =>
-    request('POST', path`/datasets/${dataset}/cases`, { body }),
   archiveCase: (dataset: string, id: string): Promise<null> =>
     request('DELETE', path`/datasets/${dataset}/cases/${id}`),
-  addVersion: (prompt: string, body: Api.NewPromptVersion): Promise<Api.PromptVersion> =>
-    request('POST', path`/prompts/${prompt}/versions`, { body }),
 
   startRun: (body: Api.NewRun): Promise<Api.Started> => request('POST', '/runs', { body }),
   cancelRun: (id: string): Promise<null> => request('POST', path`/runs/${id}/cancel`),

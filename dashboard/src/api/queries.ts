@@ -30,8 +30,6 @@ export const queries = {
 
   datasets: (): One<Api.Dataset[]> => whole('/datasets'),
   dataset: (name: string): One<Api.Dataset> => one(path`/datasets/${name}`),
-  cases: (dataset: string): Paged<Api.DevCase> => paged(path`/datasets/${dataset}/cases`),
-  devCase: (dataset: string, caseId: string): One<Api.DevCase> => one(path`/datasets/${dataset}/cases/${caseId}`),
 
   prompts: (): One<Api.PromptSummary[]> => whole('/prompts'),
   versions: (prompt: string): One<Api.PromptVersion[]> => whole(path`/prompts/${prompt}/versions`),

@@ -1,8 +1,13 @@
 <script lang="ts">
   import Pencil from '@lucide/svelte/icons/pencil';
+  import { untrack } from 'svelte';
+  import { cache, createAction } from '../api/cache.ts';
   import { commands } from '../api/commands.ts';
   import type { DevCase } from '../api/types.ts';
   import { links } from '../app/links.ts';
+  import { router } from '../app/router.svelte.ts';
+  import { session } from '../app/session.svelte.ts';
+  import { toasts } from '../app/toasts.svelte.ts';
   import Payload from '../content/Payload.svelte';
   import Button from '../ui/Button.svelte';
   import Facts from '../ui/Facts.svelte';
@@ -10,17 +15,35 @@
   import Labelled from '../ui/Labelled.svelte';
   import Opener from '../ui/Opener.svelte';
   import Time from '../ui/Time.svelte';
+  import { caseCommands } from './api.ts';
   import CaseDialog from './CaseDialog.svelte';
-  import { checkLabel } from './expectations.ts';
+  import { describeExpectations } from './changes.ts';
+  import HistoryDialog from './HistoryDialog.svelte';
 
-  let { dataset, devCase }: { dataset: string; devCase: DevCase } = $props();
+  let { dataset, devCase, onread }: { dataset: string; devCase: DevCase; onread: () => void } = $props();
 
-  const expectations = $derived(
-    Object.entries(devCase.expect).map(([name, value]) => ({
-      label: checkLabel(name),
-      value: Array.isArray(value) ? value.map((phrase) => `“${phrase}”`).join(', ') : String(value),
-    })),
+  const expectations = $derived(describeExpectations(devCase.expect));
+  const unreadRevision = $derived(devCase.readBy ? undefined : devCase.revision);
+
+  async function markRead(): Promise<void> {
+    await caseCommands.markRead(dataset, devCase.id);
+    onread();
+    await cache.invalidateQueries({ refetchType: 'none' });
+  }
+
+  $effect(() => {
+    if (unreadRevision) untrack(() => markRead().catch(toasts.error));
+  });
+
+  const restore = createAction(
+    () => caseCommands.change(dataset, { ids: [devCase.id], archived: false }),
+    toasts.error,
   );
+
+  async function archive(): Promise<void> {
+    await commands.archiveCase(dataset, devCase.id);
+    router.replace(router.hrefWith({ case: undefined }));
+  }
 </script>
 
 <div class="columns">
@@ -31,7 +54,7 @@
   <div class="stack">
     <Labelled label="Expectations">
       {#if expectations.length}<Facts facts={expectations} />{:else}<p class="note">
-          Only the dataset's output schema.
+          None. Only the dataset's output schema can fail this case.
         </p>{/if}
     </Labelled>
     {#if devCase.knownFailure !== null}
@@ -45,20 +68,24 @@
   </p>
   <div class="row">
     {#if devCase.sourceTraceId}<Button href={links.trace(devCase.sourceTraceId)}>Source trace</Button>{/if}
-    <Opener label="Archive" variant="ghost" needs="edit">
-      {#snippet dialog(onclose)}
-        <FormDialog
-          title="Archive this case?"
-          submitLabel="Archive case"
-          submit={() => commands.archiveCase(dataset, devCase.id)}
-          {onclose}
-        >
-          <p>New runs and release checks leave it out. Earlier ones keep it.</p>
-        </FormDialog>
-      {/snippet}
+    <Opener label="History" variant="ghost">
+      {#snippet dialog(onclose)}<HistoryDialog {dataset} caseId={devCase.id} {onclose} />{/snippet}
     </Opener>
-    <Opener label="Edit case" icon={Pencil} needs="edit">
-      {#snippet dialog(onclose)}<CaseDialog {dataset} existing={devCase} {onclose} />{/snippet}
-    </Opener>
+    {#if devCase.archivedAt}
+      {#if session.can('edit')}<Button disabled={restore.isPending} onclick={() => restore.mutate()}>
+          Restore case
+        </Button>{/if}
+    {:else}
+      <Opener label="Archive" variant="ghost" needs="edit">
+        {#snippet dialog(onclose)}
+          <FormDialog title="Archive this case?" submitLabel="Archive case" submit={archive} {onclose}>
+            <p>New runs and release checks leave it out. Earlier ones keep it, and you can restore it.</p>
+          </FormDialog>
+        {/snippet}
+      </Opener>
+      <Opener label="Edit case" icon={Pencil} needs="edit">
+        {#snippet dialog(onclose)}<CaseDialog {dataset} existing={devCase} {onclose} />{/snippet}
+      </Opener>
+    {/if}
   </div>
 </div>

@@ -2,7 +2,7 @@ import type { DevCase, EvalCase, Expectations, Split } from '../api/types.ts';
 import { type Json, readJsonField, readObjectField, toJsonField } from '../lib/json.ts';
 import { type ExpectationTexts, fromTexts, splitList, toTexts } from './expectations.ts';
 
-type Start = Pick<DevCase, 'input' | 'variables'> & Partial<Pick<DevCase, 'expect' | 'tags'>>;
+type Start = { input: Json } & Pick<DevCase, 'variables'> & Partial<Pick<DevCase, 'expect' | 'tags'>>;
 
 const inputField = (input: Json): string => (typeof input === 'string' ? input : toJsonField(input));
 

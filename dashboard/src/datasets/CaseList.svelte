@@ -1,57 +1,69 @@
 <script lang="ts">
+  import Download from '@lucide/svelte/icons/download';
   import Plus from '@lucide/svelte/icons/plus';
+  import SearchX from '@lucide/svelte/icons/search-x';
   import Star from '@lucide/svelte/icons/star';
+  import Upload from '@lucide/svelte/icons/upload';
   import { createInfiniteQuery, createQuery } from '@tanstack/svelte-query';
-  import { queries } from '../api/queries.ts';
+  import type { DevCase } from '../api/types.ts';
   import { links } from '../app/links.ts';
   import { router } from '../app/router.svelte.ts';
+  import { caseQueries } from '../cases/api.ts';
   import CaseDialog from '../cases/CaseDialog.svelte';
-  import CaseLine from '../cases/CaseLine.svelte';
-  import CaseView from '../cases/CaseView.svelte';
-  import { checkLabel } from '../cases/expectations.ts';
-  import { previewOf } from '../cases/preview.ts';
   import Button from '../ui/Button.svelte';
   import Card from '../ui/Card.svelte';
-  import Disclosure from '../ui/Disclosure.svelte';
   import Empty from '../ui/Empty.svelte';
   import List from '../ui/List.svelte';
   import Opener from '../ui/Opener.svelte';
+  import Problem from '../ui/Problem.svelte';
+  import CaseFilters from './CaseFilters.svelte';
+  import CaseRows from './CaseRows.svelte';
+  import ExportDialog from './ExportDialog.svelte';
+  import ImportDialog from './ImportDialog.svelte';
 
   let { dataset }: { dataset: string } = $props();
 
-  const query = createInfiniteQuery(() => queries.cases(dataset));
+  const { q, tag, show, case: openId = '' } = $derived(router.params);
+  const query = createInfiniteQuery(() => caseQueries.list(dataset, { q, tag, ...(show && { [show]: 'true' }) }));
 
-  // A link can name a case that is on a later page. It is then shown first.
-  const linkedId = $derived(router.params.case ?? '');
-  const isFurtherOn = $derived(!!linkedId && query.hasNextPage && !query.data?.some(({ id }) => id === linkedId));
-  const linked = createQuery(() => ({ ...queries.devCase(dataset, linkedId), enabled: isFurtherOn }));
+  // The open case may be on a later page, or have left the list by being read or edited. It is then shown first.
+  const opened = createQuery(() => ({ ...caseQueries.one(dataset, openId), enabled: !!openId }));
+  const withOpened = (cases: DevCase[]): DevCase[] =>
+    opened.data?.id === openId && !cases.some(({ id }) => id === openId) ? [opened.data, ...cases] : cases;
+  const shown = $derived({ ...query, data: query.data && withOpened(query.data) });
 </script>
 
+<Problem message={opened.error?.message} />
 <Card title="Dev cases" flush>
   {#snippet actions()}
-    <Opener label="Add case" icon={Plus} needs="edit">
-      {#snippet dialog(onclose)}<CaseDialog {dataset} {onclose} />{/snippet}
-    </Opener>
+    <div class="row">
+      <Opener label="Import" icon={Upload} variant="ghost" needs="edit">
+        {#snippet dialog(onclose)}<ImportDialog {dataset} {onclose} />{/snippet}
+      </Opener>
+      <Opener label="Export" icon={Download} variant="ghost">
+        {#snippet dialog(onclose)}<ExportDialog {dataset} {onclose} />{/snippet}
+      </Opener>
+      <Opener label="Add case" icon={Plus} needs="edit">
+        {#snippet dialog(onclose)}<CaseDialog {dataset} {onclose} />{/snippet}
+      </Opener>
+    </div>
   {/snippet}
-  <List {query}>
-    {#snippet children(cases)}
-      <ul>
-        {#each isFurtherOn && linked.data ? [linked.data, ...cases] : cases as devCase (devCase.id)}
-          <Disclosure param="case" value={devCase.id}>
-            {#snippet summary()}
-              <CaseLine caseId={devCase.id} preview={previewOf(devCase.input)} tags={devCase.tags} />
-              <span class="muted">{Object.keys(devCase.expect).map(checkLabel).join(', ')}</span>
-            {/snippet}
-            <CaseView {dataset} {devCase} />
-          </Disclosure>
-        {/each}
-      </ul>
-    {/snippet}
+  <CaseFilters {dataset} />
+  <List query={shown}>
+    {#snippet children(cases)}<CaseRows {dataset} {cases} />{/snippet}
     {#snippet empty()}
-      <Empty icon={Star} title="No dev cases yet">
-        Promote a trace that a user disliked, or add a case of your own. Held-out cases are counted but never listed.
-        {#snippet action()}<Button href={links.review()}>Open the review queue</Button>{/snippet}
-      </Empty>
+      {#if q || tag || show}
+        <Empty icon={SearchX} title="No dev case matches">
+          Held-out cases are never searched or listed.
+          {#snippet action()}<Button href={links.dataset(dataset)}>Clear the filters</Button>{/snippet}
+        </Empty>
+      {:else}
+        <Empty icon={Star} title="No dev cases yet">
+          Promote a trace that a user disliked, import a file, or add a case of your own. Held-out cases are counted but
+          never listed.
+          {#snippet action()}<Button href={links.review()}>Open the review queue</Button>{/snippet}
+        </Empty>
+      {/if}
     {/snippet}
   </List>
 </Card>

@@ -17,9 +17,11 @@
   import type { Fact } from '../ui/types.ts';
   import CaseList from './CaseList.svelte';
   import DatasetDialog from './DatasetDialog.svelte';
+  import HealthView from './HealthView.svelte';
 
   const VIEWS = [
     { value: '', label: 'Cases' },
+    { value: 'health', label: 'Health' },
     { value: 'runs', label: 'Runs' },
     { value: 'release-checks', label: 'Release checks' },
   ];
@@ -60,7 +62,9 @@
           {#snippet dialog(onclose)}<DatasetDialog existing={dataset} {onclose} />{/snippet}
         </Opener>
       </div>
-      {#if router.params.view === 'runs'}
+      {#if router.params.view === 'health'}
+        <HealthView {dataset} />
+      {:else if router.params.view === 'runs'}
         <RunList dataset={name} />
       {:else if router.params.view === 'release-checks'}
         <ReleaseCheckList dataset={name} />

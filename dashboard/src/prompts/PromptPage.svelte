@@ -6,65 +6,58 @@
   import { queries } from '../api/queries.ts';
   import { links } from '../app/links.ts';
   import { router } from '../app/router.svelte.ts';
-  import Payload from '../content/Payload.svelte';
-  import StartButton from '../runs/StartButton.svelte';
-  import Button from '../ui/Button.svelte';
-  import Card from '../ui/Card.svelte';
-  import Disclosure from '../ui/Disclosure.svelte';
   import Empty from '../ui/Empty.svelte';
-  import Labelled from '../ui/Labelled.svelte';
   import List from '../ui/List.svelte';
   import Opener from '../ui/Opener.svelte';
   import Page from '../ui/Page.svelte';
-  import Time from '../ui/Time.svelte';
+  import Tabs from '../ui/Tabs.svelte';
+  import Compare from './Compare.svelte';
+  import Labels from './Labels.svelte';
   import VersionDialog from './VersionDialog.svelte';
+  import Versions from './Versions.svelte';
+
+  const VIEWS = [
+    { value: '', label: 'Versions' },
+    { value: 'compare', label: 'Compare' },
+    { value: 'labels', label: 'Labels' },
+  ];
 
   let { id: prompt }: { id: string } = $props();
 
   const query = createQuery(() => queries.versions(prompt));
-  const latest = $derived(query.data?.[0]);
-  const latestVersion = $derived(latest?.version);
+  const names = $derived(query.data?.map(({ version }) => version) ?? []);
+  const latest = $derived(names[0]);
+  const base = $derived(query.data?.find(({ version }) => version === router.params.version) ?? query.data?.[0]);
 
   $effect(() => {
-    const version = latestVersion;
-    untrack(() => version && !router.params.version && router.replace(links.prompt(prompt, version)));
+    const version = latest;
+    untrack(() => version && !router.params.version && router.replace(router.hrefWith({ version })));
   });
 </script>
 
 <Page title={prompt} parent={{ label: 'Prompts', href: links.prompts() }}>
   {#snippet actions()}
-    {#if latest}
+    {#if base}
       <Opener label="New version" icon={Plus} variant="primary" needs="edit">
-        {#snippet dialog(onclose)}<VersionDialog base={latest} {onclose} />{/snippet}
+        {#snippet dialog(onclose)}<VersionDialog {base} {onclose} />{/snippet}
       </Opener>
     {/if}
   {/snippet}
-  <Card title="Versions" note="Newest first. A version never changes once it is saved." flush>
-    <List {query}>
-      {#snippet children(versions)}
-        <ul>
-          {#each versions as { version, model, messages, params, author, createdAt } (version)}
-            <Disclosure param="version" value={version}>
-              {#snippet summary()}
-                <strong class="truncate" dir="auto">{version}</strong>
-                <span class="muted">{model} · {author}, <Time value={createdAt} /></span>
-              {/snippet}
-              <Labelled label="Messages"><Payload value={messages} lines={20} /></Labelled>
-              {#if Object.keys(params).length}<Labelled label="Parameters"><Payload value={params} /></Labelled>{/if}
-              <div class="row">
-                <StartButton kind="run" variant="secondary" preset={{ prompt, version }} />
-                <StartButton kind="release" variant="secondary" preset={{ prompt, version }} />
-                <Button variant="ghost" href={links.traces({ promptVersion: version })}>Traces of this version</Button>
-              </div>
-            </Disclosure>
-          {/each}
-        </ul>
-      {/snippet}
-      {#snippet empty()}
-        <Empty icon={MessageSquareText} title="There is no such prompt">
-          Check the name, or add it on the Prompts page.
-        </Empty>
-      {/snippet}
-    </List>
-  </Card>
+  <List {query}>
+    {#snippet children(versions)}
+      <div class="row"><Tabs label="View" param="view" options={VIEWS} /></div>
+      {#if router.params.view === 'compare'}
+        <Compare {prompt} versions={names} />
+      {:else if router.params.view === 'labels'}
+        <Labels {prompt} versions={names} />
+      {:else}
+        <Versions {prompt} {versions} />
+      {/if}
+    {/snippet}
+    {#snippet empty()}
+      <Empty icon={MessageSquareText} title="There is no such prompt">
+        Check the name, or add it on the Prompts page.
+      </Empty>
+    {/snippet}
+  </List>
 </Page>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import MessageSquareText from '@lucide/svelte/icons/message-square-text';
   import Plus from '@lucide/svelte/icons/plus';
+  import Tag from '@lucide/svelte/icons/tag';
   import { createQuery } from '@tanstack/svelte-query';
   import { queries } from '../api/queries.ts';
   import { links } from '../app/links.ts';
@@ -28,12 +29,23 @@
       {#snippet children(items)}
         <Table label="Prompts">
           {#snippet head()}
-            <th>Name</th><th>Latest</th><th class="number">Versions</th><th class="wide-only">Changed</th>
+            <th>Name</th><th>Labels</th><th>Latest</th><th class="number">Versions</th><th class="wide-only">
+              Changed
+            </th>
           {/snippet}
           {#each items as prompt (prompt.name)}
             <tr>
               <td class="main">
                 <a class="row-link truncate" dir="auto" href={links.prompt(prompt.name)}>{prompt.name}</a>
+              </td>
+              <td>
+                <div class="row labels">
+                  {#each prompt.labels as { label, version } (label)}<Badge
+                      label="{label}: {version}"
+                      tone="info"
+                      icon={Tag}
+                    />{/each}
+                </div>
               </td>
               <td><Badge label={prompt.latestVersion} /></td>
               <td class="number">{prompt.versionCount}</td>
@@ -50,3 +62,10 @@
     </List>
   </Card>
 </Page>
+
+<style>
+  .labels {
+    width: max-content;
+    max-width: min(28rem, 35vw);
+  }
+</style>

@@ -1,17 +1,19 @@
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus';
   import Trash from '@lucide/svelte/icons/trash-2';
+  import { createQuery } from '@tanstack/svelte-query';
   import { untrack } from 'svelte';
-  import { commands } from '../api/commands.ts';
   import type { PromptMessage, PromptVersion } from '../api/types.ts';
   import { links } from '../app/links.ts';
   import { router } from '../app/router.svelte.ts';
+  import { connectionQueries } from '../connections/api.ts';
   import { readObjectField, toJsonField } from '../lib/json.ts';
   import Button from '../ui/Button.svelte';
   import FormDialog from '../ui/FormDialog.svelte';
   import SelectField from '../ui/SelectField.svelte';
   import TextArea from '../ui/TextArea.svelte';
   import TextField from '../ui/TextField.svelte';
+  import { promptCommands } from './api.ts';
 
   const ROLES: PromptMessage['role'][] = ['system', 'developer', 'user', 'assistant'];
 
@@ -21,13 +23,21 @@
   const start = untrack(() => base);
   let name = $state('');
   let version = $state(start ? '' : 'v1');
+  let provider = $state(start?.provider ?? '');
   let model = $state(start?.model ?? '');
   let params = $state(start && Object.keys(start.params).length ? toJsonField(start.params) : '');
   const messages: PromptMessage[] = $state(structuredClone(start?.messages) ?? [{ role: 'system', content: '' }]);
 
+  const providers = createQuery(connectionQueries.providers);
+  // The base's provider may have been removed since, and must not turn into the default unnoticed.
+  const providerNames = $derived(
+    new Set([...(providers.data ?? []).map(({ name }) => name), start?.provider].flatMap((name) => name ?? [])),
+  );
+
   async function submit(): Promise<void> {
-    const saved = await commands.addVersion(start?.name ?? name.trim(), {
+    const saved = await promptCommands.addVersion(start?.name ?? name.trim(), {
       version: version.trim(),
+      provider: provider || null,
       model: model.trim(),
       messages,
       params: readObjectField('Parameters', params) ?? {},
@@ -45,7 +55,13 @@
 >
   {#if !start}<TextField label="Name" required pattern=".*\S.*" maxlength={200} bind:value={name} />{/if}
   <div class="columns fields">
-    <TextField label="Version" hint={start && `The latest is ${start.version}.`} required bind:value={version} />
+    <TextField
+      label="Version"
+      hint={start && `It starts as a copy of ${start.version}.`}
+      required
+      bind:value={version}
+    />
+    <SelectField label="Provider" options={[{ value: '', label: 'Default' }, ...providerNames]} bind:value={provider} />
     <TextField label="Model" hint="As your provider names it." required bind:value={model} />
   </div>
   {#each messages as message, index (message)}

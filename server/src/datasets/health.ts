@@ -30,7 +30,7 @@ export async function getHealth(db: Database, { project, permissions }: Principa
       sql<number | null>`current_date - (max(added_at) filter (where source_trace_id is not null))::date`.as(
         'daysSinceTraffic',
       ),
-      countWhere(sql`set_aside_from is not null`).as('setAside'),
+      countWhere(sql`split = 'held-out' and set_aside_from is not null`).as('setAside'),
     ])
     .executeTakeFirstOrThrow();
 
