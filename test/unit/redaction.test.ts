@@ -30,6 +30,16 @@ test.for([
   ],
   ['{"password": "correct horse"} api_key=9f8e7d6c&x=1', '{"password": "<secret>"} api_key=<secret>&x=1'],
   ['postgres://app:hunter2@db.example.com/shop', 'postgres://app:<secret>@db.example.com/shop'],
+  ['カード４１１１１１１１１１１１１１１１、電話０９０ー１２３４ー５６７８', 'カード<card>、電話<phone>'],
+  ['手机号13812345678，ｋｉｍ＠ｅｘａｍｐｌｅ．ｃｏｍ', '手机号<phone>，<email>'],
+  ['٤١١١ ١١١١ ١١١١ ١١١١ or 4111.1111.1111.1111 or 4111  1111  1111  1111', '<card> or <card> or <card>'],
+  ['+33\u202f6\u202f12\u202f34\u202f56\u202f78, 212\u2011555\u20110147, To=%2B14155550147', '<phone>, <phone>, To=<phone>'],
+  ['Cookie: sid=a1b2; theme="dark" was sent', 'Cookie: <secret> was sent'],
+  [`Authorization: Token ${fakeKey('')}`, 'Authorization: Token <secret>'],
+  [`/a?token=${fakeKey('')}&v=2&X-Amz-Signature=${fakeKey('')}`, '/a?token=<secret>&v=2&X-Amz-Signature=<secret>'],
+  [`AWS_SECRET_ACCESS_KEY=${fakeKey('x/')} ${fakeKey('gsk_')} ${fakeKey('ya29.')}.`, 'AWS_SECRET_ACCESS_KEY=<secret> <secret> <secret>.'],
+  [String.raw`Failed: {"body":"{\"password\":\"it's mine\"}"}`, String.raw`Failed: {"body":"{\"password\":\"<secret>\"}"}`],
+  ['{"phones": ["0912345678"], "password" :  "abcdefg"}', '{"phones": ["<phone>"], "password" :  "<secret>"}'],
 ])('redacts %s', ([text, expected]) => {
   expect(kinds(text)).toBe(expected);
 });
@@ -43,6 +53,10 @@ test.for([
   'summary@v2.final forgot my password: please help',
   'pi is 3.4111111111111111 and the id is 41111111-1111-1111-1111-111111111111',
   '{ "spaced" : "JSON\\nwith an escape", "n": 1.0 }',
+  `{"token": "Hello", "max_tokens": 4096, "nextPageToken": "${fakeKey('')}"} /get?key=reports/2026/summary-01.pdf`,
+  'Prior authorization: PA-2026-0001234. Authorization: Basic training. My cookie: chocolate',
+  'password = os.environ["DB_PASSWORD2"]',
+  '手机订单号：2026110312，４１１１円',
 ])('leaves %s', (text) => {
   expect(redactor.text(text)).toBe(text);
 });
@@ -84,6 +98,29 @@ test("an object's key tells what its value is", () => {
     given.order,
   ]);
   expect(redactor.value(once)).toEqual(once);
+});
+
+test('headers and credentials are hidden whole, however long or odd', () => {
+  const once = redactor.value({
+    'http.request.header.cookie': ['sid=abc; theme=dark'],
+    authorization: 'Basic dXNlcjpwdw==',
+    Authorization: fakeKey(''),
+    access_token: fakeKey('').repeat(100),
+    secretKey: 'open sesame',
+    token: fakeKey(''),
+    password: `[a'b"c`,
+  });
+  expect(Object.values(once).flat().map(kinds)).toEqual(['<secret>', 'Basic <secret>', ...Array(5).fill('<secret>')]);
+  expect(redactor.value(once)).toEqual(once);
+});
+
+test('a text file in base64 is redacted, and any other file keeps its bytes', () => {
+  const [file, redacted] = ['name,mail\nLan,lan@example.com', `name,mail\nLan,${redactor.text('lan@example.com')}`];
+  const forms = (text) => [btoa(text), `data:text/csv;base64,${btoa(text)}`, `{"url":"data:;base64,${btoa(text)}"}`];
+  expect(redactor.value(forms(file))).toEqual(forms(redacted));
+  const bytes = `${'/'.repeat(1024)}${fakeKey('AIza')}AA`;
+  const files = [bytes, `data:application/pdf;base64,${bytes}`];
+  expect(redactor.value(files)).toEqual(files);
 });
 
 test('a stand-in has the form of what it stands for', () => {

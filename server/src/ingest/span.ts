@@ -1,5 +1,5 @@
 import type { Project } from '../access/principal.ts';
-import type { Json } from '../lib/json.ts';
+import type { Json, JsonObject } from '../lib/json.ts';
 import { previewOf } from '../lib/messages.ts';
 import { costOfSpan, type SpanKey, type SpanRow } from '../traces/rows.ts';
 import type { SpanPayload, StoredSpan, Supplement } from '../traces/schemas.ts';
@@ -30,6 +30,15 @@ function redactFields<Fields extends object>(redactor: Redactor, fields: Fields)
   ) as Fields;
 }
 
+const redactedResources = new WeakMap<JsonObject, JsonObject>();
+
+/** The spans of one request share theirs. */
+function redactResource(redactor: Redactor, resource: JsonObject): JsonObject {
+  const redacted = redactedResources.get(resource) ?? redactor.value(resource);
+  redactedResources.set(resource, redacted);
+  return redacted;
+}
+
 /** A share cannot exceed its whole. Where it does, the sender counts it apart, as Anthropic does for its cache. */
 const including = (whole: number | null, share: number): number | null =>
   whole !== null && share > whole ? whole + share : whole;
@@ -38,9 +47,10 @@ const including = (whole: number | null, share: number): number | null =>
 export function toSpanRow(project: Project, span: IncomingSpan): SpanRow {
   const redactor = redactorOf(project);
   const redact = (text: string | null): string | null => text && redactor.text(text);
-  const { documents, ...content } = span.payload;
+  const { documents, resource, ...content } = span.payload;
   const payload: SpanPayload = redactFields(redactor, content);
   if (documents) payload.documents = documents.map((document) => redactFields(redactor, document));
+  if (resource) payload.resource = redactResource(redactor, resource);
 
   const row: SpanRow = {
     ...span,
@@ -68,5 +78,6 @@ export function toSpanRow(project: Project, span: IncomingSpan): SpanRow {
 }
 
 export function redactSupplement(project: Project, { media, ...content }: Supplement): Supplement {
-  return { ...redactFields(redactorOf(project), content), ...(media && { media }) };
+  const redactor = redactorOf(project);
+  return { ...redactFields(redactor, content), ...(media && { media: { ...media, base64: redactor.file(media.base64) } }) };
 }

@@ -1,5 +1,5 @@
 import { AppError } from '../../lib/errors.ts';
-import { isJsonObject, type Json, type JsonObject } from '../../lib/json.ts';
+import { isJsonObject, type Json, type JsonObject, stringifyJson } from '../../lib/json.ts';
 import { fromMicros } from '../../lib/time.ts';
 import { type Batch, refuseLongBatch } from '../batch.ts';
 import { decodeProtobuf } from './protobuf.ts';
@@ -17,6 +17,8 @@ import {
 } from './values.ts';
 
 const STATUS_ERROR: unknown[] = [2, 'STATUS_CODE_ERROR'];
+/** Each span is stored with its own copy, so a small request could ask for gigabytes. */
+const MAX_RESOURCE_MIB = 64;
 
 /** A span event or a log record. */
 export type OtlpEvent = { name: string; timestamp: string | null; attributes: JsonObject; body?: Json };
@@ -74,7 +76,7 @@ function resourceOf(resource: unknown, scope: unknown): JsonObject {
 function decode<Value>(
   signal: keyof typeof SIGNALS,
   body: unknown,
-  read: (record: Fields, resource: JsonObject) => Value,
+  read: (record: Fields, resource: () => JsonObject) => Value,
 ): Batch<Value> {
   const names = SIGNALS[signal];
   const request = body instanceof Uint8Array ? decodeProtobuf(signal, body) : (body ?? {});
@@ -92,11 +94,13 @@ function decode<Value>(
   const batch: Batch<Value> = { valid: [], rejected: [] };
   for (const { sender, group, records } of groups) {
     let resource: JsonObject | undefined;
+    const shared = (): JsonObject => (resource ??= resourceOf(sender.resource, group.scope));
     for (const record of records) {
       const index = batch.valid.length + batch.rejected.length;
       try {
-        batch.valid.push({ index, value: read(record, (resource ??= resourceOf(sender.resource, group.scope))) });
+        batch.valid.push({ index, value: read(record, shared) });
       } catch (error) {
+        if (error instanceof AppError) throw error;
         // The others come from a field of the wrong type, such as an object where text belongs.
         batch.rejected.push({
           index,
@@ -160,7 +164,21 @@ function logOf(log: Fields): OtlpLog {
 }
 
 /** Reads an ExportTraceServiceRequest, as protobuf bytes or as parsed JSON. */
-export const decodeSpans = (body: unknown): Batch<OtlpSpan> => decode('Traces', body, spanOf);
+export function decodeSpans(body: unknown): Batch<OtlpSpan> {
+  const lengths = new Map<JsonObject, number>();
+  let copied = 0;
+  return decode('Traces', body, (span, shared) => {
+    const resource = shared();
+    const length = lengths.get(resource) ?? stringifyJson(resource).length;
+    lengths.set(resource, length);
+    copied += length;
+    if (copied <= MAX_RESOURCE_MIB * 2 ** 20) return spanOf(span, resource);
+    throw new AppError(
+      'too_large',
+      `Each span is stored with its resource, and these copies exceed ${MAX_RESOURCE_MIB} MiB. Send fewer spans at once, or shorter resource attributes.`,
+    );
+  });
+}
 
 export const decodeLogs = (body: unknown): Batch<OtlpLog> => decode('Logs', body, logOf);
 

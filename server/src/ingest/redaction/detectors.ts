@@ -1,5 +1,6 @@
 import { countrySpecs, isValidIBAN } from 'ibantools';
 import { isPossiblePhoneNumber, isValidPhoneNumber } from 'libphonenumber-js';
+import { CREDENTIAL_KEY, SECRET_KEY, SECRETS_BY_FORM, SECRETS_BY_NAME } from './secrets.ts';
 
 export const KINDS = ['secret', 'email', 'iban', 'card', 'phone'] as const;
 export type Kind = (typeof KINDS)[number];
@@ -45,31 +46,16 @@ const isInternational = (text: string): boolean =>
   !isAmount(text) && isPossiblePhoneNumber(text) && digitsOf(text).length >= 7;
 
 const NAME_CHARACTER = String.raw`\p{sc=Latin}\p{M}\d_%+\-`;
-const PHONE_WORD = 'phone|tel|mobile|cell|whatsapp|call me|sđt|thoại|teléfono|téléphone|telefon';
-
-const SECRET_WORD = 'password|passwd|secret|api[_-]?key|(?:access|refresh|auth)[_-]?token';
+const PHONE_WORD =
+  'phones?|tel|telephone|mobile|cell|whatsapp|call me|sđt|thoại|teléfono|téléphone|telefon|電話|电话|手机|手機|携帯|전화';
+const ORDER_WORD = 'order|订单|单号|訂單|單號|注文番号|주문번호';
 
 /** An object's key that tells what its value is. */
-export const TELLING_KEY = new RegExp(`${PHONE_WORD}|${SECRET_WORD}|authorization`, 'i');
+export const TELLING_KEY = new RegExp(`${PHONE_WORD}|${SECRET_KEY.source}|${CREDENTIAL_KEY}`, 'i');
 
 /** In the order of use: a key may hold digits, and an IBAN may hold what looks like a card. */
 export const DETECTORS: readonly Detector[] = [
-  {
-    kind: 'secret',
-    hint: /PRIVATE KEY/,
-    pattern:
-      /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:[^-]{1,20000}-----END [A-Z ]{0,20}PRIVATE KEY-----|[\w+/=\s]{1,20000})/g,
-  },
-  {
-    kind: 'secret',
-    hint: /[srp]k[-_]|g[ht][a-z]{0,4}_|xox|AKIA|ASIA|AIza|eyJ|hf_/,
-    pattern:
-      /(?<![\w-])(?:(?:sk-|[sr]k_(?:live|test)_|gt_|hf_|gh[pousr]_|github_pat_|xox[abprs]-|AIza)[\w-]{20,400}|A[KS]IA[A-Z\d]{16}\b|eyJ[\w-]{8,4000}\.eyJ[\w-]{8,20000}\.[\w-]{0,2000})/g,
-    // Words joined by hyphens, such as sk-learn-pipeline-tutorial, are no key.
-    confirm: (match) => (/[\dA-Z]/.test(match) ? match : undefined),
-  },
-  { kind: 'secret', hint: /earer |: "?Basic /, pattern: /(?<=\b[Bb]earer |ion"?: "?Basic )[\w.~+/-]{20,4000}=*/g },
-  { kind: 'secret', hint: /@/, pattern: /(?<=:\/\/[^\s:/@]{0,64}:)[^\s/@"]{1,256}(?=@)/g },
+  ...SECRETS_BY_FORM,
   {
     kind: 'email',
     hint: /@|%40/,
@@ -84,7 +70,7 @@ export const DETECTORS: readonly Detector[] = [
   {
     kind: 'iban',
     hint: /[a-z]{2}\d\d/i,
-    pattern: /(?<![a-z\d])[a-z]{2}\d\d(?:[ \u00a0]?[a-z\d]){11,30}(?![a-z\d])/gi,
+    pattern: /(?<![a-z\d])[a-z]{2}\d\d(?:[ -]?[a-z\d]){11,30}(?![a-z\d])/gi,
     confirm: (match) =>
       countrySpecs[match.slice(0, 2).toUpperCase()]?.chars
         ? longestValidStart(match, (text) => isValidIBAN(compactIban(text)))
@@ -94,16 +80,23 @@ export const DETECTORS: readonly Detector[] = [
   {
     kind: 'card',
     hint: /\d{4}/,
-    pattern: /(?<![a-z\d]|\d\.|[\da-f]{4}-)[2-6]\d{3}(?:\d{9,15}|(?:[ \u00a0-]\d{3,6}){2,4})(?![a-z\d]|-[\da-f]{4})/gi,
+    pattern: /(?<![a-z\d]|\d\.|[\da-f]{4}-)[2-6]\d{3}(?:\d{9,15}|(?:(?: {1,2}|-| - )\d{3,6}){2,4}|(?:\.\d{4}){3})(?![a-z\d]|-[\da-f]{4})/gi,
     confirm: (match) => longestValidStart(match, isCard),
     normalise: digitsOf,
   },
   {
     kind: 'phone',
     hint: /\+/,
-    pattern: /(?<![a-z\d+/])\+[1-9](?:[ \u00a0.()-]{0,2}\d){6,17}(?![a-z\d])/gi,
+    pattern: /(?<![a-z\d+/])\+[1-9](?:[ .()-]{0,2}\d){6,17}(?![a-z\d])/gi,
     confirm: (match) => longestValidStart(match, isInternational),
     normalise: digitsOf,
+  },
+  {
+    kind: 'phone',
+    hint: /%2B/i,
+    pattern: /%2B[1-9]\d{6,14}(?![a-z\d])/gi,
+    confirm: (match) => (isInternational(decodeURIComponent(match)) ? match : undefined),
+    normalise: (value) => value.slice('%2B'.length),
   },
   {
     kind: 'phone',
@@ -118,20 +111,12 @@ export const DETECTORS: readonly Detector[] = [
     hint: /\d[\d ().-]{8}/,
     // A national number looks like an order number, so it takes a word before it to tell.
     pattern: new RegExp(
-      String.raw`(?=[\d(])(?<=(?<![a-z])(?:${PHONE_WORD})(?:[ _]?(?:number|no))?(?![a-z])[^\d\n[]{1,12})(?<![\w#+]|order\W{1,3})\(?\d(?:[ .()-]{0,2}\d){8,10}(?![\w:])`,
+      String.raw`(?=[\d(])(?<=(?<![a-z])(?:${PHONE_WORD})(?:[ _]?(?:numbers?|no))?(?![a-z])(?:[^\d\n[]|\[["']){0,12})(?<![\w#+]|(?:${ORDER_WORD})\W{0,3})\(?\d(?:[ .()-]{0,2}\d){8,11}(?![\w:])`,
       'gi',
     ),
     confirm: (match) =>
       /^(?:\d\d[.-]\d\d[.-]\d{4}|\d{4}-\d\d-\d\d|[1-9]\d{0,2}(?:\.\d{3})+$)/.test(match) ? undefined : match,
     normalise: digitsOf,
   },
-  {
-    kind: 'secret',
-    hint: new RegExp(`(?:${SECRET_WORD})["']? ?[:=]`, 'i'),
-    // Without quotes it takes a digit, or "my password: please help" would lose a word.
-    pattern: new RegExp(
-      String.raw`(?<=[:="' ])(?<=(?:${SECRET_WORD})["']? ?[:=] ?["']?)(?<!\[secret:)(?![["' ])(?:(?<=["'])[^"'\n]{4,400}|(?=\S{0,400}\d)[^\s"',&;]{6,400})`,
-      'gi',
-    ),
-  },
+  ...SECRETS_BY_NAME,
 ];

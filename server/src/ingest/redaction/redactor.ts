@@ -1,19 +1,26 @@
+import { isUtf8 } from 'node:buffer';
 import { keyedHash } from '../../lib/hashes.ts';
 import { type ExactNumber, type Json, mapJson, nestsDeeperThan, stringifyJson, tryParseJson } from '../../lib/json.ts';
 import { MAX_NESTING } from '../../lib/schemas.ts';
 import { type Detector, DETECTORS, KINDS, TELLING_KEY } from './detectors.ts';
 import { compilePattern, ID_KIND, type RedactionRules, spellingsOf } from './rules.ts';
+import { SECRET_KEY } from './secrets.ts';
+import { plainlySpelled } from './spelling.ts';
 
 const CODE_LENGTH = 12;
-const MAX_TOLD_LENGTH = 400;
+const MAX_TOLD_LENGTH = 20_000;
+const MIN_SECRET_LENGTH = 4;
 /** Every detector needs one of these, and many strings, such as keys and roles, have none. */
-const MAY_HOLD_ANY = /[\d@:=]|[-_][\w-]{20}|earer |PRIVATE|A[KS]IA|AIza|eyJ/;
+const MAY_HOLD_ANY = /[\d@:=０-９＠٠-٩۰-۹]|[-_.][\w-]{20}|earer |PRIVATE|A[KS]IA|AIza|eyJ/;
 
-/** Its bytes would now and then look like a key, and a placeholder would ruin it. */
-const INLINE_MEDIA = /^data:(?:image|audio|video)\/[\w.+-]+;base64,[\w+/=]*$/;
+/** A file's bytes would now and then look like a key, and a placeholder would ruin it. */
+const WHOLE_FILE = /^(?:data:[\w./+;=-]{1,200};base64,[\w+/=]*|(?=.{1024})[A-Za-z\d+/]+={0,2})$/;
+const BASE64 = /(?<=;base64,)[A-Za-z\d+/]+={0,2}/g;
+const BARE_BASE64 = /^(?=.{24})[A-Za-z\d+/]+={0,2}$/;
 
 export const PLACEHOLDER = new RegExp(String.raw`\[(${KINDS.join('|')}):([a-z\d]{${CODE_LENGTH}})\]`, 'g');
 const ANY_PLACEHOLDER = new RegExp(String.raw`(\[[a-z][\w-]{0,31}:[a-z\d]{${CODE_LENGTH}}\])`);
+const ONLY_PLACEHOLDER = new RegExp(`^${ANY_PLACEHOLDER.source}$`);
 
 const DEFAULT_RULES: RedactionRules = { off: [], patterns: [], allow: [] };
 
@@ -35,11 +42,13 @@ export class Redactor {
   readonly #detectors: readonly Detector[];
   readonly #patterns: RedactionRules['patterns'];
   readonly #allowed: ReadonlySet<string>;
+  readonly #hidesSecrets: boolean;
   readonly #byDefault: Redactor;
 
   constructor(secret: Buffer, rules = DEFAULT_RULES) {
     this.#secret = secret;
     this.#detectors = DETECTORS.filter(({ kind }) => !rules.off.includes(kind));
+    this.#hidesSecrets = !rules.off.includes('secret');
     this.#patterns = rules.patterns;
     this.#allowed = new Set(rules.allow.flatMap(spellingsOf));
     this.#byDefault = rules === DEFAULT_RULES ? this : new Redactor(secret);
@@ -50,8 +59,19 @@ export class Redactor {
     return mapJson(value as Json, this.#field, this.#number) as Value;
   }
 
+  /** A file in base64. Only one that is text can be read. */
+  readonly file = (base64: string): string => {
+    const bytes = Buffer.from(base64, 'base64');
+    if (!isUtf8(bytes)) return base64;
+    const text = bytes.toString();
+    const redacted = this.text(text);
+    return redacted === text ? base64 : Buffer.from(redacted).toString('base64');
+  };
+
   readonly text = (text: string): string => {
-    if ((!this.#patterns.length && !MAY_HOLD_ANY.test(text)) || INLINE_MEDIA.test(text)) return text;
+    if (BARE_BASE64.test(text)) text = this.file(text);
+    else if (text.includes(';base64,')) text = text.replace(BASE64, this.file);
+    if ((!this.#patterns.length && !MAY_HOLD_ANY.test(text)) || WHOLE_FILE.test(text)) return text;
     const redacted = this.#plainText(text);
     if (!/^\s*[[{"]/.test(text) || (redacted === text && !text.includes('\\'))) return redacted;
 
@@ -82,7 +102,10 @@ export class Redactor {
 
   readonly #field = (text: string, key?: string): string => {
     const redacted = this.text(text);
-    return key && TELLING_KEY.test(key) && redacted.length <= MAX_TOLD_LENGTH ? this.#told(redacted, key) : redacted;
+    if (!key || !TELLING_KEY.test(key)) return redacted;
+    if (!SECRET_KEY.test(key)) return redacted.length <= MAX_TOLD_LENGTH ? this.#told(redacted, key) : redacted;
+    const stays = text.length < MIN_SECRET_LENGTH || ONLY_PLACEHOLDER.test(redacted) || this.#allowed.has(text);
+    return stays || !this.#hidesSecrets ? redacted : this.#placeholder('secret', text);
   };
 
   readonly #number = (number: number | ExactNumber, key: string): Json => {
@@ -101,8 +124,10 @@ export class Redactor {
   }
 
   #builtIn(text: string): string {
+    let scanned = plainlySpelled(text);
     for (const detector of this.#detectors) {
-      if (detector.hint.test(text)) text = this.#apply(detector, text);
+      const redacted = detector.hint.test(scanned) ? this.#apply(detector, text, scanned) : text;
+      if (redacted !== text) [text, scanned] = [redacted, plainlySpelled(redacted)];
     }
     return text;
   }
@@ -130,11 +155,9 @@ export class Redactor {
     return result + text.slice(copied);
   }
 
-  #apply({ kind, pattern, confirm, normalise }: Detector, text: string): string {
+  #apply({ kind, pattern, confirm, normalise }: Detector, text: string, scanned: string): string {
     let result = '';
     let copied = 0;
-    // A line break that is written out as \n must not pass for a letter. The copy keeps every position.
-    const scanned = text.replace(/\\[nrt]/g, '\n\n');
     pattern.lastIndex = 0;
     for (let match = pattern.exec(scanned); match; match = pattern.exec(scanned)) {
       const found = confirm ? confirm(match[0]) : match[0];
