@@ -73,7 +73,7 @@ export default defineConfig(
   forbid(sourceOf(['stats', 'lib']), importsOf([...ENTRY_POINTS, ...FEATURES, 'db', 'engine']), serverLibraries),
   forbid(['sdk/**'], { regex: '(^|/)(server|dashboard|migrations)/', message: 'The SDK stands alone.' }),
   forbid(['dashboard/**'], {
-    regex: '/server/src/(?!(lib/(json|text)|runs/describe-target)\\.ts$)',
+    regex: '/server/src/(?!(lib/(conversation|json|text)|runs/describe-target)\\.ts$)',
     allowTypeImports: true,
     message: "The dashboard takes only types from the server's schemas.",
   }),

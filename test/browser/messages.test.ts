@@ -25,6 +25,33 @@ test('a tool call is shown with its result, by id or else by order', async ({ pa
   await textOf(field(page, 'Input')).toMatch(/Result of z\s+stray/);
 });
 
+test("Anthropic's blocks and the Responses API's items show as a conversation too", async ({ page, open, api }) => {
+  const input = [
+    { role: 'assistant', content: [{ type: 'tool_use', id: 'a', name: 'weather', input: { city: 'Huế' } }] },
+    { role: 'user', content: [{ type: 'tool_result', tool_use_id: 'a', content: 'rain' }] },
+  ];
+  const output = [
+    { type: 'reasoning', summary: [{ type: 'summary_text', text: 'It is wet.' }] },
+    { type: 'function_call', call_id: 'b', name: 'umbrella', arguments: '{"size":2}' },
+  ];
+  await api.post('/api/traces', trace('t', { input, output }));
+  await open('/traces/t');
+
+  await textOf(field(page, 'Call of weather')).toMatch(/"city": "Huế"[^]*Result\s+rain$/);
+  await textOf(field(page, 'Reasoning')).toContain('It is wet.');
+  await textOf(field(page, 'Call of umbrella')).toContain('"size": 2');
+});
+
+test('a cancelled call is marked in the list and on its page, and not as failed', async ({ page, open, api }) => {
+  await sendSpans(api, [span(1, 0, 'chat', { 'goldtrace.output': 'Half an ans', 'goldtrace.cancelled': true })]);
+  await open('/traces');
+  await textOf(page.locator('main tbody')).toContain('Cancelled');
+
+  await page.locator('main tbody a').first().click();
+  await textOf(page.locator('main')).toMatch(/The call was cancelled[^]*Half an ans/);
+  expect(await page.getByText('The call failed').count()).toBe(0);
+});
+
 test('reasoning, a refusal, an inline image and Arabic each show as what they are', async ({ page, open, api }) => {
   const asked = [
     { type: 'text', text: 'أين طلبي؟' },

@@ -6,7 +6,7 @@ const nanos = (ms) => `${START_MS + ms}000000`;
 export const pairs = (object) =>
   Object.entries(object).map(([key, value]) => ({
     key,
-    value: typeof value === 'number' ? { doubleValue: value } : { stringValue: value },
+    value: { [{ number: 'doubleValue', boolean: 'boolValue' }[typeof value] ?? 'stringValue']: value },
   }));
 
 /** Span `n` starts `n` milliseconds into the trace. A parent of 0 makes it a root. */

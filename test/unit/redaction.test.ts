@@ -33,12 +33,21 @@ test.for([
   ['カード４１１１１１１１１１１１１１１１、電話０９０ー１２３４ー５６７８', 'カード<card>、電話<phone>'],
   ['手机号13812345678，ｋｉｍ＠ｅｘａｍｐｌｅ．ｃｏｍ', '手机号<phone>，<email>'],
   ['٤١١١ ١١١١ ١١١١ ١١١١ or 4111.1111.1111.1111 or 4111  1111  1111  1111', '<card> or <card> or <card>'],
-  ['+33\u202f6\u202f12\u202f34\u202f56\u202f78, 212\u2011555\u20110147, To=%2B14155550147', '<phone>, <phone>, To=<phone>'],
+  [
+    '+33\u202f6\u202f12\u202f34\u202f56\u202f78, 212\u2011555\u20110147, To=%2B14155550147',
+    '<phone>, <phone>, To=<phone>',
+  ],
   ['Cookie: sid=a1b2; theme="dark" was sent', 'Cookie: <secret> was sent'],
   [`Authorization: Token ${fakeKey('')}`, 'Authorization: Token <secret>'],
   [`/a?token=${fakeKey('')}&v=2&X-Amz-Signature=${fakeKey('')}`, '/a?token=<secret>&v=2&X-Amz-Signature=<secret>'],
-  [`AWS_SECRET_ACCESS_KEY=${fakeKey('x/')} ${fakeKey('gsk_')} ${fakeKey('ya29.')}.`, 'AWS_SECRET_ACCESS_KEY=<secret> <secret> <secret>.'],
-  [String.raw`Failed: {"body":"{\"password\":\"it's mine\"}"}`, String.raw`Failed: {"body":"{\"password\":\"<secret>\"}"}`],
+  [
+    `AWS_SECRET_ACCESS_KEY=${fakeKey('x/')} ${fakeKey('gsk_')} ${fakeKey('ya29.')}.`,
+    'AWS_SECRET_ACCESS_KEY=<secret> <secret> <secret>.',
+  ],
+  [
+    String.raw`Failed: {"body":"{\"password\":\"it's mine\"}"}`,
+    String.raw`Failed: {"body":"{\"password\":\"<secret>\"}"}`,
+  ],
   ['{"phones": ["0912345678"], "password" :  "abcdefg"}', '{"phones": ["<phone>"], "password" :  "<secret>"}'],
 ])('redacts %s', ([text, expected]) => {
   expect(kinds(text)).toBe(expected);

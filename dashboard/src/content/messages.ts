@@ -1,3 +1,4 @@
+import { toConversation } from '../../../server/src/lib/conversation.ts';
 import { asText, isJsonObject, type Json, type JsonObject } from '../lib/json.ts';
 
 export interface ToolCall {
@@ -83,8 +84,8 @@ function pairResults(messages: Message[]): Message[] {
   });
 }
 
-/** The value as OpenAI-style chat messages, or undefined if it is anything else. */
+/** The value as chat messages, in any provider's form, or undefined if it is anything else. */
 export function readMessages(value: Json): Message[] | undefined {
-  const messages = listOf(value).map(readMessage);
+  const messages = (toConversation(listOf(value)) ?? listOf(value)).map(readMessage);
   return messages.length && messages.every((message) => message !== undefined) ? pairResults(messages) : undefined;
 }

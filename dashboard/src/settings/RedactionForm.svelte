@@ -41,7 +41,7 @@
   const changed = $derived(textOf(rules) !== textOf(saved));
 
   const save = createAction(async () => {
-    await commands.changeSettings({ redaction: rules });
+    await commands.changeSettings({ redaction: rules, expected: { redaction: saved } });
     toasts.show('Redaction saved.');
   });
 

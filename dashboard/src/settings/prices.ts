@@ -16,5 +16,5 @@ export const keyOf = ({ model, from }: Price): string => `${from ?? ''} ${model}
 export async function replacePrice(old: Price | undefined, next: Price | undefined): Promise<void> {
   const { prices } = await cache.fetchQuery({ ...queries.settings(), staleTime: 0 });
   const others = prices.filter((price) => !old || keyOf(price) !== keyOf(old));
-  await commands.changeSettings({ prices: next ? [...others, next] : others });
+  await commands.changeSettings({ prices: next ? [...others, next] : others, expected: { prices } });
 }

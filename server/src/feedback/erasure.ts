@@ -41,15 +41,22 @@ export async function eraseFeedbackOfUser(tx: Database, projectId: number, userI
 /** Scores of these sessions, where no trace of the session is left. */
 export async function eraseSessionFeedback(tx: Database, projectId: number, sessionIds: string[]): Promise<void> {
   if (!sessionIds.length) return;
+  const { rows } = await sql<{ id: string }>`
+    select distinct id from unnest(${sessionIds}::text[]) as session(id)
+    where not exists (select from traces where project_id = ${projectId} and session_id = session.id and listed)`.execute(
+    tx,
+  );
+  const emptied = rows.map(({ id }) => id);
+  // A score may still be on its way, and names no user.
+  await addTombstones(
+    tx,
+    projectId,
+    emptied.map((id) => digestOf('session', id)),
+  );
   const erased = await tx
     .deleteFrom('sessionFeedback')
     .where('projectId', '=', projectId)
-    .where(isAnyOf('sessionId', sessionIds))
-    .where(
-      sql<boolean>`not exists (
-        select from traces where project_id = ${projectId} and session_id = session_feedback.session_id and listed
-      )`,
-    )
+    .where(isAnyOf('sessionId', emptied))
     .returning(['sessionId', 'id'])
     .execute();
   await bury(tx, projectId, erased);

@@ -66,16 +66,19 @@ async function findErased(tx: Database, projectId: number, rows: Row[]): Promise
   const named = rows.map((row) => ({
     row,
     own: [digestOf('feedback', nameOfEvent(row)), ...(row.traceId ? [digestOfTrace(row.traceId)] : [])],
-    user: row.userId ? [digestOf('user', row.userId)] : [],
+    owners: [
+      ...(row.userId ? [digestOf('user', row.userId)] : []),
+      ...(row.sessionId && !row.traceId ? [digestOf('session', row.sessionId)] : []),
+    ],
   }));
   const erased = await findTombstones(
     tx,
     projectId,
-    named.flatMap(({ own, user }) => [...own, ...user]),
+    named.flatMap(({ own, owners }) => [...own, ...owners]),
   );
   const refused = named.filter(
-    ({ row, own, user }) =>
-      own.some((digest) => erased.has(digest)) || user.some((digest) => erased.covers(digest, row.timestamp)),
+    ({ row, own, owners }) =>
+      own.some((digest) => erased.has(digest)) || owners.some((digest) => erased.covers(digest, row.timestamp)),
   );
   return new Set(refused.map(({ row }) => row));
 }

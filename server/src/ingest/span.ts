@@ -79,5 +79,8 @@ export function toSpanRow(project: Project, span: IncomingSpan): SpanRow {
 
 export function redactSupplement(project: Project, { media, ...content }: Supplement): Supplement {
   const redactor = redactorOf(project);
-  return { ...redactFields(redactor, content), ...(media && { media: { ...media, base64: redactor.file(media.base64) } }) };
+  return {
+    ...redactFields(redactor, content),
+    ...(media && { media: { ...media, base64: redactor.file(media.base64) } }),
+  };
 }

@@ -11,7 +11,7 @@ export const ERASED = 'Not stored, because it belongs to a trace or a user that 
 const LOCK_CLASS = 0x676f6c64;
 
 /** Names what was erased without holding its id. */
-export function digestOf(kind: 'trace' | 'user' | 'feedback', id: string): string {
+export function digestOf(kind: 'trace' | 'user' | 'session' | 'feedback', id: string): string {
   return sha256(`${kind} ${id}`).slice(0, 32);
 }
 

@@ -35,6 +35,11 @@ const BLOCKS = bulkTable<'textBlocks', Block>('textBlocks', {
 export const keysOf = ({ traceIds, spanIds }: Pick<Block, 'traceIds' | 'spanIds'>): SpanKey[] =>
   traceIds.map((traceId, i) => ({ traceId, spanId: spanIds[i] ?? '' }));
 
+/** A span is listed again with each log record that joins it, and need be read only once. */
+export const distinctKeys = (keys: readonly SpanKey[]): SpanKey[] => [
+  ...new Map(keys.map((key) => [`${key.spanId} ${key.traceId}`, key])).values(),
+];
+
 const columnsOf = (keys: readonly SpanKey[]): Pick<Block, 'traceIds' | 'spanIds'> => ({
   traceIds: keys.map(({ traceId }) => traceId),
   spanIds: keys.map(({ spanId }) => spanId),

@@ -4,7 +4,7 @@ import type { Database } from '../db/tables.ts';
 import { slicesOf } from '../lib/collections.ts';
 import { holdOffErasure } from '../privacy/tombstones.ts';
 import { readContents } from '../traces/contents.ts';
-import { blockOf, byTime, type Entry, insertBlocks, keysOf, SPANS_A_BLOCK } from './blocks.ts';
+import { blockOf, byTime, distinctKeys, type Entry, insertBlocks, keysOf, SPANS_A_BLOCK } from './blocks.ts';
 import { termsOfBlock } from './terms.ts';
 import { searchableText } from './text.ts';
 
@@ -36,7 +36,7 @@ async function index(tx: Database, projectId: number, ids: number[]): Promise<vo
   await holdOffErasure(tx, projectId);
   // Another worker that chose the same blocks waits here, and then finds none.
   const pending = await tx.deleteFrom('textBlocks').where('id', 'in', ids).returning(['traceIds', 'spanIds']).execute();
-  const keys = pending.flatMap(keysOf);
+  const keys = distinctKeys(pending.flatMap(keysOf));
   const traces = await tx
     .selectFrom('traces')
     .select(['traceId', 'timestamp'])

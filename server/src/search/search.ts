@@ -6,7 +6,7 @@ import { toMicros } from '../lib/time.ts';
 import { readContents } from '../traces/contents.ts';
 import { matchingTraces, type RowFilters } from '../traces/filters.ts';
 import type { TraceFilters } from '../traces/schemas.ts';
-import { candidateBlocks, keysOf } from './blocks.ts';
+import { candidateBlocks, distinctKeys, keysOf } from './blocks.ts';
 import { blockQuery } from './terms.ts';
 import { needleOf, searchableText } from './text.ts';
 
@@ -63,7 +63,7 @@ async function* rounds(db: Database, projectId: number, { needles, among, from, 
     for await (const content of readContents(
       db,
       projectId,
-      unindexed.filter(({ traceId }) => among?.has(traceId) ?? true),
+      distinctKeys(unindexed).filter(({ traceId }) => among?.has(traceId) ?? true),
     )) {
       const text = searchableText(content);
       if (needles.some((needle) => text.includes(needle))) traceIds.push(content.traceId);

@@ -2,7 +2,8 @@ import { type Actor, audit } from '../access/audit.ts';
 import { getProject } from '../access/projects.ts';
 import { findChore, scheduleChore } from '../db/chores.ts';
 import type { Database } from '../db/tables.ts';
-import { stringifyJson } from '../lib/json.ts';
+import { AppError } from '../lib/errors.ts';
+import { canonicalJson, stringifyJson } from '../lib/json.ts';
 import { scheduleRepricing } from '../traces/repricing.ts';
 import type { SettingsChange, SettingsView } from './schemas.ts';
 
@@ -11,7 +12,11 @@ export async function viewSettings(db: Database, projectId: number): Promise<Set
   return { ...settings, repricing: (await findChore(db, projectId, 'repricing')) !== undefined };
 }
 
-export async function changeSettings(tx: Database, by: Actor, change: SettingsChange): Promise<SettingsView> {
+export async function changeSettings(
+  tx: Database,
+  by: Actor,
+  { expected = {}, ...change }: SettingsChange,
+): Promise<SettingsView> {
   const { id } = by.project;
   const { settings: before } = await tx
     .selectFrom('projects')
@@ -19,6 +24,11 @@ export async function changeSettings(tx: Database, by: Actor, change: SettingsCh
     .where('id', '=', id)
     .forNoKeyUpdate()
     .executeTakeFirstOrThrow();
+  if (canonicalJson({ ...before, ...expected }) !== canonicalJson(before))
+    throw new AppError(
+      'conflict',
+      'Someone changed these settings meanwhile. Load them again, and repeat your change.',
+    );
   await tx
     .updateTable('projects')
     .set({ settings: stringifyJson({ ...before, ...change }) })

@@ -43,7 +43,10 @@ export const DEFAULT_SETTINGS: ProjectSettings = {
 };
 
 /** Each part that is given replaces that part. */
-export const SettingsChange = ProjectSettings.partial();
+export const SettingsChange = ProjectSettings.partial().extend({
+  /** Parts as the sender last read them. If one has changed since, nothing is saved. */
+  expected: ProjectSettings.partial().optional(),
+});
 export type SettingsChange = z.infer<typeof SettingsChange>;
 
 export const SettingsView = ProjectSettings.extend({

@@ -58,10 +58,15 @@ export async function* readContents(
       ) as supplements
       from (
         select *, lead(position) over in_order is null as last,
-          sum(pg_column_size(payload)) over in_order - pg_column_size(payload) as bytes_before
+          sum(bytes) over in_order - bytes as bytes_before
         from unnest(${wanted.map(({ traceId }) => traceId)}::text[], ${wanted.map(({ spanId }) => spanId)}::text[])
           with ordinality as wanted(trace_id, span_id, position)
-        cross join lateral (select error, retrieved_ids, payload from spans where ${ofSpan} limit 1) as span
+        cross join lateral (
+          select error, retrieved_ids, payload, pg_column_size(payload) + (
+            select coalesce(sum(pg_column_size(content)), 0) from span_supplements where ${ofSpan}
+          ) as bytes
+          from spans where ${ofSpan} limit 1
+        ) as span
         window in_order as (order by position)
       ) as wanted
       where bytes_before < ${BYTES_AT_ONCE} order by position`.execute(db);

@@ -1,8 +1,8 @@
+import { toConversation } from '../../lib/conversation.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../lib/json.ts';
 import { asOutput, isInstruction, type Message, textOf } from '../../lib/messages.ts';
 import type { RetrievedDocument } from '../../traces/schemas.ts';
 import { at, label, object, unpacked } from './attributes.ts';
-import { toConversation } from './messages.ts';
 
 interface ChatInput {
   input: Json;

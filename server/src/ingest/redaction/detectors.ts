@@ -80,7 +80,8 @@ export const DETECTORS: readonly Detector[] = [
   {
     kind: 'card',
     hint: /\d{4}/,
-    pattern: /(?<![a-z\d]|\d\.|[\da-f]{4}-)[2-6]\d{3}(?:\d{9,15}|(?:(?: {1,2}|-| - )\d{3,6}){2,4}|(?:\.\d{4}){3})(?![a-z\d]|-[\da-f]{4})/gi,
+    pattern:
+      /(?<![a-z\d]|\d\.|[\da-f]{4}-)[2-6]\d{3}(?:\d{9,15}|(?:(?: {1,2}|-| - )\d{3,6}){2,4}|(?:\.\d{4}){3})(?![a-z\d]|-[\da-f]{4})/gi,
     confirm: (match) => longestValidStart(match, isCard),
     normalise: digitsOf,
   },

@@ -20,7 +20,8 @@ const BARE_BASE64 = /^(?=.{24})[A-Za-z\d+/]+={0,2}$/;
 
 export const PLACEHOLDER = new RegExp(String.raw`\[(${KINDS.join('|')}):([a-z\d]{${CODE_LENGTH}})\]`, 'g');
 const ANY_PLACEHOLDER = new RegExp(String.raw`(\[[a-z][\w-]{0,31}:[a-z\d]{${CODE_LENGTH}}\])`);
-const ONLY_PLACEHOLDER = new RegExp(`^${ANY_PLACEHOLDER.source}$`);
+/** Ours, or an app's own, such as [REDACTED]. */
+const ONLY_PLACEHOLDER = /^\[[\w:-]{1,45}\]$/;
 
 const DEFAULT_RULES: RedactionRules = { off: [], patterns: [], allow: [] };
 

@@ -5,13 +5,13 @@ const SECRET_WORD =
 
 /** An object's key whose whole value is a secret, whatever it looks like. */
 export const SECRET_KEY = new RegExp(`(?:${SECRET_WORD})$`, 'i');
-/** A name whose value is a secret only if it looks like one. */
+/** A key whose value is a secret only if it looks like one. */
 export const CREDENTIAL_KEY = '(?:authorization|cookie|token)$';
 
 const PREFIX =
   'sk-|[sr]k_(?:live|test)_|gt_|hf_|gh[pousr]_|github_pat_|glpat-|npm_|xox[abprs]-|xapp-|AIza|GOCSPX-|gsk_|xai-|pplx-|r8_|nvapi-|tvly-|pcsk_|lsv2_|whsec_|shpat_';
 
-/** It is escaped once for each JSON text that it stands in. */
+/** Inside JSON text it is escaped, once or twice. */
 const QUOTE = String.raw`\\{0,3}["']`;
 const assignedTo = (name: string): string => String.raw`(?:${name})(?:${QUOTE})? {0,3}[:=] {0,3}(?:\[?${QUOTE})?`;
 /** The first test is cheap, and spares most places the second. */
@@ -66,7 +66,7 @@ export const SECRETS_BY_NAME: readonly Detector[] = [
     kind: 'secret',
     hint: /(?:authorization|token)[\\"' ]{0,7}[:=]|[?&-](?:key|sig|signature)=/i,
     pattern: new RegExp(
-      String.raw`${after(`${assignedTo('authorization|(?<!(?:page|next|continuation)[_-]?)token')}|(?:[?&](?:key|sig)|[?&-]signature)=`)}[\w.~+/%=-]{20,8000}(?<!\.)`,
+      String.raw`${after(`${assignedTo('authorization|(?<!(?:page|next|continuation)[_-]?)token')}|(?:[?&](?:key|sig)|[?&-]signature)=`)}[\w.~+/%-]{20,8000}(?<!\.)=*`,
       'gi',
     ),
     // In a URL, `key` may also name a file.

@@ -1,5 +1,6 @@
-/** Full-width ASCII, Arabic and Persian digits, the spaces of typography, and its dashes between digits. */
+/** Full-width ASCII, Arabic and Persian digits, and the spaces of typography. */
 const VARIANT = /[\uff01-\uff5e\u0660-\u0669\u06f0-\u06f9\u00a0\u2007\u2009\u202f\u3000]/g;
+/** Only between digits, where it cannot be punctuation or part of a word. */
 const DASH = /[\u2010-\u2013\u2212ー](?<=\d.)(?=\d)/g;
 
 function toAscii(character: string): string {

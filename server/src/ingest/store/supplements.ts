@@ -42,10 +42,12 @@ export async function supplement(
         .execute()
     : [];
   const isNew = (span: KeyedSpan): boolean => traces.get(span.traceId)?.touched.has(span) ?? false;
-  const changed = [...new Set([...waiting.flatMap(spanOf).filter(isNew), ...added.flatMap(spanOf)])];
+  // An ordinary log line changes no preview, so the many before it need not be read.
+  const withContent = rows.filter(({ content }) => content.input ?? content.output ?? content.media);
+  const changed = [...new Set([...waiting.flatMap(spanOf).filter(isNew), ...withContent.flatMap(spanOf)])];
 
   for await (const content of readContents(tx, projectId, changed))
     for (const span of spanOf(content)) Object.assign(span, previewsOf(content.payload));
-  for (const span of changed) traces.get(span.traceId)?.touched.add(span);
+  for (const span of added.flatMap(spanOf)) traces.get(span.traceId)?.touched.add(span);
   await updateSpans(tx, projectId, changed, ['inputPreview', 'outputPreview']);
 }

@@ -1,9 +1,9 @@
+import { toolCall } from '../../../lib/message-parts.ts';
 import { isJsonObject } from '../../../lib/json.ts';
 import { asOutput } from '../../../lib/messages.ts';
 import { amount, anything, at, type Attributes, count, decoded, label, list, text, unpacked } from '../attributes.ts';
 import { messagesOfRequest } from '../content.ts';
 import type { Convention } from '../convention.ts';
-import { toolCall } from '../parts.ts';
 
 /** Anthropic's own counts, which version 5 passes on as they are: without the cache, and mostly without its shares. */
 function anthropicUsage(attributes: Attributes): { fresh?: number; read?: number; written?: number } {

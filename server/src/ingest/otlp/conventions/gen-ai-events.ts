@@ -1,3 +1,4 @@
+import { toConversation } from '../../../lib/conversation.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../../lib/json.ts';
 import { asOutput, type Message } from '../../../lib/messages.ts';
 import type { Supplement } from '../../../traces/schemas.ts';
@@ -5,7 +6,6 @@ import { list, object, unpacked } from '../attributes.ts';
 import { chatInput, messagesOfReply } from '../content.ts';
 import type { Convention, SpanContext } from '../convention.ts';
 import type { OtlpEvent } from '../decode.ts';
-import { toConversation } from '../messages.ts';
 
 function messageOf(
   role: string,

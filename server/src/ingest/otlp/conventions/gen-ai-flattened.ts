@@ -1,8 +1,8 @@
+import { toConversation } from '../../../lib/conversation.ts';
 import { isJsonObject, type JsonObject } from '../../../lib/json.ts';
 import { asOutput, type Message } from '../../../lib/messages.ts';
 import { list, unpacked } from '../attributes.ts';
 import type { Convention } from '../convention.ts';
-import { toConversation } from '../messages.ts';
 import { partsIn } from '../parts.ts';
 
 function toMessages(flattened: JsonObject[] | undefined, defaultRole: string): Message[] | undefined {

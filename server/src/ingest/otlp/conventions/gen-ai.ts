@@ -1,8 +1,8 @@
+import { toConversation } from '../../../lib/conversation.ts';
 import { asOutput } from '../../../lib/messages.ts';
 import { amount, count, label, list, text, unpacked } from '../attributes.ts';
 import { toDocument } from '../content.ts';
 import { type Convention, kindsBy } from '../convention.ts';
-import { toConversation } from '../messages.ts';
 
 const kindOf = kindsBy({
   llm: ['chat', 'text_completion', 'generate_content', 'completion', 'responses'],

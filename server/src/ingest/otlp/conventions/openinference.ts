@@ -1,9 +1,9 @@
+import { toConversation } from '../../../lib/conversation.ts';
 import { isJsonObject, type Json, type JsonObject } from '../../../lib/json.ts';
 import { asOutput, type Message } from '../../../lib/messages.ts';
 import { amount, anything, at, type Attributes, count, label, labels, object, unpacked } from '../attributes.ts';
 import { messagesOfReply, messagesOfRequest, toDocument } from '../content.ts';
 import { type Convention, kindsBy } from '../convention.ts';
-import { toConversation } from '../messages.ts';
 
 const kindOf = kindsBy({
   llm: ['llm'],

@@ -1,10 +1,10 @@
+import { toConversation } from '../../../lib/conversation.ts';
 import { isJsonObject, type Json } from '../../../lib/json.ts';
 import type { RetrievedDocument } from '../../../traces/schemas.ts';
 import { type Attributes, count, decoded, label, list, text, unpacked } from '../attributes.ts';
 import { toDocument } from '../content.ts';
 import { type Convention, kindsBy } from '../convention.ts';
 import type { OtlpEvent } from '../decode.ts';
-import { toConversation } from '../messages.ts';
 import { partsIn } from '../parts.ts';
 import { CACHE_READ_TOKENS, CACHE_WRITE_TOKENS, INPUT_TOKENS } from './gen-ai.ts';
 

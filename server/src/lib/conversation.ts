@@ -1,6 +1,6 @@
-import { isJsonObject, type Json, type JsonObject } from '../../lib/json.ts';
-import type { Message } from '../../lib/messages.ts';
-import { CALLS, contentPart, isReasoning, RESULTS, toolCall, toolResult } from './parts.ts';
+import { isJsonObject, type Json, type JsonObject } from './json.ts';
+import { CALLS, contentPart, isReasoning, RESULTS, toolCall, toolResult } from './message-parts.ts';
+import type { Message } from './messages.ts';
 
 // Conversations are stored in the form that OpenAI's chat API takes, so that a case can be sent again.
 
