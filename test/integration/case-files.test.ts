@@ -190,9 +190,11 @@ test('a file past a limit is refused', async ({ api }) => {
   await api.dataset([]);
   const replies = [
     await load(api, 'long.yaml', '- input: a\n'.repeat(400_000)),
+    await load(api, 'many.csv', `input${'\na'.repeat(100_001)}`),
+    await load(api, 'blank.jsonl', '\n'.repeat(2_000_001)),
     await load(api, 'packed.zip', zipSync({ 'a.json': new Uint8Array(65 * 2 ** 20) }, { level: 1 })),
   ];
-  expect(replies.map(({ status }) => status)).toEqual([413, 413]);
+  expect(replies.map(({ status }) => status)).toEqual([413, 413, 413, 413]);
 });
 
 test('a preview shows columns, cases and problems, and a mapping settles them', async ({ api }) => {

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { trace } from '../support/client.ts';
+import { createClient, trace } from '../support/client.ts';
 import { test } from '../support/fixtures.ts';
 
 const CASES = '/api/datasets/d/cases';
@@ -147,4 +147,21 @@ test('neither a generated id nor a second dataset confirms a guess', async ({ ap
     expect(await other.get(`/api/datasets/${name}`)).toMatchObject({ devCases: 0 });
   }
   expect(await api.get('/api/datasets/d/health')).toMatchObject({ setAside: 20 });
+});
+
+test('a person has read what they write, but not what they import', async ({ server }) => {
+  const guest = createClient(server.url);
+  const session = await guest.send('POST', '/api/session', { token: server.signInLink.split('token=')[1] });
+  const asOwner = {
+    cookie: session.headers.get('set-cookie').split(';')[0],
+    'x-goldtrace-project': String(session.body.projects[0].id),
+  };
+  await server.api.dataset([item('by-key')]);
+  await guest.post(CASES, [item('written', { split: 'dev' })], asOwner);
+  await guest.post(
+    '/api/datasets/d/imports',
+    { files: [{ name: 'a.csv', text: 'id,input\nimported,Hello' }], split: 'dev' },
+    asOwner,
+  );
+  expect(await ids(server.api, 'unread=true')).toEqual(['by-key', 'imported']);
 });

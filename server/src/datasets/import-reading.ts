@@ -8,7 +8,7 @@ import { canonicalJson, type Json, nestsDeeperThan } from '../lib/json.ts';
 import { describeIssues, MAX_NESTING } from '../lib/schemas.ts';
 import { plural } from '../lib/text.ts';
 import type { Import, ImportPreview } from './import-schemas.ts';
-import { EvalCase, MAX_CASES_AT_ONCE } from './schemas.ts';
+import { EvalCase } from './schemas.ts';
 
 const MAX_COLUMNS = 1000;
 const FiledCase = EvalCase.partial({ id: true });
@@ -71,8 +71,6 @@ export async function readImport(request: Import): Promise<Reading> {
   const mapped = new Set(Object.keys(request.mapping).map(looseName));
   const isColumn = (name: string): boolean => isCaseColumn(name) || mapped.has(looseName(name));
   const found = readRecords(files, format, { listKey: 'cases', isColumn });
-  if (found.records.length > MAX_CASES_AT_ONCE)
-    throw new AppError('too_large', `An import takes at most ${plural(MAX_CASES_AT_ONCE, 'case')}. Split it up.`);
   if (!found.records.length && !found.problems.length)
     found.refuse(null, 'No case was found. A table needs a header, and rows under it.');
 

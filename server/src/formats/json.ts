@@ -1,6 +1,6 @@
 import { messageOf } from '../lib/errors.ts';
 import { isJsonObject, type Json, parseJson, tryParseJson } from '../lib/json.ts';
-import { atLine, type ReadOptions, Records } from './records.ts';
+import { atLine, type ReadOptions, Records, refuseTooMany } from './records.ts';
 
 const ADVICE: [RegExp, string][] = [
   [/\b(?:NaN|Infinity)\b/, 'JSON has no NaN or Infinity, so write null or text.'],
@@ -65,7 +65,7 @@ function locateItems(text: string, listKey: string): Item[] {
           if (open) open.end = at;
           open = undefined;
           if (character === ']') break;
-        } else if (!open) items.push((open = { line, start: at, end: text.length }));
+        } else if (!open) refuseTooMany(items.push((open = { line, start: at, end: text.length })));
       }
       if (character === '"') stringStart = at;
       if (character === '[' && !listDepth && (depth === 0 || (depth === 1 && key === listKey))) listDepth = depth + 1;

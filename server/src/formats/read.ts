@@ -10,6 +10,8 @@ import { type NamedBytes, unzip } from './zip.ts';
 
 /** YAML takes some thirty times as long to parse as JSON, and a server answers nobody meanwhile. */
 const MAX_YAML_BYTES = 4 * 2 ** 20;
+/** Twice what a spreadsheet can hold. Empty lines cost time too. */
+const MAX_LINES = 2_000_000;
 const NOT_UTF8 = 'is not text in UTF-8, or holds a NUL. Save it with that encoding; Excel calls it "CSV UTF-8".';
 
 const READERS = { csv: readTable, jsonl: readJsonLines, json: readJson, yaml: readYaml };
@@ -69,5 +71,7 @@ export function readRecords(files: NamedBytes[], form: Form, options: ReadOption
   if (!file || files.length > 1) throw new AppError('invalid_input', `The format ${form} takes one file.`);
   const text = decode(file.bytes);
   if (text === undefined) throw new AppError('invalid_input', `${file.name} ${NOT_UTF8}`);
+  if (form !== 'json' && text.split(/\r\n?|\n/, MAX_LINES + 1).length > MAX_LINES)
+    throw new AppError('too_large', `${file.name} has more than ${plural(MAX_LINES, 'line')}. Split it up.`);
   return READERS[form](text, options);
 }

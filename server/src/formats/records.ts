@@ -1,4 +1,13 @@
+import { AppError } from '../lib/errors.ts';
 import { isJsonObject, type Json, type JsonObject } from '../lib/json.ts';
+
+const MAX_RECORDS = 100_000;
+
+/** Readers call it as they go, since a file within the size limit could hold millions of tiny records. */
+export function refuseTooMany(count: number): void {
+  if (count > MAX_RECORDS)
+    throw new AppError('too_large', `The limit is ${MAX_RECORDS.toLocaleString('en')} records at once. Split them up.`);
+}
 
 export interface Problem {
   /** A line, a file of a folder, or null for the whole. */
@@ -22,6 +31,7 @@ export class Records {
   readonly notes: string[] = [];
 
   add(where: string, value: Json, name?: string): void {
+    refuseTooMany(this.records.length + this.problems.length + 1);
     if (isJsonObject(value)) this.records.push({ where, fields: value, name });
     else this.refuse(where, 'must be an object with named fields, such as {"input": "Hello"}.');
   }

@@ -2,7 +2,7 @@ import { CsvError, type Options, parse } from 'csv-parse/sync';
 import { unguarded } from '../lib/csv.ts';
 import { type Json, tryParseJson } from '../lib/json.ts';
 import { plural, truncate } from '../lib/text.ts';
-import { atLine, looseName, type ReadOptions, Records } from './records.ts';
+import { atLine, looseName, type ReadOptions, Records, refuseTooMany } from './records.ts';
 
 const DELIMITERS = [',', ';', '\t', '|'];
 const LINES_SEARCHED_FOR_HEADER = 20;
@@ -64,6 +64,7 @@ function splitRows(text: string, { index, delimiter }: Candidate, found: Records
         if (cells.some((cell) => cell.startsWith('"') && cell.includes('\n')))
           parse((textLines ??= text.split('\n')).slice(line - index - 1, lines).join('\n'), { ...DIALECT, delimiter });
         if (cells.some(Boolean)) rows.push({ line, cells });
+        refuseTooMany(rows.length - 1);
         line = index + lines + 1;
         return null;
       },
