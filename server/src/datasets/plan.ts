@@ -2,9 +2,10 @@ import type { Actor } from '../access/audit.ts';
 import { isAnyOf } from '../db/bulk.ts';
 import type { Database } from '../db/tables.ts';
 import { mapInTurns } from '../lib/collections.ts';
-import { keyedHash, sha256 } from '../lib/hashes.ts';
+import { keyedHash } from '../lib/hashes.ts';
 import { canonicalJson, type Json } from '../lib/json.ts';
 import { isKnownTo } from './archive.ts';
+import { contentHashOf } from './content-hash.ts';
 import type { DatasetHead } from './queries.ts';
 import type { CasesSaved, EvalCase, Split } from './schemas.ts';
 import { hashInput, splitByHash } from './split.ts';
@@ -126,9 +127,7 @@ export async function planCases(
     const { id, ...item } = one.item;
     const current = currentOf(one);
     const split = settledSplit(one) ?? twins.splitOf(inputHash) ?? splitByHash(inputHash);
-    const contentHash = sha256(
-      canonicalJson([item.input, item.variables ?? null, item.expect, item.tags, item.weight, split]),
-    );
+    const contentHash = contentHashOf(item, split);
     plan.splits.push(split);
     if (current?.isKnown && current.contentHash === contentHash) return void plan.unchanged++;
 
