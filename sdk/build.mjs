@@ -16,9 +16,9 @@ for (const [format, extension] of [
   await build({
     input: ['src/index.ts', 'src/node.ts'],
     platform: 'node',
-    external: ['@opentelemetry/api', '@opentelemetry/sdk-node'],
+    external: ['@opentelemetry/api', '@opentelemetry/sdk-node', 'minijinja-js'],
     resolve: { mainFields: ['module', 'main'] },
-    output: { ...output, chunkFileNames: `shared.${extension}` },
+    output: { ...output, chunkFileNames: `[name].chunk.${extension}` },
   });
   // One minified file, which a page can load with no bundler.
   await build({ input: 'src/browser.ts', platform: 'browser', output: { ...output, minify: true } });

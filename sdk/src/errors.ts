@@ -1,4 +1,4 @@
-/** Why a record was delayed, shortened or lost. */
+/** Why a record was delayed, shortened or lost, or a prompt or an evaluation failed. */
 export type GoldtraceErrorCode =
   | 'invalid_config'
   | 'unserializable'
@@ -9,9 +9,11 @@ export type GoldtraceErrorCode =
   | 'unavailable'
   | 'timeout'
   | 'mask_failed'
+  | 'missing_variable'
+  | 'invalid_template'
   | 'internal';
 
-/** A failure of the SDK. It is passed to `onError` and listed by `flush()`, and never thrown. */
+/** A failure of the SDK. In tracing it is passed to `onError` and listed by `flush()`. Only prompts and evaluations throw it. */
 export class GoldtraceError extends Error {
   override readonly name = 'GoldtraceError';
   readonly code: GoldtraceErrorCode;

@@ -1,31 +1,51 @@
-import { resolveLimits, resolveServer } from './delivery/config.ts';
+import { resolveLimits, resolveServer, type Server } from './delivery/config.ts';
 import { Ledger, type FlushResult } from './delivery/ledger.ts';
 import { DeliveryQueue } from './delivery/queue.ts';
 import type { RecordKind } from './delivery/routes.ts';
-import { consoleWarner, unserializable } from './errors.ts';
+import { consoleWarner, GoldtraceError, unserializable } from './errors.ts';
+import type {
+  BaselineOptions,
+  BaselineReport,
+  Estimate,
+  EvaluateOptions,
+  ReleaseCheckOptions,
+  ReleaseReport,
+  RunReport,
+} from './evals/types.ts';
 import { feedbackHelpers, type FeedbackHelpers, type FeedbackOptions } from './feedback/helpers.ts';
+import { recordInDraw } from './functions/recorded.ts';
 import { runInSpan, startSpan, wrapFunction } from './functions/run.ts';
 import type { SpanHandle, SpanOptions } from './functions/types.ts';
 import { Masker } from './mask/masker.ts';
 import { feedbackJson, traceJson } from './mask/records.ts';
 import { wrapClient } from './openai/wrap.ts';
 import type { FlushOptions, GoldtraceOptions, OpenAIClient, ScopeOptions, WrapOptions } from './options.ts';
+import { PromptCache } from './prompts/cache.ts';
+import { stampIn, withStamp } from './prompts/stamp.ts';
+import type { Prompt, PromptOptions } from './prompts/types.ts';
 import { stampFeedback, stampTrace, type FeedbackEvent, type LlmTrace } from './records.ts';
 import type { GoldtraceSpanProcessor, SpanProcessorOptions } from './tracing/app-spans.ts';
+import { isDraw, isHeldOut } from './tracing/draws.ts';
+import type { ModelCall } from './tracing/meter.ts';
 import { createProcessor } from './tracing/processor.ts';
 import { Recorder } from './tracing/recorder.ts';
 import { currentScope, runInScope } from './tracing/scope.ts';
 import { linkedTraceId } from './tracing/trace-id.ts';
 import { mergeOptions } from './tracing/trace-options.ts';
 
+/** An app that only traces never loads these. */
+const loadEvals = () => import('./evals/evals.ts');
+
 /**
  * Sends traces and feedback to a Goldtrace server in the background. Create one for the process.
- * Nothing here throws, except to pass on what the app's own function threw.
+ * Tracing never throws, except to pass on what the app's own function threw. Prompts and evaluations do.
  */
 export class Goldtrace {
   readonly #environment: string | undefined;
   readonly #ledger: Ledger;
   readonly #masker: Masker | undefined;
+  readonly #prompts: PromptCache;
+  readonly #server: Server | GoldtraceError;
   readonly #queue: DeliveryQueue;
   readonly #recorder: Recorder;
 
@@ -35,6 +55,8 @@ export class Goldtrace {
     this.#masker = options.mask ? new Masker(options.mask, this.#ledger.report) : undefined;
     this.#queue = new DeliveryQueue(resolveServer(options), resolveLimits(options, this.#ledger.report), this.#ledger);
     this.#recorder = new Recorder(this.#queue, this.#ledger, this.#masker, options.environment);
+    this.#server = resolveServer(options, 'Goldtrace cannot be called');
+    this.#prompts = new PromptCache(() => this.#requireServer(), this.#ledger.report);
   }
 
   /**
@@ -90,9 +112,12 @@ export class Goldtrace {
   /** Queues a model call that the app measured itself. Later changes to `trace` have no effect. */
   record(trace: LlmTrace): void {
     this.#add('traces', 'A trace', () => {
-      const { options } = currentScope();
-      const merged = options ? mergeOptions(options as LlmTrace, trace) : trace;
-      return traceJson(stampTrace(merged, this.#environment), this.#masker);
+      const scope = this.#recorder.placer.here();
+      const merged = scope.options ? mergeOptions(scope.options as LlmTrace, trace) : trace;
+      const whole = stampTrace(withStamp(merged, stampIn(trace.input)), this.#environment);
+      if (!isDraw(scope.traceId)) return traceJson(whole, this.#masker);
+      recordInDraw(this.#recorder, whole, this.#recorder.placer.place(scope));
+      return undefined;
     });
   }
 
@@ -106,6 +131,39 @@ export class Goldtrace {
     return feedbackHelpers(traceId, options, (build) => this.#addFeedback(build));
   }
 
+  /**
+   * A version of a prompt that the server keeps. Only the first call waits for it: later ones get the copy, whatever
+   * the state of the server. It throws if there is neither a copy nor a fallback.
+   */
+  getPrompt(name: string, options: PromptOptions = {}): Promise<Prompt> {
+    return this.#prompts.get(name, options);
+  }
+
+  /** Runs a dataset's dev cases on `generate`, or on another target, while the server grades. Resolves to the report. */
+  async evaluate<Input = unknown>(options: EvaluateOptions<Input>): Promise<RunReport> {
+    return (await loadEvals()).evaluate(this.#requireServer(), options);
+  }
+
+  /** Compares a candidate with a baseline on both splits. It resolves whatever the verdict. */
+  async releaseCheck<Input = unknown>(options: ReleaseCheckOptions<Input>): Promise<ReleaseReport> {
+    return (await loadEvals()).releaseCheck(this.#requireServer(), options);
+  }
+
+  /** Stores a release's results, so that later ones can be checked against it when it can no longer be called. */
+  async recordBaseline<Input = unknown>(options: BaselineOptions<Input>): Promise<BaselineReport> {
+    return (await loadEvals()).recordBaseline(this.#requireServer(), options);
+  }
+
+  /** What `evaluate()` or `releaseCheck()` would take with these options. It runs and spends nothing. */
+  async estimate<Input = unknown>(options: EvaluateOptions<Input> | ReleaseCheckOptions<Input>): Promise<Estimate> {
+    return (await loadEvals()).estimate(this.#requireServer(), options);
+  }
+
+  /** The model calls that have ended in the draw around the caller, for an endpoint to reply with as `calls`. */
+  drawCalls(): ModelCall[] {
+    return [...(currentScope().meter?.calls ?? [])];
+  }
+
   /** A processor for the app's own OpenTelemetry set-up, which sends its LLM spans to Goldtrace as well. */
   spanProcessor(options: SpanProcessorOptions = {}): GoldtraceSpanProcessor {
     return createProcessor(this.#recorder, options);
@@ -117,13 +175,25 @@ export class Goldtrace {
   }
 
   #addFeedback(build: () => FeedbackEvent): void {
-    const userId = currentScope().options?.userId;
-    this.#add('feedback', 'Feedback', () => feedbackJson(stampFeedback(build(), userId), this.#masker));
+    this.#add('feedback', 'Feedback', () => {
+      const { traceId, options, meter } = this.#recorder.placer.here();
+      if (isHeldOut(traceId)) return undefined;
+      meter?.queues.add(this.#queue);
+      // No user reacted to a draw, so it must not count for a trace or a session of theirs.
+      const event = isDraw(traceId) ? { ...build(), traceId, sessionId: undefined } : build();
+      return feedbackJson(stampFeedback(event, options?.userId), this.#masker);
+    });
   }
 
-  #add(kind: RecordKind, what: string, encode: () => string): void {
+  #requireServer(): Server {
+    if (this.#server instanceof GoldtraceError) throw this.#server;
+    return this.#server;
+  }
+
+  #add(kind: RecordKind, what: string, encode: () => string | undefined): void {
     try {
-      this.#queue.add(kind, encode());
+      const json = encode();
+      if (json !== undefined) this.#queue.add(kind, json);
     } catch (cause) {
       this.#ledger.drop(unserializable(`${what} was dropped because it`, cause));
     }

@@ -25,6 +25,21 @@ export function parseJson(text: string): unknown {
   }
 }
 
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+
+/** As `parseJson`, except that a whole number that a double would round, such as a 64-bit id, goes to `readLarge`. */
+export function parseExactJson(text: string, readLarge: (digits: string) => unknown = BigInt): unknown {
+  const value = parseJson(text);
+  if (value === undefined || !/\d{16}/.test(text)) return value;
+  const marker = randomHex(16);
+  const marked = text.replace(STRING_OR_NUMBER, (token) =>
+    /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${marker}${token}"` : token,
+  );
+  return JSON.parse(marked, (_key, item: unknown) =>
+    typeof item === 'string' && item.startsWith(marker) ? readLarge(item.slice(marker.length)) : item,
+  );
+}
+
 /** Whether a string holds an object, a list or another string as JSON, as span attributes and tool arguments do. */
 export function holdsJson(text: string): boolean {
   return /^\s*["[{]/.test(text) && parseJson(text) !== undefined;

@@ -21,7 +21,7 @@ export interface QueueLimits {
 export interface GoldtraceOptions extends Partial<QueueLimits> {
   /** The server, with its sub-path if it has one. Defaults to `GOLDTRACE_URL`, then `http://127.0.0.1:4318`. */
   url?: string | undefined;
-  /** A key with the `ingest` scope. Defaults to `GOLDTRACE_API_KEY`. */
+  /** A key with the `ingest` scope, or `developer` to evaluate, or `release` to check a release. Defaults to `GOLDTRACE_API_KEY`. */
   apiKey?: string | undefined;
   /** Set on every trace that names none, for example `production`. */
   environment?: string | undefined;

@@ -36,8 +36,11 @@ export function resolveLimits(options: Partial<QueueLimits>, report: Report): Qu
 }
 
 /** The server to send to, or the reason why nothing can be sent. The reason repeats neither value: both can be secret. */
-export function resolveServer(options: GoldtraceOptions): Server | GoldtraceError {
-  const unusable = (reason: string) => new GoldtraceError('invalid_config', `Records are being dropped: ${reason}`);
+export function resolveServer(
+  options: GoldtraceOptions,
+  consequence = 'Records are being dropped',
+): Server | GoldtraceError {
+  const unusable = (reason: string) => new GoldtraceError('invalid_config', `${consequence}: ${reason}`);
 
   const apiKey = String(options.apiKey || process.env.GOLDTRACE_API_KEY || '').trim();
   if (!apiKey) return unusable('there is no API key. Set GOLDTRACE_API_KEY or pass apiKey.');

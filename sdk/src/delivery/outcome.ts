@@ -16,6 +16,8 @@ export type Outcome =
   /** No body would fare better. */
   | { type: 'refused'; error: GoldtraceError };
 
+type Failed = Exclude<Outcome, { type: 'stored' }>;
+
 const TEMPORARY_STATUSES = [408, 429];
 const UNREACHABLE = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT)$/;
 const FIRST_BACKOFF_MS = 250;
@@ -31,7 +33,7 @@ export async function readResponse(url: string, route: Route, response: Response
   return response.ok ? readSuccess(url, route, response, reply) : readRefusal(url, response, reply);
 }
 
-export function readFailure(url: string, cause: unknown): Outcome {
+export function readFailure(url: string, cause: unknown): Failed {
   // fetch says only "fetch failed", and keeps the reason in its own cause.
   const reason = (cause as { cause?: { code?: unknown } } | undefined)?.cause;
   const message = `No reply from ${url}: ${messageOf(reason ?? cause) || messageOf(cause)}`;
@@ -51,7 +53,7 @@ function readSuccess(url: string, route: Route, { status }: Response, reply: unk
   return { type: 'stored', rejected: refusals.count, errors };
 }
 
-function readRefusal(url: string, { status, statusText, headers }: Response, reply: unknown): Outcome {
+export function readRefusal(url: string, { status, statusText, headers }: Response, reply: unknown): Failed {
   const body = reply as { message?: string; error?: { message?: string } } | undefined;
   const reason = body?.error?.message ?? body?.message ?? headers.get('location') ?? statusText;
   const message = `${url} replied ${status} (${reason}).`;

@@ -1,5 +1,6 @@
 import { SpanKind as OtelKind, type Attributes } from '@opentelemetry/api';
 import type { TraceOptions } from '../options.ts';
+import { stampIn, withStamp } from '../prompts/stamp.ts';
 import { describeError, isAbort, type Failure } from '../tracing/failure.ts';
 import type { Recorder } from '../tracing/recorder.ts';
 import type { Placement } from '../tracing/scope.ts';
@@ -54,7 +55,9 @@ export class Step {
 
   set(fields: SpanFields): void {
     if (this.hasEnded) return;
-    this.recorder.guard(() => TRACE_OPTIONS.some((name) => fields[name] != null) && this.#setOptions(fields));
+    this.recorder.guard(
+      () => (TRACE_OPTIONS.some((name) => fields[name] != null) || stampIn(fields.input)) && this.#setOptions(fields),
+    );
     this.#setFields(fields);
   }
 
@@ -82,7 +85,7 @@ export class Step {
 
   #setOptions(fields: SpanFields): void {
     const given: TraceOptions = Object.fromEntries(TRACE_OPTIONS.map((name) => [name, fields[name]]));
-    this.scope.options = mergeOptions(this.scope.options ?? {}, given);
+    this.scope.options = withStamp(mergeOptions(this.scope.options ?? {}, given), stampIn(fields.input));
     this.#assign(optionAttributes(this.scope.options, this.recorder.report));
   }
 

@@ -26,6 +26,8 @@ export interface Collector {
 export interface RequestBody {
   model?: string;
   stream?: boolean | null;
+  messages?: unknown;
+  input?: unknown;
 }
 
 /** What the `stream()` and `runTools()` helpers return. */

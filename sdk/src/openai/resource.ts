@@ -1,6 +1,7 @@
 import { SpanKind, type Attributes } from '@opentelemetry/api';
 import { ATTR_GEN_AI_OPERATION_NAME, ATTR_GEN_AI_PROVIDER_NAME } from '@opentelemetry/semantic-conventions/incubating';
 import type { WrapOptions } from '../options.ts';
+import { stampIn, withStamp } from '../prompts/stamp.ts';
 import type { Recorder } from '../tracing/recorder.ts';
 import { runInScope, type Placement } from '../tracing/scope.ts';
 import { linkTraceId } from '../tracing/trace-id.ts';
@@ -80,9 +81,11 @@ function startCall(
   const streamed = Boolean(body.stream);
   const withUsage = streamed && options.streamUsage !== false ? endpoint.usageChunk?.askFor(body) : undefined;
   const placement = tracing.placement ?? recorder.placer.place();
-  const attributes = placement.options
-    ? optionAttributes(mergeOptions(placement.options, options), recorder.report)
-    : tracing.attributes;
+  const stamp = stampIn(body.messages ?? body.input);
+  const attributes =
+    placement.options || stamp
+      ? optionAttributes(withStamp(mergeOptions(placement.options ?? {}, options), stamp), recorder.report)
+      : tracing.attributes;
 
   const span = recorder.startSpan(body.model ? `${operation} ${body.model}` : operation, SpanKind.CLIENT, placement);
   span.add(attributes, {

@@ -1,6 +1,8 @@
 import { context, trace, type Context } from '@opentelemetry/api';
 import { randomHex } from '../ids.ts';
 import type { ScopeOptions } from '../options.ts';
+import { isDraw } from './draws.ts';
+import { Meter } from './meter.ts';
 import { currentScope, type Placement, type Scope } from './scope.ts';
 import { mergeOptions } from './trace-options.ts';
 import { parseTraceparent } from './traceparent.ts';
@@ -29,7 +31,9 @@ export class Placer {
 
     const { spanId } = ids;
     const seen = this.appSpans.get(span);
-    if (!seen && scope.traceId) return { ...scope, appSpanId: spanId };
+    // Nothing leads out of a draw's trace, since its input would then be stored as traffic.
+    const leavesDraw = isDraw(scope.traceId) && seen?.placement.traceId !== scope.traceId;
+    if (leavesDraw || (!seen && scope.traceId)) return { ...scope, appSpanId: spanId };
     // A span that Goldtrace will not receive is passed over, or it would cut the tree in two.
     const parentSpanId = seen && !seen.isWanted() ? (seen.placement.parentSpanId ?? spanId) : spanId;
     return { ...scope, traceId: seen?.placement.traceId ?? ids.traceId, parentSpanId, appSpanId: spanId };
@@ -39,7 +43,10 @@ export class Placer {
   nest({ traceparent, ...options }: ScopeOptions): Scope {
     const outer = this.here();
     const incoming = traceparent ? parseTraceparent(traceparent) : undefined;
-    return { ...outer, ...incoming, options: mergeOptions(outer.options ?? {}, options) };
+    const leavesDraw = isDraw(outer.traceId) && incoming?.traceId !== outer.traceId;
+    const scope = { ...outer, ...(!leavesDraw && incoming), options: mergeOptions(outer.options ?? {}, options) };
+    if (isDraw(scope.traceId)) scope.meter ??= new Meter();
+    return scope;
   }
 
   /** Begins a trace if `scope` is in none. */

@@ -53,6 +53,7 @@ export function createProcessor(
 
 function forward(recorder: Recorder, span: OpenTelemetrySpan, { placement }: AppSpan): void {
   const { traceId, parentSpanId, options = {} } = placement;
+  placement.meter?.queues.add(recorder.queue);
   const resource = span.resource.attributes;
   const inherited = Object.entries({ ...recorder.defaults, ...optionAttributes(options, recorder.report) });
   const missing = Object.fromEntries(inherited.filter(([key]) => !(key in span.attributes || key in resource)));

@@ -5,7 +5,9 @@ import type { DeliveryQueue } from '../delivery/queue.ts';
 import { internal, type Report } from '../errors.ts';
 import type { Masker } from '../mask/masker.ts';
 import { maskAttributes, maskSpan } from '../mask/spans.ts';
+import { isHeldOut } from './draws.ts';
 import type { Failure } from './failure.ts';
+import type { Meter } from './meter.ts';
 import { encodeSpan, encodeWithOrigin, type SpanData } from './otlp.ts';
 import { Placer } from './placer.ts';
 import type { Placement } from './scope.ts';
@@ -45,10 +47,19 @@ export class Recorder {
 
   endSpan(span: Span, failure: Failure | undefined, durationMs = span.elapsedMs()): void {
     this.#ledger.running--;
-    this.send(span.finish(failure, durationMs));
+    this.sendOwn(span.meter, span.finish(failure, durationMs));
+  }
+
+  sendOwn(meter: Meter | undefined, span: SpanData): void {
+    if (meter) {
+      meter.queues.add(this.queue);
+      this.guard(() => meter.add(span));
+    }
+    this.send(span);
   }
 
   send(span: SpanData, origin?: Origin): void {
+    if (isHeldOut(span.traceId)) return;
     const masker = this.#masker;
     try {
       const json = encodeSpan(masker ? maskSpan(span, masker) : span);

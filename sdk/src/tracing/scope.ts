@@ -1,6 +1,8 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { SpanHandle } from '../functions/types.ts';
 import type { TraceOptions } from '../options.ts';
+import { isDraw, joinDraw } from './draws.ts';
+import type { Meter } from './meter.ts';
 
 /** What the spans that start here inherit. */
 export interface Scope {
@@ -13,6 +15,8 @@ export interface Scope {
   span?: SpanHandle | undefined;
   /** Inside a wrapped OpenAI call, whose span already says all that another library's would. */
   inWrappedCall?: boolean | undefined;
+  /** Set inside a draw. */
+  meter?: Meter | undefined;
 }
 
 /** A scope whose trace is known. */
@@ -30,5 +34,6 @@ export function currentScope(): Scope {
 }
 
 export function runInScope<Result>(scope: Scope, work: () => Result): Result {
-  return storage.run(scope, work);
+  const { traceId, parentSpanId } = scope;
+  return storage.run(scope, isDraw(traceId) && parentSpanId ? () => joinDraw(traceId, parentSpanId, work) : work);
 }

@@ -8,6 +8,7 @@ import {
 import { randomHex } from '../ids.ts';
 import { clockOriginMs, toHrTime } from './clock.ts';
 import type { Failure } from './failure.ts';
+import type { Meter } from './meter.ts';
 import type { SpanData } from './otlp.ts';
 import type { Placement } from './scope.ts';
 
@@ -19,6 +20,7 @@ const UNSET = { code: SpanStatusCode.UNSET };
 export class Span {
   readonly traceId: string;
   readonly spanId = randomHex(8);
+  readonly meter: Meter | undefined;
   readonly #parentSpanId: string | undefined;
   readonly #name: string;
   readonly #kind: SpanKind;
@@ -26,7 +28,8 @@ export class Span {
   readonly #startedAt = performance.now();
   readonly #startUnixMs = clockOriginMs(this.#startedAt) + this.#startedAt;
 
-  constructor(name: string, kind: SpanKind, { traceId, parentSpanId }: Placement) {
+  constructor(name: string, kind: SpanKind, { traceId, parentSpanId, meter }: Placement) {
+    this.meter = meter;
     this.#name = name;
     this.#kind = kind;
     this.traceId = traceId;

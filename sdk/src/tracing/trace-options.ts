@@ -38,7 +38,7 @@ export function jsonAttribute(name: string, value: unknown, report: Report): str
 }
 
 /** JSON writes a Map or a Set as `{}`, and bytes as numbers, in which no mask or redaction could find a secret. */
-function makeReadable(this: Record<string, unknown>, key: string, item: unknown): unknown {
+export function makeReadable(this: Record<string, unknown>, key: string, item: unknown): unknown {
   if (typeof item !== 'object') return item;
   // `item` has been through Buffer's toJSON().
   const original = this[key];

@@ -1,3 +1,5 @@
+import { isHeldOut } from './draws.ts';
+
 const TRACEPARENT = /^(?!ff)([\da-f]{2})-(?!0{32})([\da-f]{32})-(?!0{16})([\da-f]{16})-[\da-f]{2}(-.*)?$/;
 
 /** Gives `undefined` for an invalid header, which W3C Trace Context says to ignore. Only later versions may be longer. */
@@ -7,5 +9,5 @@ export function parseTraceparent(header: unknown): { traceId: string; parentSpan
 }
 
 export function formatTraceparent(traceId: string, spanId: string): string {
-  return `00-${traceId}-${spanId}-01`;
+  return `00-${traceId}-${spanId}-${isHeldOut(traceId) ? '00' : '01'}`;
 }

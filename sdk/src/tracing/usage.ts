@@ -27,3 +27,14 @@ export function usageAttributes(usage: Usage): Attributes {
     [ATTR_GEN_AI_USAGE_REASONING_OUTPUT_TOKENS]: usage.reasoningTokens ?? undefined,
   };
 }
+
+/** The counts that a price depends on. */
+export function usageIn(attributes: Attributes): Usage {
+  const count = (name: string) => attributes[name] as number | undefined;
+  return {
+    inputTokens: count(ATTR_GEN_AI_USAGE_INPUT_TOKENS),
+    outputTokens: count(ATTR_GEN_AI_USAGE_OUTPUT_TOKENS),
+    cachedInputTokens: count(ATTR_GEN_AI_USAGE_CACHE_READ_INPUT_TOKENS),
+    cacheWriteTokens: count(ATTR_GEN_AI_USAGE_CACHE_CREATION_INPUT_TOKENS),
+  };
+}
