@@ -115,3 +115,15 @@ test("the main entry loads no package but OpenTelemetry's API", async () => {
     new Set([join('@opentelemetry', 'api')]),
   );
 });
+
+test.each(['module', 'commonjs'] as const)('an old prompt keeps no %s script alive', async (type) => {
+  const backend = await startBackend();
+  const body = { version: 'v1', model: 'm', messages: [{ role: 'user', content: '{{ a }}' }] };
+  backend.intercept = () => (backend.requests.length > 1 ? new Promise(() => {}) : { status: 200, body });
+  const code = `
+    const goldtrace = new Goldtrace();
+    const get = () => goldtrace.getPrompt('p', { maxAgeMs: 0, timeoutMs: 6e5 });
+    get().then(() => new Promise((done) => setTimeout(done, 20))).then(get)
+      .then((prompt) => console.log(prompt.render({ a: 1 }).messages[0].content));`;
+  expect(await script(backend, code, type)).toEqual({ stdout: '1\n', stderr: '' });
+});

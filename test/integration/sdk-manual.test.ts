@@ -35,6 +35,17 @@ test("the SDK manual's snippets run as they are written", async ({ api }) => {
     ...{ OPENAI_BASE_URL: provider.url, OPENAI_API_KEY: 'scripted' },
     ...{ OTEL_METRICS_EXPORTER: 'none', OTEL_LOGS_EXPORTER: 'none' },
   };
+  await api.post('/api/prompts/summary/versions', {
+    version: 'v7',
+    model: 'm',
+    messages: [{ role: 'user', content: '{{ ticket }}' }],
+  });
+  await api.put('/api/prompts/summary/labels/production', { version: 'v7' });
+  await api.put('/api/datasets/tickets', {});
+  await api.post(
+    '/api/datasets/tickets/cases',
+    ['dev', 'held-out'].map((split) => ({ id: split, split, input: split, expect: { mustRetrieve: ['kb-7'] } })),
+  );
   // The two ways to start OpenTelemetry exclude each other.
   const isStart = (code) => code.includes('startGoldtrace');
   for (const snippets of [SNIPPETS.filter((code) => !isStart(code)), SNIPPETS.filter(isStart)]) {
@@ -42,7 +53,8 @@ test("the SDK manual's snippets run as they are written", async ({ api }) => {
     expect(await launch(process.execPath, args, { cwd: ROOT, env }).exited).toMatchObject({ code: 0, stderr: '' });
   }
 
-  expect(await api.all('/api/traces')).toHaveLength(6);
+  expect(await api.all('/api/traces')).toHaveLength(7);
+  expect(await api.all('/api/release-checks')).toMatchObject([{ verdict: 'pass' }]);
   const { feedback } = await api.get('/api/traces/t');
   expect(feedback.map(({ kind }) => kind).sort()).toEqual(['edited', 'thumb']);
 });

@@ -74,10 +74,11 @@ export class Loop {
       waitSeconds: RENEW_SECONDS,
     });
     const claimed = await this.#run.call<{ status: RunStatus; items: Handout[] }>('/claims', body, this.#stop.signal);
-    this.#stop.signal.throwIfAborted();
-    // An input comes twice if its hold ended while the server was away.
-    for (const handout of claimed.items)
+    for (const handout of claimed.items) {
+      this.#stop.signal.throwIfAborted();
+      // An input comes twice if its hold ended while the server was away.
       if (!this.#working.has(handout.id)) this.#answer(handout).catch((error: unknown) => this.#halt(error));
+    }
     return claimed.status;
   }
 
@@ -111,7 +112,7 @@ export class Loop {
   /** Ends early when a slot becomes free. */
   #pause(ms: number): Promise<void> {
     return new Promise((resolve) => {
-      const timer = setTimeout(resolve, ms);
+      const timer = setTimeout(resolve, this.#stop.signal.aborted ? 0 : ms);
       this.#wake = () => resolve(void clearTimeout(timer));
     });
   }

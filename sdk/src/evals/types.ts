@@ -99,7 +99,7 @@ export interface Estimate {
 /** What a run, a release check and a recording have in common. */
 export interface RunOptions {
   dataset: string;
-  /** Draws of each case. Default 3, and 9 for a recording. */
+  /** Draws of each case. Default 3. */
   repeats?: number | undefined;
   /** Answers under way at once. Default 8 for `generate`. */
   concurrency?: number | undefined;
