@@ -1,27 +1,24 @@
 #!/usr/bin/env node
-import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import packageJson from '../../../package.json' with { type: 'json' };
 import { FORMS } from '../formats/forms.ts';
 import { AppError } from '../lib/errors.ts';
+import { repeated, wholeNumber } from './arguments.ts';
 import type { ExportOptions, ImportOptions } from './dataset.ts';
 import type { DemoOptions } from './demo.ts';
-import type { ReleaseCheckOptions } from './release-check.ts';
+import { addEvalCommands } from './evals/commands.ts';
 import type { ServeOptions } from './serve.ts';
 
 // Exit codes 1 and 3 are verdicts of a release check, so no failure may use them.
 const EXIT_ERROR = 2;
 
-const wholeNumber =
-  (least: number, most: number) =>
-  (text: string): number => {
-    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
-  };
 const port = wholeNumber(0, 65_535);
 
 const program = new Command('goldtrace')
   .description(packageJson.description)
   .version(packageJson.version)
+  // After a command, --version is that command's own.
+  .enablePositionalOptions()
   .showHelpAfterError('Add --help for the options. With npm they go after --, as in: npm start -- --port 8080')
   .exitOverride();
 
@@ -41,21 +38,10 @@ program
   .option('--health-port <port>', 'answer GET /healthz on this port of 127.0.0.1', port)
   .action(async (options: { healthPort?: number }) => (await import('./worker.ts')).worker(options));
 
-program
-  .command('release-check')
-  .description('compare two versions of a prompt; exit 0 pass, 1 block, 2 error, 3 incomplete')
-  .requiredOption('--dataset <name>', 'dataset to run')
-  .requiredOption('--prompt <name>', 'prompt whose versions are compared')
-  .requiredOption('--candidate <version>', 'version to be released')
-  .requiredOption('--baseline <version>', 'version in use')
-  .option('--repeats <count>', 'draws of each case in the first run', wholeNumber(3, 20), 3)
-  .option('--timeout <seconds>', 'stop waiting, and exit 3, after this long', wholeNumber(1, 86_400), 3600)
-  .option('--json', 'print the check as JSON')
-  .action(async (options: ReleaseCheckOptions) => (await import('./release-check.ts')).releaseCheck(options));
+addEvalCommands(program);
 
 const dataset = program.command('dataset').description("move cases between files and a server's dataset");
 const format = new Option('--format <format>', "instead of going by the path's ending").choices(FORMS);
-const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 dataset
   .command('import <dataset> <path>')
