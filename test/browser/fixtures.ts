@@ -40,7 +40,7 @@ export const test = base.extend({
 
 export async function signIn(page, key) {
   await page.getByLabel('API key').fill(key);
-  await button(page, 'Sign in').click();
+  await button(page, 'Sign in with the key').click();
 }
 
 export const button = (scope, name) => scope.getByRole('button', { name, exact: true });

@@ -4,11 +4,6 @@ import type * as Api from './types.ts';
 
 /** Every write to the API. Call them inside `createAction`, or a `FormDialog`. */
 export const commands = {
-  promote: (traceId: string, body: Api.Promotion): Promise<Api.Promoted> =>
-    request('POST', path`/review/${traceId}/promote`, { body }),
-  dismiss: (traceId: string): Promise<null> => request('POST', path`/review/${traceId}/dismiss`),
-  reopen: (traceId: string): Promise<null> => request('POST', path`/review/${traceId}/reopen`),
-
   saveDataset: (name: string, body: Api.SuiteSettings): Promise<Api.Dataset> =>
     request('PUT', path`/datasets/${name}`, { body }),
   archiveCase: (dataset: string, id: string): Promise<null> =>

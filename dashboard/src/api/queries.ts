@@ -23,10 +23,7 @@ export const queries = {
   users: (filters: Params): Paged<Api.UserSummary> => paged('/users', filters),
   user: (id: string): One<Api.UserSummary> => one(path`/users/${id}`),
 
-  reviewQueue: (): Paged<Api.ReviewItem> => paged<Api.ReviewItem>('/review', {}, isEmpty),
   reviewCount: (): One<Api.ReviewCount> => ({ ...one<Api.ReviewCount>('/review-count'), refetchInterval: 15_000 }),
-  draft: (traceId: string): One<Api.CaseDraft> => one(path`/review/${traceId}/draft`),
-  trial: (traceId: string, body: Api.TrialRequest): One<Api.Trial> => posted(path`/review/${traceId}/trial`, body),
 
   datasets: (): One<Api.Dataset[]> => whole('/datasets'),
   dataset: (name: string): One<Api.Dataset> => one(path`/datasets/${name}`),

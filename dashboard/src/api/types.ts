@@ -30,15 +30,7 @@ export type {
   ReleaseCheckSummary,
   Verdict,
 } from '../../../server/src/releases/schemas.ts';
-export type {
-  CaseDraft,
-  Promoted,
-  Promotion,
-  ReviewCount,
-  ReviewItem,
-  Trial,
-  TrialRequest,
-} from '../../../server/src/review/schemas.ts';
+export type { ReviewCount } from '../../../server/src/review/schemas.ts';
 export type {
   DrawResult,
   DrawTotals,

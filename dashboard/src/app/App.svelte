@@ -1,6 +1,8 @@
 <script lang="ts">
   import { QueryClientProvider } from '@tanstack/svelte-query';
   import { untrack } from 'svelte';
+  import JoinPage from '../access/JoinPage.svelte';
+  import ResetPasswordPage from '../access/ResetPasswordPage.svelte';
   import SignInPage from '../access/SignInPage.svelte';
   import { cache } from '../api/cache.ts';
   import { request } from '../api/client.ts';
@@ -51,7 +53,11 @@
 </script>
 
 <QueryClientProvider client={cache}>
-  {#if session.current}
+  {#if router.place.path === '/join'}
+    <JoinPage token={router.params.token ?? ''} />
+  {:else if router.place.path === '/reset-password'}
+    <ResetPasswordPage token={router.params.token ?? ''} />
+  {:else if session.current}
     <Shell user={session.current} />
   {:else if session.current === null}
     <SignInPage {problem} />

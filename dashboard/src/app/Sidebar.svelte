@@ -2,6 +2,7 @@
   import LogOut from '@lucide/svelte/icons/log-out';
   import Menu from '@lucide/svelte/icons/menu';
   import X from '@lucide/svelte/icons/x';
+  import ChangePassword from '../access/ChangePassword.svelte';
   import { request } from '../api/client.ts';
   import type { Session } from '../api/types.ts';
   import Button from '../ui/Button.svelte';
@@ -45,6 +46,7 @@
     {#if session.project}<Navigation />{/if}
     <div class="account">
       <span class="truncate note" title={user.name}>{user.name}</span>
+      {#if user.email}<ChangePassword email={user.email} />{/if}
       <Button variant="ghost" icon={LogOut} label="Sign out" onclick={() => signOut().catch(toasts.error)} />
     </div>
   </div>
@@ -75,6 +77,9 @@
   }
   .toggle {
     display: none;
+  }
+  .account > span {
+    flex: 1;
   }
   .account {
     display: flex;

@@ -10,6 +10,7 @@ import MessageSquareText from '@lucide/svelte/icons/message-square-text';
 import MessagesSquare from '@lucide/svelte/icons/messages-square';
 import Plug from '@lucide/svelte/icons/plug';
 import ShieldCheck from '@lucide/svelte/icons/shield-check';
+import UserRoundCog from '@lucide/svelte/icons/user-round-cog';
 import Users from '@lucide/svelte/icons/users';
 import type { Component } from 'svelte';
 import type { Permission } from '../api/types.ts';
@@ -85,6 +86,13 @@ export const NAVIGATION: Record<string, Section[]> = {
     },
   ],
   Settings: [
+    {
+      slug: 'members',
+      label: 'Members',
+      icon: UserRoundCog,
+      needs: 'admin',
+      index: () => import('../access/MembersPage.svelte'),
+    },
     {
       slug: 'keys',
       label: 'API keys',

@@ -1,11 +1,13 @@
 <script lang="ts">
   import Pencil from '@lucide/svelte/icons/pencil';
-  import type { CaseForm } from '../cases/case-form.svelte.ts';
+  import { CaseForm } from '../cases/case-form.svelte.ts';
   import InputFields from '../cases/InputFields.svelte';
   import Payload from '../content/Payload.svelte';
 
   let { form = $bindable() }: { form: CaseForm } = $props();
-  let editing = $state(false);
+  // An edit from an earlier visit must not hide behind the original.
+  const original = new CaseForm(form.start);
+  let editing = $state(form.input !== original.input || form.variables !== original.variables);
 </script>
 
 {#if form.start.input === null}

@@ -2,75 +2,90 @@
   import { createQuery } from '@tanstack/svelte-query';
   import type { Snippet } from 'svelte';
   import { on } from 'svelte/events';
-  import { createAction } from '../api/cache.ts';
-  import { commands } from '../api/commands.ts';
+  import { cache, createAction } from '../api/cache.ts';
   import { queries } from '../api/queries.ts';
-  import type { Promoted } from '../api/types.ts';
-  import { links } from '../app/links.ts';
-  import { router } from '../app/router.svelte.ts';
   import { toasts } from '../app/toasts.svelte.ts';
-  import { CaseForm } from '../cases/case-form.svelte.ts';
   import ExpectationFields from '../cases/ExpectationFields.svelte';
   import FilingFields from '../cases/FilingFields.svelte';
   import DatasetDialog from '../datasets/DatasetDialog.svelte';
   import { MODIFIER } from '../lib/shortcuts.ts';
+  import type { Params } from '../lib/url.ts';
   import Button from '../ui/Button.svelte';
   import Loaded from '../ui/Loaded.svelte';
   import Pane from '../ui/Pane.svelte';
   import Problem from '../ui/Problem.svelte';
+  import SelectField from '../ui/SelectField.svelte';
+  import { type CaseDraft, type Promoted, reviewCommands, reviewQueries } from './api.ts';
+  import ContextFields from './ContextFields.svelte';
   import DatasetPicker from './DatasetPicker.svelte';
   import DraftInput from './DraftInput.svelte';
+  import { openForms, PromotionForm } from './promotion-form.svelte.ts';
   import TrialResult from './TrialResult.svelte';
+
+  const ANSWERS = [
+    { value: 'bad', label: 'A failure, which the case must catch' },
+    { value: 'good', label: 'Good, and the case must pass it' },
+  ] as const;
 
   interface Props {
     traceId: string;
-    onpromoted: (traceId: string) => void;
+    /** What to take the trace's answer for at first, if not what its feedback says. */
+    answer?: CaseDraft['answer'];
+    /** Which near-duplicates a promotion closes too. */
+    closing?: Params;
+    onpromoted?: () => void;
+    /** Takes over telling the reviewer and offering to undo. */
+    onsettled?: (traceId: string, undo: () => Promise<unknown>, message: string, withGroup: boolean) => void;
+    /** Stands above the buttons. */
+    remark?: Snippet;
     /** Stands beside the button that promotes. */
     alternative?: Snippet;
   }
 
-  let { traceId, onpromoted, alternative }: Props = $props();
+  let { traceId, answer, closing, onpromoted, onsettled = offerUndo, remark, alternative }: Props = $props();
   let element: HTMLFormElement | undefined = $state();
   let dataset = $state('');
   let creating = $state(false);
-  let form: CaseForm | undefined = $state();
+  let form: PromotionForm | undefined = $state();
+  const forms = openForms();
 
   const trace = createQuery(() => queries.trace(traceId));
   const datasets = createQuery(queries.datasets);
-  const draft = createQuery(() => queries.draft(traceId));
+  const draft = createQuery(() => reviewQueries.draft(traceId));
 
   // Made once, so that a refresh of the draft cannot wipe what was typed.
   $effect.pre(() => {
-    if (draft.data) form ??= new CaseForm(draft.data);
+    if (draft.data && !form) forms.set(traceId, (form = forms.get(traceId) ?? new PromotionForm(draft.data, answer)));
   });
 
-  function announce({ id, split }: Promoted, name: string): void {
-    if (split === 'held-out') {
-      const run = (): void =>
-        void commands.archiveCase(name, id).then(() => toasts.show('The case is archived.'), toasts.error);
-      return toasts.show(`Held out in ${name}. The case is sealed and will not be shown again.`, {
-        label: 'Undo',
-        run,
-      });
-    }
-    const href = links.dataset(name, { case: id });
-    toasts.show(`Added to ${name} as a dev case.`, { label: 'View', run: () => router.go(href) });
+  function describe({ split, warnings = [] }: Promoted, name: string): string {
+    if (split === 'held-out') return `Held out in ${name}. The case is sealed and will not be shown again.`;
+    return [`Added to ${name} as a dev case.`, ...warnings.map(({ message }) => message)].join(' ');
   }
 
-  const promotion = createAction(async (filled: CaseForm) => {
-    const [id, name] = [traceId, dataset];
+  function offerUndo(_traceId: string, undo: () => Promise<unknown>, message: string): void {
+    const undone = (): Promise<void> => (toasts.show('Undone.'), cache.invalidateQueries());
+    toasts.show(message, { label: 'Undo', run: () => void undo().then(undone, toasts.error) });
+  }
+
+  const promotion = createAction(async (filled: PromotionForm) => {
+    const [id, name, closed] = [traceId, dataset, closing];
     if (!name) throw new Error('Create a dataset for the case first.');
     // Such a case could never fail, and one stray key would seal it for good.
     if (
-      !Object.keys(filled.expect).length &&
+      !Object.keys(filled.fields.expect).length &&
       !datasets.data?.some((other) => other.name === name && other.outputSchema)
     ) {
       throw new Error(
         'Write at least one expectation. This dataset has no output schema, so the case would check nothing.',
       );
     }
-    announce(await commands.promote(id, { dataset: name, weight: 1, ...filled.read() }), name);
-    onpromoted(id);
+    const promoted = await reviewCommands.promote(id, filled.read(name), closed);
+    forms.delete(id);
+    const undo = (): Promise<unknown> =>
+      reviewCommands.undo(id, { dataset: name, id: promoted.id }).then(() => forms.set(id, filled));
+    onsettled(id, undo, describe(promoted, name), !!closed);
+    onpromoted?.();
   });
 
   export function focus(): void {
@@ -100,12 +115,15 @@
     <form bind:this={element} {onsubmit} {@attach (node) => on(node, 'keydown', onkeydown)}>
       <Pane>
         <DatasetPicker bind:value={dataset} oncreate={() => (creating = true)} />
-        <ExpectationFields bind:texts={form.expectations} retrieval={!!trace.data?.retrievedIds?.length} />
-        <DraftInput bind:form />
-        <FilingFields bind:form />
+        <ExpectationFields bind:texts={form.fields.expectations} retrieval={!!trace.data?.retrievedIds?.length} />
+        <DraftInput bind:form={form.fields} />
+        <ContextFields bind:form />
+        <SelectField label="This answer is" options={ANSWERS} bind:value={form.answer} />
+        <FilingFields bind:form={form.fields} />
         {#snippet footer()}
-          {#if form}<TrialResult {traceId} {dataset} expect={form.expect} />{/if}
+          {#if form}<TrialResult {traceId} {dataset} {form} />{/if}
           <Problem message={promotion.error?.message} />
+          {@render remark?.()}
           <div class="buttons">
             {@render alternative?.()}
             <Button type="submit" variant="primary" shortcut="{MODIFIER} ↵" disabled={promotion.isPending}>

@@ -1,21 +1,28 @@
 <script lang="ts">
-  import type { ReviewItem } from '../api/types.ts';
+  import Layers from '@lucide/svelte/icons/layers';
+  import UserRound from '@lucide/svelte/icons/user-round';
+  import { router } from '../app/router.svelte.ts';
+  import { formatCount } from '../lib/format.ts';
+  import Badge from '../ui/Badge.svelte';
   import Time from '../ui/Time.svelte';
+  import type { Entry } from './api.ts';
+  import { labelsOf, onlyFailed } from './labels.ts';
 
   interface Props {
-    items: ReviewItem[];
+    entries: Entry[];
     currentId: string | undefined;
     onselect: (traceId: string) => void;
   }
 
-  let { items, currentId, onselect }: Props = $props();
+  let { entries, currentId, onselect }: Props = $props();
 
   const reveal = (element: HTMLElement): void => element.scrollIntoView({ block: 'nearest' });
 </script>
 
 <ul>
-  {#each items as item (item.traceId)}
+  {#each entries as item (item.traceId)}
     {const current = $derived(item.traceId === currentId)}
+    {const alike = $derived('similar' in item ? item.similar : router.params.group ? 1 : item.groupSize)}
     <li>
       <!-- Only the current item is a tab stop, so that Tab leads on to the trace. J and K move within the list. -->
       <button
@@ -24,7 +31,14 @@
         onclick={() => onselect(item.traceId)}
         {@attach current && reveal}
       >
-        <span class="preview" dir="auto">{item.inputPreview || item.name}</span>
+        <span class="preview" dir="auto">
+          {(alike > 1 && onlyFailed(item) && item.error) || item.inputPreview || item.name}
+        </span>
+        <span class="labels">
+          {#each labelsOf(item) as label (label.label)}<Badge {...label} />{/each}
+          {#if alike > 1}<Badge label="{formatCount(alike)} alike" icon={Layers} />{/if}
+          {#if item.claimedBy}<Badge label={item.claimedBy.replace(/ <.*>$/, '')} tone="info" icon={UserRound} />{/if}
+        </span>
         <span class="about muted">
           <span class="truncate" dir="auto">{item.promptVersion ?? item.feature}</span>
           <Time value={item.timestamp} />
@@ -59,6 +73,11 @@
     -webkit-box-orient: vertical;
     -webkit-line-clamp: 2;
     line-clamp: 2;
+  }
+  .labels {
+    display: flex;
+    flex-wrap: wrap;
+    gap: var(--space-1);
   }
   .about {
     display: flex;

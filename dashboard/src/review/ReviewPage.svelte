@@ -1,29 +1,34 @@
 <script lang="ts">
-  import CheckCheck from '@lucide/svelte/icons/check-check';
   import Keyboard from '@lucide/svelte/icons/keyboard';
   import { links } from '../app/links.ts';
   import { router } from '../app/router.svelte.ts';
   import { session } from '../app/session.svelte.ts';
   import { onShortcut, type Shortcut } from '../lib/shortcuts.ts';
   import Button from '../ui/Button.svelte';
-  import Empty from '../ui/Empty.svelte';
   import List from '../ui/List.svelte';
+  import CaseColumn from './CaseColumn.svelte';
   import Column from './Column.svelte';
-  import PromoteForm from './PromoteForm.svelte';
+  import NothingListed from './NothingListed.svelte';
   import { ReviewQueue } from './queue.svelte.ts';
+  import QueueFilters from './QueueFilters.svelte';
   import QueueList from './QueueList.svelte';
   import ShortcutsDialog from './ShortcutsDialog.svelte';
   import TraceColumn from './TraceColumn.svelte';
 
   const queue = new ReviewQueue();
-  let form: PromoteForm | undefined = $state();
+  let form: CaseColumn | undefined = $state();
   let helping = $state(false);
+
+  const filtered = $derived(!!router.params.group || Object.values(queue.filters).some(Boolean));
+  const hrefOf = (view?: string): string =>
+    router.href('/review', { view, feature: router.params.feature, promptVersion: router.params.promptVersion });
 
   const editing: Shortcut[] = [
     { key: 'e', description: 'Write the expectations', run: () => form?.focus() },
     { key: 'p', description: 'Promote to a case', run: () => form?.submit() },
-    { key: 'd', description: 'Dismiss', run: queue.dismiss },
-    { key: 'u', description: 'Undo the last dismissal', run: queue.undo },
+    { key: 'd', description: 'Dismiss', run: () => queue.dismiss(false) },
+    { key: 'a', description: 'Dismiss all of the group', run: () => queue.dismiss(true) },
+    { key: 'u', description: 'Undo the last promotion or dismissal', run: queue.undo },
   ];
   const shortcuts: Shortcut[] = [
     { key: 'j', description: 'Next trace', run: () => queue.move(1), repeats: true },
@@ -49,39 +54,26 @@
         <Button variant="ghost" icon={Keyboard} shortcut="?" onclick={() => (helping = true)}>Keys</Button>
       </span>
     {/snippet}
+    <nav aria-label="Source">
+      <a href={hrefOf()} aria-current={!queue.sampling}>Flagged</a>
+      <a href={hrefOf('samples')} aria-current={queue.sampling}>Samples</a>
+    </nav>
+    {#if filtered || queue.entries.length}<QueueFilters sampling={queue.sampling} />{/if}
     <div class="queue">
-      <List query={queue.list}>
-        {#snippet children(items)}<QueueList
-            {items}
-            currentId={queue.currentId}
-            onselect={(id) => queue.select(id)}
-          />{/snippet}
+      {#snippet entries()}
+        <QueueList entries={queue.entries} currentId={queue.currentId} onselect={(id) => queue.choose(id)} />
+      {/snippet}
+      <List query={queue.list} children={entries}>
         {#snippet empty()}
-          <Empty icon={CheckCheck} title="Nothing to review">
-            A trace arrives here when a user gives it a thumbs-down. You can also promote any trace from its own page,
-            or run the cases that you have.
-            {#snippet action()}
-              <Button href={links.traces()}>Browse traces</Button>
-              <Button href={links.datasets()}>Open datasets</Button>
-            {/snippet}
-          </Empty>
+          {#if queue.current}{@render entries()}{:else}<NothingListed sampling={queue.sampling} {filtered} />{/if}
         {/snippet}
       </List>
     </div>
   </Column>
 
-  {#each queue.currentId ? [queue.currentId] : [] as traceId (traceId)}
-    <TraceColumn {traceId} />
-    <Column label="Case" raised>
-      {#snippet header()}<h2>What would a good answer do?</h2>{/snippet}
-      {#if session.can('edit')}
-        <PromoteForm bind:this={form} {traceId} onpromoted={(id) => queue.remove(id)}>
-          {#snippet alternative()}<Button shortcut="D" onclick={queue.dismiss}>Dismiss</Button>{/snippet}
-        </PromoteForm>
-      {:else}
-        <p class="note">You can read the queue. Promoting and dismissing need the reviewer role.</p>
-      {/if}
-    </Column>
+  {#each queue.current ? [queue.current] : [] as entry (entry.traceId)}
+    <TraceColumn traceId={entry.traceId} />
+    <CaseColumn bind:this={form} {queue} {entry} />
   {/each}
 </div>
 
@@ -91,8 +83,23 @@
   h1 {
     font-size: var(--text-lg);
   }
-  p {
-    padding: var(--space-4);
+  nav {
+    display: flex;
+    flex: none;
+    gap: var(--space-4);
+    padding-inline: var(--space-4);
+    border-bottom: var(--border);
+  }
+  nav a {
+    padding-block: var(--space-2);
+    color: var(--color-text-muted);
+    font-size: var(--text-sm);
+    font-weight: var(--weight-medium);
+    text-decoration: none;
+  }
+  nav a[aria-current='true'] {
+    box-shadow: 0 2px var(--color-accent);
+    color: var(--color-text);
   }
   .queue {
     overflow-y: auto;

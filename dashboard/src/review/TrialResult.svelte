@@ -1,43 +1,83 @@
-<!-- @component Says, as the reviewer types, whether the expectations catch the answer of this trace. -->
+<!-- @component Says, as the reviewer types, what the expectations make of this trace's own answer. -->
 <script lang="ts">
   import CircleCheck from '@lucide/svelte/icons/circle-check';
   import CircleDashed from '@lucide/svelte/icons/circle-dashed';
-  import { createQuery, keepPreviousData } from '@tanstack/svelte-query';
-  import { queries } from '../api/queries.ts';
-  import type { Expectations } from '../api/types.ts';
+  import { createMutation, createQuery, keepPreviousData } from '@tanstack/svelte-query';
+  import { links } from '../app/links.ts';
   import Checks from '../content/Checks.svelte';
+  import { stringifyJson } from '../lib/json.ts';
   import { createSettled } from '../lib/settled.svelte.ts';
   import Notice from '../ui/Notice.svelte';
   import Problem from '../ui/Problem.svelte';
+  import { type Promotion, reviewCommands, reviewQueries } from './api.ts';
+  import type { PromotionForm } from './promotion-form.svelte.ts';
 
-  let { traceId, dataset, expect }: { traceId: string; dataset: string; expect: Expectations } = $props();
+  let { traceId, dataset, form }: { traceId: string; dataset: string; form: PromotionForm } = $props();
 
-  const settled = createSettled(() => expect);
-  const trial = createQuery(() => ({
-    ...queries.trial(traceId, { dataset, expect: settled.current }),
-    enabled: !!dataset,
+  const settled = createSettled((): Promotion => {
+    const filing = { tags: [], weight: 1, split: undefined };
+    try {
+      return { ...form.read(dataset), ...filing };
+    } catch {
+      // An input that is half typed does not keep the expectations from being tried.
+      return { dataset, expect: form.fields.expect, answer: form.answer, ...filing };
+    }
+  });
+  const query = createQuery(() => ({
+    ...reviewQueries.trial(traceId, settled.current),
+    enabled: !!settled.current.dataset,
     placeholderData: keepPreviousData,
   }));
+
+  // A mutation, since a query would pay for the judge again at each refresh.
+  const judging = createMutation(() => ({
+    mutationFn: (promotion: Promotion) => reviewCommands.judge(traceId, promotion),
+  }));
+  const judged = $derived(!judging.isIdle && stringifyJson(judging.variables) === stringifyJson(settled.current));
+  const trial = $derived((judged && judging.data) || query.data);
+  const warning = (code: string): string | undefined => trial?.warnings.find((one) => one.code === code)?.message;
+  const failed = $derived(trial?.checks.filter(({ passed }) => !passed) ?? []);
 </script>
 
-<div class="result" role="status" aria-label="Trial">
-  {#if trial.error}
-    <Problem message={trial.error.message} />
-  {:else if trial.data?.caught}
-    <Notice tone="success" icon={CircleCheck}>
-      <strong>Catches this answer.</strong>
-      <Checks checks={trial.data.checks.filter(({ passed }) => !passed)} />
-    </Notice>
-  {:else if settled.current.rubric}
+<div class="result stack tight" role="status" aria-label="Trial">
+  {#if query.error}
+    <Problem message={query.error.message} />
+  {:else if trial?.caught && trial.answer === 'bad'}
+    <Notice tone="success" icon={CircleCheck}><strong>Catches this answer.</strong><Checks checks={failed} /></Notice>
+  {:else if trial?.caught}
+    <Notice tone="warning"><strong>This good answer fails.</strong><Checks checks={failed} /></Notice>
+  {:else if warning('rubric-not-tried')}
     <Notice tone="info">
-      <strong>Only the rubric could catch this answer.</strong> It is not tried here, since that takes a model call.
+      <strong>The rubric decides.</strong> Trying it takes one call of the judge model.
+      <button
+        type="button"
+        class="text-button"
+        disabled={judging.isPending}
+        onclick={() => judging.mutate(settled.current)}
+      >
+        {judging.isPending ? 'Asking the judge…' : 'Try the rubric'}
+      </button>
     </Notice>
-  {:else if trial.data && Object.keys(settled.current).length}
+    <Problem message={judged ? judging.error?.message : undefined} />
+  {:else if !trial || !Object.keys(settled.current.expect).length}
+    <Notice tone="neutral" icon={CircleDashed}>Expectations are tried on this answer as you type.</Notice>
+  {:else if trial.answer === 'good'}
+    <Notice tone="success" icon={CircleCheck}>
+      <strong>This good answer passes.</strong> The case guards what works today.
+    </Notice>
+  {:else}
     <Notice tone="warning">
       <strong>This answer still passes.</strong> As it stands, the case would not catch the same mistake again.
     </Notice>
-  {:else}
-    <Notice tone="neutral" icon={CircleDashed}>Expectations are tried on this answer as you type.</Notice>
+  {/if}
+  {#if warning('frozen-retrieval')}<Notice tone="warning">{warning('frozen-retrieval')}</Notice>{/if}
+  {#if trial?.duplicates.length}
+    <Notice tone="warning">
+      <strong>The dataset has this question already:</strong>
+      {#each trial.duplicates as id, index (id)}{index ? ', ' : ''}<a href={links.dataset(dataset, { case: id })}>
+          <bdi>{id}</bdi>
+        </a>{/each}
+    </Notice>
   {/if}
 </div>
 

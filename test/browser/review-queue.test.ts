@@ -1,0 +1,142 @@
+import { expect } from 'vitest';
+import { thumb, trace } from '../support/client.ts';
+import { verdict } from '../support/model.ts';
+import { chat, request, span, traceIdOf } from '../support/otlp.ts';
+import { button, expectRefusal, field, region, test, textOf } from './fixtures.ts';
+
+async function dislike(api, inputs) {
+  await api.dataset([]);
+  const entries = Object.entries(inputs);
+  await api.post(
+    '/api/traces',
+    entries.map(([id, input]) => trace(id, { input, output: `Answer ${id}.` })),
+  );
+  await api.post(
+    '/api/feedback',
+    entries.map(([id]) => thumb(id, 'down')),
+  );
+}
+const queued = (api) => expect.poll(async () => (await api.all('/api/review')).map(({ traceId }) => traceId));
+const shown = (page, id) => textOf(region(page, 'Trace')).toContain(`Answer ${id}.`);
+
+test('a group is one item, and is dismissed, promoted and restored as one', async ({ page, open, api }) => {
+  await dislike(api, { a: 'Where is order 1?', a2: 'Where is order 2?', b: 'Close my account' });
+  await api.post('/api/traces', trace('failed', { error: 'Timeout', output: 'Answer failed.' }));
+  await open('/review');
+  await textOf(region(page, 'Queue')).toMatch(/order 1\?\s+Thumbs-down\s+2 alike[^]*Close my account[^]*Error/);
+  await button(page, 'Dismiss all 2').click();
+  await shown(page, 'b');
+  await queued(api).toEqual(['b', 'failed']);
+  await page.keyboard.press('u');
+  await shown(page, 'a');
+
+  await field(page, 'Must include').fill('tracking');
+  await field(page, 'Split').selectOption('dev');
+  await button(page, 'Promote').click();
+  await queued(api).toEqual(['b', 'failed']);
+  await button(page, 'Undo').click();
+  await shown(page, 'a');
+  expect(await field(page, 'Must include').inputValue()).toBe('tracking');
+  expect(await api.all('/api/datasets/d/cases')).toEqual([]);
+
+  await page.getByRole('link', { name: 'Show', exact: true }).click();
+  await textOf(region(page, 'Queue')).toContain('order 2');
+  await field(page, 'Reason').selectOption('error');
+  await shown(page, 'failed');
+});
+
+test('typed text is still there after a look at another item', async ({ page, open, api }) => {
+  await dislike(api, { a: 'alpha', b: 'beta' });
+  await open('/review');
+  await field(page, 'Must include').fill('refund');
+  await button(page, 'Edit the input').click();
+  await page.getByRole('textbox', { name: 'Input' }).fill('A clearer question');
+  await page.keyboard.press('Escape');
+  await page.keyboard.press('j');
+  await shown(page, 'b');
+  expect(await field(page, 'Must include').inputValue()).toBe('');
+  await page.keyboard.press('k');
+  await shown(page, 'a');
+  expect(await field(page, 'Must include').inputValue()).toBe('refund');
+  expect(await page.getByRole('textbox', { name: 'Input' }).inputValue()).toBe('A clearer question');
+});
+
+test("the page claims its item, renews the claim, and steps over others' items", async ({
+  page,
+  open,
+  api,
+  errors,
+}) => {
+  await dislike(api, { a: 'alpha', b: 'beta', c: 'gamma', d: 'delta', e: 'epsilon' });
+  const other = await api.withScope('developer');
+  const mine = () =>
+    expect.poll(async () =>
+      (await other.all('/api/review')).filter(({ claimedBy }) => claimedBy).map(({ traceId }) => traceId),
+    );
+  await other.put('/api/review/a/claim');
+  await page.clock.install();
+  await open('/review');
+  await shown(page, 'b');
+  await mine().toEqual(['b']);
+
+  // The page's list knows of neither.
+  await other.put('/api/review/c/claim');
+  await other.post('/api/review/d/dismiss');
+  await page.keyboard.press('j');
+  await shown(page, 'e');
+  await mine().toEqual(['e']);
+
+  await api.delete('/api/review/e/claim');
+  await page.clock.fastForward(31_000);
+  await mine().toEqual(['e']);
+
+  await page.getByRole('button', { name: 'alpha' }).click();
+  await textOf(region(page, 'Case')).toMatch(/key developer .* is reviewing this trace/);
+  await expectRefusal(errors, 409);
+});
+
+test('a proposal is taken as a good answer, and its rubric is tried on request', async ({ page, open, api, model }) => {
+  await api.dataset([{ id: 'older', input: trace().input, expect: {} }]);
+  await api.post('/api/traces', trace('t'));
+  model.script = () => verdict(true);
+  await open('/review');
+  await page.getByRole('link', { name: 'See samples' }).click();
+  await textOf(region(page, 'Queue')).toContain('Common');
+  await textOf(field(page, 'Trial')).toMatch(/has this question already:\s+older/);
+  await field(page, 'Must include').fill('sorry');
+  await textOf(field(page, 'Trial')).toContain('This good answer fails');
+  await field(page, 'Must include').fill('');
+  await field(page, 'Rubric').fill('Names a day.');
+  await button(page, 'Try the rubric').click();
+  await textOf(field(page, 'Trial')).toContain('This good answer passes');
+  await button(page, 'Promote').click();
+  await textOf(page.getByRole('main')).toContain('Nothing to propose');
+  expect(await api.all('/api/datasets/d/cases')).toMatchObject([{ sourceTraceId: 't', knownFailure: null }, {}]);
+  expect(model.calls).toHaveLength(1);
+});
+
+test('the reviewer can freeze what was retrieved', async ({ page, open, api }) => {
+  const id = traceIdOf('rag');
+  const search = {
+    'openinference.span.kind': 'RETRIEVER',
+    'retrieval.documents.0.document.id': 'kb-1',
+    'retrieval.documents.0.document.content': 'Returns take 14 days.',
+  };
+  const root = { 'openinference.span.kind': 'CHAIN', 'input.value': 'Can I return it?', 'output.value': 'No.' };
+  await api.post(
+    '/v1/traces',
+    request([span(id, root), span(id, { id: 2, parent: 1, ...search }), span(id, { id: 3, parent: 1, ...chat(1) })]),
+  );
+  await api.post('/api/feedback', thumb(id, 'down'));
+  await api.dataset([]);
+  await open('/review');
+  await field(page, 'Must include').fill('14 days');
+  await field(page, 'Retrieved context').selectOption('freeze');
+  await field(page, 'Variable').fill('docs');
+  await field(page, 'Split').selectOption('dev');
+  await button(page, 'Promote').click();
+  await queued(api).toEqual([]);
+  expect(await api.all('/api/datasets/d/cases')).toMatchObject([
+    { input: 'Can I return it?', variables: { docs: 'Returns take 14 days.' } },
+  ]);
+});
