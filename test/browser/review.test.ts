@@ -97,15 +97,16 @@ test('editing a case changes only the fields that were touched', async ({ page, 
   ]);
 });
 
+// Questions that differ only in a number would be one group.
 test('the queue loads its next page before the reviewer reaches the end', async ({ page, open, api }) => {
-  await dislike(api, ...Array.from({ length: 52 }, (_, n) => `t${n}`));
+  await dislike(api, ...Array.from({ length: 52 }, (_, n) => 'q'.repeat(n + 1)));
   const pagesAsked = [];
   page.on('request', (request) => request.url().includes('cursor=') && pagesAsked.push(request.url()));
-  await open('/review?trace=t49');
-  await textOf(region(page, 'Queue')).toContain('Question t51');
+  await open(`/review?trace=${'q'.repeat(50)}`);
+  await textOf(region(page, 'Queue')).toContain('q'.repeat(52));
 
   await page.keyboard.press('j');
-  await textOf(region(page, 'Trace')).toContain('Answer t50');
+  await textOf(region(page, 'Trace')).toContain(`Answer ${'q'.repeat(51)}`);
   expect(pagesAsked).toHaveLength(1);
 });
 

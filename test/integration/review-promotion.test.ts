@@ -174,7 +174,7 @@ test('a duplicate dev case is named, and a sealed one changes nothing', async ({
   await api.dataset([{ id: 'sealed', input: trace().input, split: 'held-out', expect: {} }]);
   expect(await trial(api, { maxWords: 1 })).toEqual(alone);
 
-  await api.post('/api/traces', trace('near', { input: 'My card has not arrived yet.' }));
+  await api.post('/api/traces', trace('near', { input: 'My card has not arrived!!' }));
   await api.post('/api/feedback', thumb('near', 'down'));
   const near = await api.post('/api/review/near/promote', { dataset: 'd', split: 'dev', expect: {} });
   await api.dataset([{ id: 'twin', input: trace().input.toUpperCase(), expect: {} }]);

@@ -2,12 +2,12 @@
   import { createInfiniteQuery } from '@tanstack/svelte-query';
   import { createAction } from '../api/cache.ts';
   import { toasts } from '../app/toasts.svelte.ts';
-  import { formatExactTime } from '../lib/format.ts';
   import Badge from '../ui/Badge.svelte';
   import Button from '../ui/Button.svelte';
   import Card from '../ui/Card.svelte';
   import List from '../ui/List.svelte';
   import Table from '../ui/Table.svelte';
+  import Time from '../ui/Time.svelte';
   import { accessCommands, accessQueries } from './api.ts';
 
   const invitations = createInfiniteQuery(accessQueries.invitations);
@@ -26,7 +26,7 @@
           <tr>
             <td class="main"><span class="truncate" dir="auto">{email}</span></td>
             <td><Badge label={role} /></td>
-            <td class="wide-only muted">{formatExactTime(expiresAt)}</td>
+            <td class="wide-only muted"><Time value={expiresAt} /></td>
             <td class="number"><Button variant="ghost" onclick={() => withdrawal.mutate(id)}>Withdraw</Button></td>
           </tr>
         {/each}

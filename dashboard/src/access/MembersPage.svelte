@@ -1,7 +1,7 @@
 <script lang="ts">
   import UserPlus from '@lucide/svelte/icons/user-plus';
   import { createInfiniteQuery } from '@tanstack/svelte-query';
-  import { formatExactTime } from '../lib/format.ts';
+  import { formatTime } from '../lib/format.ts';
   import Badge from '../ui/Badge.svelte';
   import Button from '../ui/Button.svelte';
   import Card from '../ui/Card.svelte';
@@ -31,7 +31,7 @@
   {#if issued}
     <Card
       title={issued.title}
-      note="Copy it now and pass it on privately. It works once, until {formatExactTime(issued.expiresAt)}."
+      note="Copy it now and pass it on privately. It works once, until {formatTime(issued.expiresAt)}."
     >
       {#snippet actions()}<Button onclick={() => (issued = undefined)}>Done</Button>{/snippet}
       <Copyable text={new URL(issued.path, location.href).href} label="Copy the link" />

@@ -144,8 +144,11 @@
     display: contents;
   }
   .buttons {
-    display: grid;
-    grid-auto-flow: column;
+    display: flex;
+    flex-wrap: wrap;
     gap: var(--space-2);
+  }
+  .buttons > :global(*) {
+    flex: auto;
   }
 </style>

@@ -65,7 +65,7 @@
 <style>
   .filters {
     flex: none;
-    padding: var(--space-2) var(--space-2) var(--space-2) var(--space-4);
+    padding: var(--space-3) var(--space-4);
     border-bottom: var(--border);
   }
   .line {

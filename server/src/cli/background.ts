@@ -4,7 +4,7 @@ import { repeat } from '../lib/repeat.ts';
 import { expireTraces } from '../privacy/retention.ts';
 import type { Launcher } from '../runs/start.ts';
 import { startNextScheduled } from '../schedules/starter.ts';
-import { fileNextChanges } from '../review/queue/filing.ts';
+import { fileNextChanges } from '../review/queue/backlog.ts';
 import { indexNextBlocks } from '../search/indexer.ts';
 import { repriceTraces } from '../traces/repricing.ts';
 

@@ -4,13 +4,13 @@ import { fold } from '../lib/text.ts';
 import { LETTER, UNSPACED } from '../search/text.ts';
 
 /** Shared features over all features (Jaccard). A feature is a word, or two in a row. */
-const MIN_SIMILARITY = 0.7;
+const MIN_SIMILARITY = 0.75;
 /** About five changed words. Without it, a long template would make all its fillings alike. */
 const MAX_DIFFERENCES = 30;
 /** A longer text is alike only to itself, which bounds what is stored and compared. */
 const MAX_WORDS = 1000;
 const MAX_LENGTH = 20_000;
-/** MinHash: texts at 0.7 share a band with a probability of 0.965, and at 0.8 with 0.997. */
+/** MinHash: texts at 0.75 share a band with a probability of 0.987, and at 0.85 with 0.999. */
 const BANDS = 8;
 const HASHES_A_BAND = 3;
 /** Bounds the comparisons for one text, however many share a band with it. */
@@ -53,7 +53,8 @@ function wordsOf(text: string): string[] {
 export function sketchOf(scope: string, text: string): Sketch {
   const seed = hashText(1, scope);
   const words = wordsOf(text).map((word) => hashText(seed, word));
-  const pairs = words.slice(1).map((word, before) => mix(words[before] ?? 0, word));
+  // The ends count as neighbours, or a changed last word, which is often the point, would weigh least.
+  const pairs = [...words, seed].map((word, at) => mix(words[at - 1] ?? seed, word));
   const features = Int32Array.from(new Set([...words, ...pairs])).sort();
   const bands = Array.from({ length: BANDS }, (_, band) => {
     for (let row = band * HASHES_A_BAND, end = row + HASHES_A_BAND; row < end; row++) {

@@ -7,7 +7,7 @@ import type { Json, JsonObject } from '../../lib/json.ts';
 import { findPromptsByVersion } from '../../prompts/queries.ts';
 import { getTrace } from '../../traces/queries.ts';
 import type { TraceDetail } from '../../traces/schemas.ts';
-import { catchUp } from '../queue/filing.ts';
+import { catchUp } from '../queue/backlog.ts';
 import { readItems } from '../queue/items.ts';
 import type { CaseDraft, Promotion } from '../schemas.ts';
 import { readRetrieved, separateContext } from './context.ts';

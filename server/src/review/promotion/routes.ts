@@ -4,7 +4,7 @@ import { MAX_OTLP_BYTES } from '../../ingest/otlp/routes.ts';
 import { AppError } from '../../lib/errors.ts';
 import type { Launcher } from '../../runs/start.ts';
 import { TraceParams } from '../../traces/schemas.ts';
-import { catchUp } from '../queue/filing.ts';
+import { catchUp } from '../queue/backlog.ts';
 import { withQueue } from '../queue/items.ts';
 import { CaseDraft, ClosingQuery, Promoted, Promotion, Trial, TrialRequest, Undoing } from '../schemas.ts';
 import { draftCase } from './draft.ts';

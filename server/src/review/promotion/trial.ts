@@ -81,7 +81,8 @@ function warningsOf(
 async function tryRubric(
   judge: Judge,
   project: Project,
-  { input, variables, expect }: Content,
+  { draft }: Source,
+  { input, variables, expect, frozen }: Content,
   output: string,
 ): Promise<CheckResult> {
   const attempt = {
@@ -93,9 +94,11 @@ async function tryRubric(
     calls: [],
     request: null,
   };
+  // As in a run, the judge sees what was retrieved. A frozen context is among the variables.
+  const context = !frozen && draft.context && { context: draft.context.value };
   try {
     const { passed, reasoning } = await judge(
-      { criterion: expect.rubric ?? '', input: variables ? { input, variables } : input, output },
+      { criterion: expect.rubric ?? '', input: variables ? { input, variables } : input, ...context, output },
       attempt,
     );
     return { name: 'rubric', passed, detail: reasoning };
@@ -125,7 +128,7 @@ export async function runTrial(
     content.expect,
   );
   const wantsJudge = wellFormed && content.expect.rubric !== undefined;
-  if (wantsJudge && judge) checks.push(await tryRubric(judge, project, content, output));
+  if (wantsJudge && judge) checks.push(await tryRubric(judge, project, source, content, output));
 
   const duplicates = await findDuplicates(db, project, dataset.id, source, content, exceptId);
   const trial = { answer: content.answer, caught: checks.some(({ passed }) => !passed), checks, duplicates };

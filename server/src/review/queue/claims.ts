@@ -6,7 +6,7 @@ import type { Database } from '../../db/tables.ts';
 import { AppError } from '../../lib/errors.ts';
 import { noSuchTrace } from '../../traces/queries.ts';
 import type { Claim, NextClaimQuery } from '../schemas.ts';
-import { catchUp } from './filing.ts';
+import { catchUp } from './backlog.ts';
 import { firstOfGroups, isQueued, type Item, readItems, withQueue } from './items.ts';
 
 interface Held {

@@ -1,5 +1,4 @@
-import { sql } from 'kysely';
-import { type Project, PROJECT_COLUMNS } from '../../access/principal.ts';
+import type { Project } from '../../access/principal.ts';
 import { bulkTable, excluded, isAnyOf } from '../../db/bulk.ts';
 import type { Database } from '../../db/tables.ts';
 import { keyedHash } from '../../lib/hashes.ts';
@@ -8,11 +7,7 @@ import { hasNewComplaint, severityOf, weightOf } from '../reasons.ts';
 import { condensed, type Sketch, sketchOf } from '../similarity.ts';
 import { type Evidence, findRepeated, readEvidence } from './evidence.ts';
 import { assignGroups, handOver, passedOverIn } from './groups.ts';
-import { electLeads, type Item, readItems, withQueue } from './items.ts';
-
-/** Short steps, since reviewers wait during one. */
-const TRACES_A_STEP = 250;
-const STEPS_BEFORE_A_READ = 4;
+import { electLeads, type Item, readItems } from './items.ts';
 
 const ITEMS = bulkTable<'reviewItems', Item>('reviewItems', {
   projectId: 'integer',
@@ -111,44 +106,12 @@ export async function fileTraces(
     return item;
   });
 
-  await handOver(tx, projectId, leaving);
+  const heirs = await handOver(tx, projectId, leaving);
+  for (const item of items) if (heirs.includes(item.traceId) && !sketches.has(item)) item.fingerprint = null;
   await assignGroups(tx, projectId, sketches);
   await ITEMS.insert(tx, items)
     .onConflict((conflict) => conflict.columns(['projectId', 'traceId']).doUpdateSet(excluded(ITEMS.columns.slice(2))))
     .execute();
   await electLeads(tx, projectId, [...stored.values(), ...items]);
   return items;
-}
-
-const changesOf = (db: Database, projectId: number, limit: number) =>
-  db
-    .selectFrom('reviewChanges')
-    .select('traceId')
-    .where('projectId', '=', projectId)
-    .orderBy('traceId')
-    .limit(limit)
-    .execute();
-
-function fileStep(db: Database, project: Project): Promise<void> {
-  return withQueue(db, project.id, async (tx) => {
-    const changes = await changesOf(tx, project.id, TRACES_A_STEP);
-    if (changes.length) await fileTraces(tx, project, [...new Set(changes.map(({ traceId }) => traceId))]);
-  });
-}
-
-/** Lets a reader see what was just sent, also where no worker runs. A flood is left to the worker. */
-export async function catchUp(db: Database, project: Project): Promise<void> {
-  for (let step = 0; step < STEPS_BEFORE_A_READ && (await changesOf(db, project.id, 1)).length; step++)
-    await fileStep(db, project);
-}
-
-/** One step for each project that has changes. Returns whether any had. */
-export async function fileNextChanges(db: Database): Promise<boolean> {
-  const projects = await db
-    .selectFrom('projects')
-    .select(PROJECT_COLUMNS)
-    .where(sql<boolean>`(select true from review_changes where project_id = projects.id limit 1)`)
-    .execute();
-  for (const project of projects) await fileStep(db, project);
-  return projects.length > 0;
 }

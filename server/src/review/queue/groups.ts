@@ -38,10 +38,10 @@ export async function readFounders(db: Database, projectId: number, sketches: Sk
   return founders;
 }
 
-/** These items found their groups no longer. Another member of each is filed again, and takes their place. */
-export async function handOver(tx: Database, projectId: number, leaving: Item[]): Promise<void> {
+/** These items found their groups no longer. Another member of each is filed again, and takes their place. Returns those heirs. */
+export async function handOver(tx: Database, projectId: number, leaving: Item[]): Promise<string[]> {
   const founders = leaving.filter(({ sketch }) => sketch);
-  if (!founders.length) return;
+  if (!founders.length) return [];
   const traceIds = leaving.map(({ traceId }) => traceId);
   await tx.deleteFrom('reviewBands').where('projectId', '=', projectId).where(isAnyOf('traceId', traceIds)).execute();
   const { rows } = await sql<{ traceId: string }>`
@@ -55,11 +55,9 @@ export async function handOver(tx: Database, projectId: number, leaving: Item[])
       ) as heir
     ))
     returning trace_id`.execute(tx);
-  await noteForReview(
-    tx,
-    projectId,
-    rows.map(({ traceId }) => traceId),
-  );
+  const heirs = rows.map(({ traceId }) => traceId);
+  await noteForReview(tx, projectId, heirs);
+  return heirs;
 }
 
 /** Sets the group of each item: that of the likest founder, or else its own, which an heir has already. */

@@ -9,7 +9,7 @@ import { traceSummaries } from '../../traces/filters.ts';
 import { reasonsOf } from '../reasons.ts';
 import type { ReviewCount, ReviewFilters, ReviewItem, ReviewQuery } from '../schemas.ts';
 import { readClaims } from './claims.ts';
-import { catchUp } from './filing.ts';
+import { catchUp } from './backlog.ts';
 import { firstOfGroups, isQueued } from './items.ts';
 
 /** By the trace's own time, which does not depend on when anything arrived. */

@@ -16,7 +16,7 @@ import {
 } from '../schemas.ts';
 import { claim, claimNext, release } from './claims.ts';
 import { closeItem, reopenItem } from './closing.ts';
-import { catchUp } from './filing.ts';
+import { catchUp } from './backlog.ts';
 import { withQueue } from './items.ts';
 import { countReviewItems, listReviewItems } from './list.ts';
 

@@ -5,7 +5,7 @@ import { groupBy } from '../../lib/collections.ts';
 import type { TraceSummary } from '../../traces/schemas.ts';
 import { readQuestions } from '../questions.ts';
 import { readClaims } from '../queue/claims.ts';
-import { catchUp } from '../queue/filing.ts';
+import { catchUp } from '../queue/backlog.ts';
 import { passedOverIn, readFounders } from '../queue/groups.ts';
 import { type Proposal, SampleKind, type SampleQuery } from '../schemas.ts';
 import { Founders, type Sketch, sketchOf } from '../similarity.ts';
