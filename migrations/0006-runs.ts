@@ -5,19 +5,21 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     create table runs (
       id uuid primary key default gen_random_uuid(),
       project_id integer not null references projects,
-      kind text not null check (kind in ('dev', 'release', 'baseline')),
-      dataset_id integer not null,
-      dataset_revision integer not null,
+      kind text not null check (kind in ('dev', 'release', 'baseline', 'pairwise', 'calibration')),
+      -- A calibration alone has no dataset and no target.
+      dataset_id integer check ((dataset_id is null) = (kind = 'calibration')),
+      dataset_revision integer,
       -- Null for all cases of the revision.
       case_ids text[],
-      target json not null,
+      target json,
       -- Equal for targets that must answer alike: a prompt's content, or a commit with its fingerprint.
       target_key text not null,
       repeats integer not null,
       cases integer not null,
       options json not null,
       judge_model text,
-      judge_provider text,
+      -- The version of each judge that it asks, by name.
+      judge_versions json not null,
       missing_variables json not null,
       estimated_draw_usd double precision,
       case_ids_in_prompt text[] not null default '{}',
@@ -26,6 +28,8 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       -- For a rerun: the run that fell, and the one before it.
       rerun_of uuid unique references runs on delete cascade,
       compared_with uuid references runs on delete set null,
+      -- The run whose answers it grades, or for a pairwise run sets against those of compared_with.
+      answers_from uuid references runs on delete cascade,
       status text not null default 'queued',
       error text,
       pass_rate double precision,
@@ -138,16 +142,5 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       last_error text,
       primary key (project_id, name)
     );
-
-    create table alerts (
-      id uuid primary key default gen_random_uuid(),
-      project_id integer not null references projects,
-      kind text not null,
-      message text not null,
-      details json not null,
-      created_at timestamptz not null default now(),
-      dismissed_at timestamptz
-    );
-    create index alerts_by_time on alerts (project_id, created_at, id);
   `.execute(db);
 }

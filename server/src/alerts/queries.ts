@@ -6,14 +6,16 @@ import { stringifyJson } from '../lib/json.ts';
 import type { Page } from '../lib/paging.ts';
 import type { Alert, AlertListQuery } from './schemas.ts';
 
+/** An alert with a `key` is raised only once. */
 export async function raiseAlert(
   tx: Database,
   projectId: number,
-  alert: Pick<Alert, 'kind' | 'message' | 'details'>,
+  alert: Pick<Alert, 'kind' | 'message' | 'details'> & { key?: string },
 ): Promise<void> {
   await tx
     .insertInto('alerts')
     .values({ ...alert, projectId, details: stringifyJson(alert.details) })
+    .onConflict((conflict) => conflict.doNothing())
     .execute();
 }
 

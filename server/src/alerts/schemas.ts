@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { PageQuery } from '../lib/paging.ts';
 import { AnyObject } from '../lib/schemas.ts';
 
-export const AlertKind = z.enum(['series-drop', 'schedule-failed']);
+export const AlertKind = z.enum(['series-drop', 'schedule-failed', 'judge-model-changed', 'judge-agreement-fell']);
 export type AlertKind = z.infer<typeof AlertKind>;
 
 export const Alert = z.object({

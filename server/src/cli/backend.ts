@@ -4,6 +4,8 @@ import { openStorage, type Storage } from '../db/connection.ts';
 import { openJobs } from '../db/jobs.ts';
 import { messageOf } from '../lib/errors.ts';
 import type { Settings } from '../lib/settings.ts';
+import { executeCalibration } from '../judges/calibration.ts';
+import { executePairwise } from '../judges/pairwise/run.ts';
 import { executeRecording } from '../releases/baselines.ts';
 import { executeReleaseCheck } from '../releases/execution.ts';
 import { executeDevRun } from '../runs/dev-run.ts';
@@ -42,7 +44,13 @@ export async function openBackend(
         log,
         connections,
         concurrency: settings.GOLDTRACE_CONCURRENCY,
-        executors: { dev: executeDevRun, release: executeReleaseCheck, baseline: executeRecording },
+        executors: {
+          dev: executeDevRun,
+          release: executeReleaseCheck,
+          baseline: executeRecording,
+          pairwise: executePairwise,
+          calibration: executeCalibration,
+        },
       })
     : undefined;
   const stopBackgroundWork = worker ? startBackgroundWork(launcher, log) : undefined;

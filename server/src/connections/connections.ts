@@ -1,8 +1,11 @@
 import { join } from 'node:path';
 import type { Storage } from '../db/connection.ts';
 import type { Database } from '../db/tables.ts';
+import type { Admit } from '../engine/calling.ts';
 import { endpointTarget } from '../engine/endpoint-target.ts';
-import { createProvider, type Provider } from '../engine/provider.ts';
+import type { ChatJudgeOptions, Judge } from '../engine/judge.ts';
+import { probabilityJudge } from '../engine/probability-judge.ts';
+import { createProvider, type Provider, type ProviderConfig } from '../engine/provider.ts';
 import { NotCompleted, type Target } from '../engine/types.ts';
 import { Semaphore } from '../lib/semaphore.ts';
 import type { Settings } from '../lib/settings.ts';
@@ -45,14 +48,26 @@ export class Connections {
   }
 
   /** Null names the server's default provider. */
-  async provider(projectId: number, name: string | null): Promise<Provider> {
+  provider(projectId: number, name: string | null): Promise<Provider> {
+    return this.#connect(projectId, name, createProvider);
+  }
+
+  probabilityJudge(projectId: number, name: string | null, options: ChatJudgeOptions): Promise<Judge> {
+    return this.#connect(projectId, name, async (config, admit) => probabilityJudge(config, admit, options));
+  }
+
+  async #connect<Client>(
+    projectId: number,
+    name: string | null,
+    create: (config: ProviderConfig, admit: Admit) => Promise<Client>,
+  ): Promise<Client | Unusable> {
     const own = name === null ? undefined : await findProvider(this.#db, projectId, name);
     try {
       const config = own ? unlockProvider(this.vault, own) : this.#builtInProvider(name);
       if (!config) return notConfigured('Set OPENAI_API_KEY or OPENAI_BASE_URL where the worker runs.');
       const key = JSON.stringify(['provider', own?.projectId, name]);
       const admit = this.#rateLimits.admitting(this.#modelCalls, { key, requestsPerMinute: config.requestsPerMinute });
-      return await createProvider(config, admit);
+      return await create(config, admit);
     } catch (error) {
       return ifLocked(error, `the provider "${name}"`);
     }

@@ -1,26 +1,13 @@
-import { Readable } from 'node:stream';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { FastifyPluginAsyncZod } from 'fastify-type-provider-zod';
 import type { Database } from '../db/tables.ts';
-import { type Form, MAX_FILE_BYTES } from '../formats/forms.ts';
+import { MAX_FILE_BYTES } from '../formats/forms.ts';
 import { writeCases } from '../formats/write-cases.ts';
+import { sendFile } from '../http/download.ts';
 import { NameParams } from '../lib/schemas.ts';
 import { readDevCases } from './dev-cases.ts';
 import { CaseExportQuery, Import, Imported, ImportPreview } from './import-schemas.ts';
 import { importCases, previewImport } from './import.ts';
 import { findDataset } from './queries.ts';
-
-const MEDIA_TYPES: Record<Form, string> = {
-  csv: 'text/csv; charset=utf-8',
-  jsonl: 'application/x-ndjson; charset=utf-8',
-  json: 'application/json; charset=utf-8',
-  yaml: 'application/yaml; charset=utf-8',
-  folder: 'application/zip',
-};
-
-async function* inTurns<Piece>(pieces: Iterable<Piece>): AsyncGenerator<Piece> {
-  for (const piece of pieces) yield nextTurn(piece);
-}
 
 export const caseFileRoutes: FastifyPluginAsyncZod<{ db: Database }> = async (app, { db }) => {
   // With room for base64 and the files' names.
@@ -43,12 +30,7 @@ export const caseFileRoutes: FastifyPluginAsyncZod<{ db: Database }> = async (ap
     { config: { permission: 'read', download: true }, schema: { params: NameParams, querystring: CaseExportQuery } },
     async ({ principal, params, query: { format } }, reply) => {
       const cases = await readDevCases(db, await findDataset(db, principal.project.id, params.name));
-      const pieces = writeCases(cases, format);
-      const fileName = `${params.name.replace(/[^\w-]+/g, '-').replace(/^-+|-+$/g, '') || 'cases'}.${format === 'folder' ? 'zip' : format}`;
-      return reply
-        .type(MEDIA_TYPES[format])
-        .header('content-disposition', `attachment; filename="${fileName}"`)
-        .send(Readable.from(inTurns(pieces), { objectMode: false }));
+      return sendFile(reply, params.name, format, writeCases(cases, format));
     },
   );
 };

@@ -69,7 +69,7 @@ function checkText(text: string, { mustInclude, mustExclude, maxWords }: Expecta
 }
 
 /** The checks that need no model, in their order. */
-export function createChecker({ outputSchema, textField }: SuiteSettings): Checker {
+export function createChecker({ outputSchema, textField }: Pick<SuiteSettings, 'outputSchema' | 'textField'>): Checker {
   const checkSchema = outputSchema && compileOutputSchema(outputSchema);
 
   return ({ output, fault, retrievedIds }, expect) => {

@@ -1,20 +1,20 @@
 import { sumKnown } from '../lib/collections.ts';
-import type { Checker } from './checks.ts';
-import type { Judge, Judgement } from './judge.ts';
-import type { Draw } from './schemas.ts';
+import { addJudgements, type Grader, materialOf, requireJudges } from './grading.ts';
+import type { CheckResult, Draw } from './schemas.ts';
 import { type Answer, type Attempt, type Case, NotCompleted, type Target } from './types.ts';
-
-export interface Grader {
-  check: Checker;
-  judge: Judge | undefined;
-}
 
 /** An answer that was paid for earlier. */
 export interface Replay
   extends Answer, Pick<Draw, 'request' | 'traceId' | 'answerCostUsd' | 'answerOutputTokens' | 'answeredAt' | 'cached'> {
-  /** What the same judge said of it under the same rubric. */
-  judgement?: Judgement;
+  /** What judges have said of it, under the same rubric. */
+  judged: CheckResult[];
 }
+
+/** The rest of a Replay whose answer was not drawn by us. */
+export const GIVEN_ANSWER: Omit<Replay, 'output'> = {
+  ...{ model: null, latencyMs: 0, request: null, traceId: null, answerCostUsd: null, answerOutputTokens: null },
+  ...{ answeredAt: null, cached: false, judged: [] },
+};
 
 type Start = Omit<Attempt, 'calls' | 'request'>;
 interface Taken {
@@ -55,17 +55,17 @@ export function untriedDraw(halt: NotCompleted): Draw {
 /** Writes into `draw` as it goes, so that one that is not completed still shows how far it came. */
 async function answerAndGrade(
   target: Target,
-  { check, judge }: Grader,
-  { input, variables, expect }: Case,
+  grader: Grader,
+  testCase: Case,
   attempt: Attempt,
   draw: Draw,
+  known?: CheckResult[],
 ): Promise<void> {
-  if (expect.rubric && !judge)
-    throw new NotCompleted('not_configured', 'The case has a rubric, and no judge model is set.');
-
+  const { input, variables, expect } = testCase;
+  requireJudges(grader, expect);
   const answer = await target({ input, variables }, attempt);
   const { output, model, latencyMs, timeToFirstTokenMs = null, context = null, retrievedIds = null } = answer;
-  const { checks, wellFormed } = check(answer, expect);
+  const { checks, wellFormed } = grader.check(answer, expect);
   const { costUsd: answerCostUsd = null, outputTokens: answerOutputTokens = null } = attempt.calls.at(-1) ?? {};
   Object.assign(draw, {
     output,
@@ -81,27 +81,24 @@ async function answerAndGrade(
 
   draw.answeredAt = new Date().toISOString();
 
-  if (wellFormed && expect.rubric && judge) {
-    const question = {
-      criterion: expect.rubric,
-      input: variables ? { input, variables } : input,
-      ...(context && { context }),
-      output,
-    };
-    const judged = await judge(question, attempt);
-    checks.push({ name: 'rubric', passed: judged.passed, detail: judged.reasoning });
-    draw.judgeModel = judged.model;
-  }
+  if (wellFormed)
+    await addJudgements(checks, grader, { expect, material: materialOf(testCase, answer), known }, attempt);
   draw.outcome = checks.every(({ passed }) => passed) ? 'passed' : 'failed';
 }
 
 /** One generation and its grading. */
-export async function takeDraw(target: Target, grader: Grader, testCase: Case, start: Start): Promise<Taken> {
+export async function takeDraw(
+  target: Target,
+  grader: Grader,
+  testCase: Case,
+  start: Start,
+  known?: CheckResult[],
+): Promise<Taken> {
   const attempt: Attempt = { ...start, calls: [], request: null };
   const draw = blankDraw();
   let failure: NotCompleted | undefined;
   try {
-    await answerAndGrade(target, grader, testCase, attempt, draw);
+    await answerAndGrade(target, grader, testCase, attempt, draw, known);
   } catch (error) {
     if (!(error instanceof NotCompleted)) throw error;
     failure = error;
@@ -112,6 +109,7 @@ export async function takeDraw(target: Target, grader: Grader, testCase: Case, s
     reason: failure?.reason ?? null,
     detail: failure?.message ?? null,
     request,
+    judgeModel: draw.checks.find(({ judge }) => judge)?.judge?.model ?? null,
     traceId: traceparent.split('-')[1] ?? null,
     inputTokens: sumKnown(calls.map((call) => call.inputTokens)),
     outputTokens: sumKnown(calls.map((call) => call.outputTokens)),
@@ -123,9 +121,8 @@ export async function takeDraw(target: Target, grader: Grader, testCase: Case, s
 
 /** Grades an answer without asking for it again. */
 export async function replayDraw(replay: Replay, grader: Grader, testCase: Case, start: Start): Promise<Taken> {
-  const { request, traceId, answerCostUsd, answerOutputTokens, answeredAt, cached, judgement, ...answer } = replay;
-  const judge = judgement ? () => Promise.resolve(judgement) : grader.judge;
-  const { draw, failure } = await takeDraw(() => Promise.resolve(answer), { ...grader, judge }, testCase, start);
+  const { request, traceId, answerCostUsd, answerOutputTokens, answeredAt, cached, judged, ...answer } = replay;
+  const { draw, failure } = await takeDraw(() => Promise.resolve(answer), grader, testCase, start, judged);
   const costUsd = draw.costUsd ?? (cached && !draw.unpricedCalls ? 0 : null);
   return {
     draw: { ...draw, request, traceId, answerCostUsd, answerOutputTokens, answeredAt, cached, costUsd },

@@ -26,18 +26,17 @@ async function chatWith({ kind, ...server }: ProviderConfig): Promise<Chat> {
   return anthropicChat(server);
 }
 
+export function callerOf({ apiKey }: Server, admit: Admit, timeoutSeconds: number): Caller {
+  const reasons = { unavailable: 'provider_unavailable', refused: 'provider_refused' } as const;
+  return new Caller({ admit, timeoutSeconds, reasons, conceal: concealing(apiKey ? [apiKey] : []) });
+}
+
 /** It reads nothing from the environment, so a server gets only the key that is given with it. */
 export async function createProvider(config: ProviderConfig, admit: Admit): Promise<Provider> {
   const chat = await chatWith(config);
   const usageOf = pricing(config.baseUrl);
-  const secrets = config.apiKey ? [config.apiKey] : [];
-  const concealInAnswer = concealing(secrets.filter(isUnmistakable));
-  const caller = new Caller({
-    admit,
-    timeoutSeconds: TIMEOUT_SECONDS,
-    reasons: { unavailable: 'provider_unavailable', refused: 'provider_refused' },
-    conceal: concealing(secrets),
-  });
+  const concealInAnswer = concealing(config.apiKey && isUnmistakable(config.apiKey) ? [config.apiKey] : []);
+  const caller = callerOf(config, admit, TIMEOUT_SECONDS);
 
   return (request, attempt) =>
     caller.call(attempt.signal, async (signal) => {

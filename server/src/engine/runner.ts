@@ -3,7 +3,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { sha256 } from '../lib/hashes.ts';
 import type { Allowance, Reservation } from './allowance.ts';
-import { type Grader, type Replay, replayDraw, takeDraw, untriedDraw } from './draw.ts';
+import { type Replay, replayDraw, takeDraw, untriedDraw } from './draw.ts';
+import type { Grader } from './grading.ts';
 import type { Draw, Outcome, Price } from './schemas.ts';
 import { type Case, NotCompleted, type Target } from './types.ts';
 
@@ -56,6 +57,9 @@ export interface RunnerOptions<Item> {
   traceparentOf?(item: Item, side: Side): string | undefined;
   save(item: Item, key: DrawKey, draw: Draw): Promise<void>;
 }
+
+const NO_TARGET: Target = () =>
+  Promise.reject(new Error('This run has no target for the draw, and no answer to grade.'));
 
 const nameOf = ({ side, stage, repeat, caseId }: DrawKey): string => `${side} ${stage} ${repeat} ${caseId}`;
 
@@ -155,8 +159,6 @@ export class Runner<Item extends Case> implements Sampler<Item> {
     const { runId, targets, grader, prices, signal, traceparentOf } = this.#options;
     signal.throwIfAborted();
     if (this.#halt) return untriedDraw(this.#halt);
-    const target = targets[key.side];
-    if (!target) throw new Error(`This run has no ${key.side}.`);
 
     const id = sha256(runId + nameOf(key)).slice(0, 32);
     const start = {
@@ -169,7 +171,7 @@ export class Runner<Item extends Case> implements Sampler<Item> {
     const replay = this.#ungraded.get(nameOf(key));
     const { draw, failure } = await (replay
       ? replayDraw(replay, grader, item, start)
-      : takeDraw(target, grader, item, start));
+      : takeDraw(targets[key.side] ?? NO_TARGET, grader, item, start));
     const isOutage = failure?.reason === 'provider_unavailable' || failure?.reason === 'target_failed';
     this.#outages = isOutage ? this.#outages + 1 : 0;
     if (failure && (failure.halts || this.#outages >= OUTAGE_STREAK)) this.#halt ??= failure;

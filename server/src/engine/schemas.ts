@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AnyJson, AnyObject, Label, Timestamp } from '../lib/schemas.ts';
+import { AnyJson, AnyObject, Label, Name, Timestamp } from '../lib/schemas.ts';
 
 const Phrases = z.array(z.string().regex(/\S/, 'must not be blank')).max(1000);
 
@@ -26,6 +26,10 @@ export const Expectations = z.strictObject({
   expectedCategory: z.string().optional(),
   mustRetrieve: Phrases.optional(),
   rubric: z.string().regex(/\S/, 'must not be blank').optional(),
+  judges: z
+    .array(Name.refine((name) => name !== 'rubric', 'is the judge of rubrics. Give the case a rubric instead'))
+    .max(20)
+    .optional(),
 });
 export type Expectations = z.infer<typeof Expectations>;
 
@@ -34,6 +38,8 @@ export const SuiteSettings = z.strictObject({
   outputSchema: AnyObject.nullable().default(null),
   textField: Label.nullable().default(null),
   variables: AnyObject.nullable().default(null),
+  /** Below this agreement with people, by any of its judges, a release check is incomplete. */
+  minKappa: z.number().min(0).max(1).nullable().default(null),
 });
 export type SuiteSettings = z.infer<typeof SuiteSettings>;
 
@@ -52,7 +58,15 @@ export const Prompt = z.strictObject({
 });
 export type Prompt = z.infer<typeof Prompt>;
 
-export const CheckResult = z.object({ name: z.string(), passed: z.boolean(), detail: z.string().optional() });
+export const CheckResult = z.object({
+  name: z.string(),
+  passed: z.boolean(),
+  detail: z.string().optional(),
+  /** Who gave the verdict, with the exact model that answered. */
+  judge: z
+    .object({ name: z.string(), version: z.int(), model: z.string().nullable(), probability: z.number().optional() })
+    .optional(),
+});
 export type CheckResult = z.infer<typeof CheckResult>;
 
 export const NotCompletedReason = z.enum([

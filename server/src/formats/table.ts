@@ -13,6 +13,10 @@ const DIALECT: Options = { trim: true, relax_column_count: true, record_delimite
 export const JSON_SUFFIX = ' (JSON)';
 const withoutSuffix = (header: string): string => header.replace(/\(json\)$/i, '').trim();
 
+/** Reading drops an empty cell and a carriage return. A spreadsheet would drop the zeros of 007 or round a long number. */
+export const survivesAsText = (value: Json): boolean =>
+  typeof value === 'string' && !/^$|\r|^0\d+$|^\d{12,}$/.test(value);
+
 interface Candidate {
   index: number;
   delimiter: string;

@@ -4,7 +4,7 @@ import { canonicalJson, type Json, type JsonObject, stringifyJson } from '../lib
 import { type CaseFile, EXPECTATION_NAMES, FIELD_READERS, FieldFault } from './case-fields.ts';
 import { caseFile } from './case-folder.ts';
 import type { Form } from './forms.ts';
-import { JSON_SUFFIX } from './table.ts';
+import { JSON_SUFFIX, survivesAsText } from './table.ts';
 import { yamlItem } from './yaml.ts';
 import { zip } from './zip.ts';
 
@@ -27,12 +27,9 @@ function plainCell(column: string, value: Json): string {
   return value.join(column === 'tags' ? ', ' : '\n');
 }
 
-/** A spreadsheet would drop the zeros of 007 or round a long number when it saves. */
-const SPOILT_BY_SPREADSHEETS = /^0\d+$|^\d{12,}$/;
-
 function readsBack(column: string, value: Json): boolean {
   const cell = plainCell(column, value);
-  if (!cell || cell.includes('\r') || SPOILT_BY_SPREADSHEETS.test(cell)) return false;
+  if (!survivesAsText(cell)) return false;
   try {
     const read = FIELD_READERS.get(column)?.(cell);
     return read === value || canonicalJson(read) === canonicalJson(value);

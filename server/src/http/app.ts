@@ -24,6 +24,7 @@ import { TraceWriter } from '../ingest/writer.ts';
 import { AppError } from '../lib/errors.ts';
 import type { Settings } from '../lib/settings.ts';
 import { privacyRoutes } from '../privacy/routes.ts';
+import { judgeRoutes } from '../judges/routes.ts';
 import { promptRoutes } from '../prompts/routes.ts';
 import { releaseRoutes } from '../releases/routes.ts';
 import { reviewRoutes } from '../review/routes.ts';
@@ -81,6 +82,7 @@ const api: FastifyPluginAsync<Services> = async (app, { storage, launcher, setti
   await app.register(connectionRoutes, { db, connections });
   await app.register(runRoutes, launcher);
   await app.register(releaseRoutes, launcher);
+  await app.register(judgeRoutes, launcher);
   await app.register(scheduleRoutes, launcher);
   await app.register(alertRoutes, { db });
 };

@@ -3,6 +3,7 @@ import type { Actor } from '../access/audit.ts';
 import { addRevision, lockDataset } from '../datasets/queries.ts';
 import { isAnyOf } from '../db/bulk.ts';
 import type { Database } from '../db/tables.ts';
+import { deleteItems } from '../judges/labels/items.ts';
 import { groupBy } from '../lib/collections.ts';
 import { eraseFromFindings } from '../releases/erasure.ts';
 import { eraseFromRuns } from '../runs/erasure.ts';
@@ -45,6 +46,11 @@ export async function eraseCases(tx: Database, by: Actor, condition: Expression<
       .returning(['caseId', 'split', 'fromRevision', 'untilRevision'])
       .execute();
     await addRevision(tx, by.actor, dataset);
+    const erased = isAnyOf(
+      'caseId',
+      versions.map(({ caseId }) => caseId),
+    );
+    await deleteItems(tx, by.project.id, sql`dataset_id = ${dataset.id} and ${erased}`);
 
     const runs = await tx
       .selectFrom('runs')

@@ -9,6 +9,7 @@ const TRACE_TABLES = [
   'spanSupplements',
   'feedback',
   'traceSignals',
+  'traceVerdicts',
   'reviewChanges',
   'reviewBands',
   'reviewClaims',

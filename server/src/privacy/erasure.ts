@@ -4,6 +4,7 @@ import { isAnyOf } from '../db/bulk.ts';
 import type { Database } from '../db/tables.ts';
 import { eraseFeedbackOfUser, eraseSessionFeedback } from '../feedback/erasure.ts';
 import { redactorOf } from '../ingest/redaction/redactor.ts';
+import { deleteItems } from '../judges/labels/items.ts';
 import { eraseCases } from './cases.ts';
 import { deleteTraces, TRACES_A_STEP } from './deletion.ts';
 import type { Erased } from './schemas.ts';
@@ -27,6 +28,7 @@ async function erase(tx: Database, by: Actor, traceIds: string[]): Promise<numbe
     deleted.flatMap(({ sessionId }) => sessionId ?? []),
   );
   await eraseCases(tx, by, isAnyOf('sourceTraceId', traceIds));
+  await deleteItems(tx, projectId, isAnyOf('traceId', traceIds));
   return deleted.filter(({ spanCount }) => spanCount > 0).length;
 }
 
@@ -48,6 +50,7 @@ export async function eraseUser(db: Database, by: Actor, userId: string): Promis
     await addTombstones(tx, projectId, digests);
     await eraseFeedbackOfUser(tx, projectId, ids);
     await eraseCases(tx, by, sql`source_user_digests && ${digests}`);
+    await deleteItems(tx, projectId, sql`user_digests && ${digests}`);
     // The digest lets an admin show later that this user was erased.
     await audit(tx, by, 'user.erased', { digests });
   });

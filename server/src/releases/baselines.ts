@@ -5,7 +5,7 @@ import { lockDataset } from '../datasets/queries.ts';
 import { countWhere } from '../db/aggregates.ts';
 import type { Database } from '../db/tables.ts';
 import { AppError } from '../lib/errors.ts';
-import { canonicalJson } from '../lib/json.ts';
+import { canonicalJson, stringifyJson } from '../lib/json.ts';
 import { type CaseFacts, readCaseFacts, type RunScope } from '../runs/cases.ts';
 import { whyNotComparable } from '../runs/comparison/pairs.ts';
 import type { UncomparedCase } from '../runs/comparison/schemas.ts';
@@ -80,7 +80,7 @@ export async function startRecording(
   const earlier = await recordingsOf(tx, by.project.id, dataset.id, target.spec).executeTakeFirst();
   const isSame =
     earlier?.datasetRevision === dataset.revision &&
-    earlier.judgeModel === row.judgeModel &&
+    stringifyJson(earlier.judgeVersions) === row.judgeVersions &&
     earlier.repeats >= request.repeats;
   if (isSame && !request.refresh) {
     await resumeRun(tx, launcher.jobs, earlier.id, { target: row.target, options: row.options });

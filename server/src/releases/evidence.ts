@@ -3,6 +3,7 @@ import { readSuiteSettings } from '../datasets/queries.ts';
 import type { Split } from '../datasets/schemas.ts';
 import { isAnyOf } from '../db/bulk.ts';
 import type { Database } from '../db/tables.ts';
+import { checkNameOf } from '../engine/grading.ts';
 import type { Side } from '../engine/runner.ts';
 import { groupByTag } from '../runs/comparison/pairs.ts';
 import type { StoredCase } from '../runs/execution.ts';
@@ -50,9 +51,10 @@ export async function gatherEvidence(
 
   const { outputSchema, textField } = await readSuiteSettings(db, { id: run.datasetId, revision: run.datasetRevision });
   const ofEveryCase = ['answer', ...(outputSchema ? ['outputSchema'] : []), ...(textField ? ['textField'] : [])];
-  const checksOf = ({ expect }: StoredCase): string[] => [
+  const checksOf = ({ expect: { judges = [], ...expect } }: StoredCase): string[] => [
     ...ofEveryCase,
     ...Object.entries(expect).flatMap(([name, value]) => (Array.isArray(value) && !value.length ? [] : [name])),
+    ...judges.map(checkNameOf),
   ];
 
   return {

@@ -1,13 +1,22 @@
 import type { Selectable } from 'kysely';
+import { readSuiteSettings } from '../datasets/queries.ts';
 import type { Tables } from '../db/tables.ts';
 import { runGate } from '../engine/gate.ts';
+import { trustOfRun } from '../judges/trust.ts';
 import { stringifyJson } from '../lib/json.ts';
 import { type Executor, prepareRunner, type StoredCase, type Workbench } from '../runs/execution.ts';
 import { type ClaimedRun, endRun } from '../runs/lease.ts';
 import { getRun } from '../runs/queries.ts';
 import { matchRecording, readRecordedPasses } from './baselines.ts';
 import { gatherEvidence } from './evidence.ts';
-import { contaminatedFindings, findingsOf, incompleteFindings, type Setting, unfilledFindings } from './findings.ts';
+import {
+  contaminatedFindings,
+  findingsOf,
+  incompleteFindings,
+  type Setting,
+  unfilledFindings,
+  untrustedFindings,
+} from './findings.ts';
 import { decide } from './limits.ts';
 import type { Findings } from './schemas.ts';
 
@@ -45,6 +54,10 @@ async function conclude(
         run.missingVariables.map(({ name }) => name),
       ),
     };
+
+  const { minKappa } = await readSuiteSettings(db, { id: run.datasetId, revision: run.datasetRevision });
+  const untrusted = minKappa !== null && untrustedFindings(setting, await trustOfRun(db, run), minKappa);
+  if (untrusted) return { findings: untrusted };
 
   const recorded = recording && (await readRecordedPasses(db, recording.id));
   const stored = recording && {

@@ -1,4 +1,5 @@
 import type { GateResult } from '../engine/gate.ts';
+import type { JudgeTrust } from '../judges/schemas.ts';
 import { previewOf } from '../lib/messages.ts';
 import { plural } from '../lib/text.ts';
 import { describeMove } from '../runs/comparison/compare.ts';
@@ -87,6 +88,19 @@ export function incompleteFindings(setting: Setting, cause: keyof typeof INCOMPL
 export function unfilledFindings(setting: Setting, variables: string[]): Findings {
   const lack = `Some cases have no value for ${variables.map((name) => `{{ ${name} }}`).join(', ')}, so nothing was run.`;
   return withoutResults(setting, 'incomplete', `Incomplete. ${lack} Give the dataset default variables.`);
+}
+
+/** Undefined where each judge agrees with people as well as the dataset asks. */
+export function untrustedFindings(
+  setting: Setting,
+  judges: readonly JudgeTrust[],
+  minKappa: number,
+): Findings | undefined {
+  const lacking = judges.filter(({ calibrated, kappa }) => !calibrated || (kappa ?? -1) < minKappa);
+  const demand = `The dataset asks for judges that agree with people at a kappa of ${minKappa} or more, so nothing was run.`;
+  return lacking.length
+    ? withoutResults(setting, 'incomplete', ['Incomplete.', demand, ...lacking.map(({ summary }) => summary)].join(' '))
+    : undefined;
 }
 
 export function contaminatedFindings(setting: Setting): Findings {

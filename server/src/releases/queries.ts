@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { readPage } from '../db/keyset.ts';
 import type { Database } from '../db/tables.ts';
+import { trustOfRun } from '../judges/trust.ts';
 import type { Page } from '../lib/paging.ts';
 import { getRun, NEWEST_FIRST, noSuchRun, runsOf } from '../runs/queries.ts';
 import type { RunListQuery } from '../runs/schemas.ts';
@@ -47,11 +48,19 @@ export async function getReleaseCheck(db: Database, projectId: number, id: strin
     .select(['findings', 'limits', 'baselineRunId', sql<boolean>`cardinality(blocking_case_ids) > 0`.as('canUnseal')])
     .where('runs.id', '=', id)
     .executeTakeFirstOrThrow(() => noSuchRun('release', id));
-  const [totals, wear] = await Promise.all([
+  const [totals, wear, judges] = await Promise.all([
     revealableTotals(db, check, (check.mode === 'live' ? 2 : 1) * check.cases * check.repeats),
     measureWear(db, check.datasetId, check.datasetRevision, check.createdAt),
+    trustOfRun(db, check),
   ]);
-  return { ...check, ...totals, wear, summary: summaryOf(check), breaches: breachesOf(check.findings, check.limits) };
+  return {
+    ...check,
+    ...totals,
+    wear,
+    judges,
+    summary: summaryOf(check),
+    breaches: breachesOf(check.findings, check.limits),
+  };
 }
 
 export async function getBaseline(db: Database, projectId: number, id: string): Promise<Baseline> {

@@ -7,7 +7,7 @@ import { pageOf } from '../lib/paging.ts';
 import { IdParams, NameParams } from '../lib/schemas.ts';
 import { listRuns } from '../runs/queries.ts';
 import { RunEstimate, RunListQuery } from '../runs/schemas.ts';
-import { sharedRunRoutes } from '../runs/shared-routes.ts';
+import { cancelRoute, sharedRunRoutes } from '../runs/shared-routes.ts';
 import type { Launcher } from '../runs/start.ts';
 import { namedTarget, resolveTarget } from '../runs/targets.ts';
 import { overrideVerdict, unsealBlockers } from './admin.ts';
@@ -33,8 +33,13 @@ export const releaseRoutes: FastifyPluginAsyncZod<Launcher> = async (app, launch
   const read = { permission: 'read' } as const;
   const release = { permission: 'release' } as const;
   const admin = { permission: 'admin' } as const;
-  await app.register(sharedRunRoutes, { db, path: '/api/release-checks', kind: 'release', starter: 'release' });
-  await app.register(sharedRunRoutes, { db, path: '/api/baselines', kind: 'baseline', starter: 'release' });
+  for (const [path, kind] of [
+    ['/api/release-checks', 'release'],
+    ['/api/baselines', 'baseline'],
+  ] as const) {
+    await app.register(sharedRunRoutes, { db, path, kind, starter: 'release' });
+    await app.register(cancelRoute, { db, path, kinds: [kind], starter: 'release' });
+  }
 
   async function withPlan<Result>(
     by: Principal,

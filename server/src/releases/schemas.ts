@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { JudgeTrust } from '../judges/schemas.ts';
 import { Name } from '../lib/schemas.ts';
 import { MovedCase, PairedTotals, TagTotals, UncomparedCase } from '../runs/comparison/schemas.ts';
 import {
@@ -166,6 +167,7 @@ export const ReleaseCheck = ReleaseCheckSummary.extend({
   /** Held-out cases blocked it, and an admin can move them to dev. */
   canUnseal: z.boolean(),
   wear: Wear,
+  judges: z.array(JudgeTrust),
 });
 export type ReleaseCheck = z.infer<typeof ReleaseCheck>;
 

@@ -5,6 +5,7 @@ import type { Database } from '../db/tables.ts';
 import { AppError } from '../lib/errors.ts';
 import { sha256 } from '../lib/hashes.ts';
 import { canonicalJson, stringifyJson } from '../lib/json.ts';
+import { findJudges, versionsOf } from '../runs/judging.ts';
 import type { TargetSpec } from '../runs/schemas.ts';
 import { type Launcher, planRun, queueRun, refuseUnaffordable, resumeRun, type RunPlan } from '../runs/start.ts';
 import { identityOf, type ResolvedTarget, resolveTarget } from '../runs/targets.ts';
@@ -67,16 +68,9 @@ export async function planReleaseCheck(
     baseline && request.mode === 'live'
       ? undefined
       : await findRecording(tx, by.project.id, dataset.id, baseline?.spec);
-  const { model = null, provider = null } = launcher.judge;
-  const scope = {
-    kind: 'release',
-    datasetId: dataset.id,
-    datasetRevision: dataset.revision,
-    caseIds: null,
-    judgeModel: model,
-    judgeProvider: provider,
-  } as const;
-  const plan = await planRun(tx, launcher, by, {
+  const all = { kind: 'release', datasetId: dataset.id, datasetRevision: dataset.revision, caseIds: null } as const;
+  const scope = { ...all, judgeVersions: versionsOf(await findJudges(tx, by, launcher.judge, all)) };
+  const { row, ...plan } = await planRun(tx, launcher, by, {
     kind: 'release',
     dataset,
     targets: baseline && !recording ? [candidate, baseline] : [candidate],
@@ -92,17 +86,17 @@ export async function planReleaseCheck(
       ? 3 * costUsd + (costUsd / draws) * Math.min(MOST_CASE_CHECK_DRAWS, 4 * draws)
       : costUsd;
   // Neither the mode, the rule nor the repeats is in it, or changing one would buy another verdict.
-  const { judgeModel, judgeProvider } = plan.row;
   const comparison = [
     dataset.id,
     dataset.revision,
     identityOf(candidate.spec),
     identityOf(against),
-    judgeModel,
-    judgeProvider,
+    scope.judgeVersions,
   ];
   return {
     ...plan,
+    // Also those of the cases that a recording cannot speak for, so that the check can tell why.
+    row: { ...row, judgeVersions: stringifyJson(scope.judgeVersions) },
     estimate: { ...plan.estimate, worstCostUsd },
     fingerprint: sha256(canonicalJson(comparison)),
     baseline: against,

@@ -86,7 +86,7 @@ export const Promotion = EvalCase.omit({ id: true, input: true }).extend({
 export type Promotion = z.infer<typeof Promotion>;
 
 export const TrialRequest = Promotion.extend({
-  /** Also tries the rubric, at the cost of one call of the judge model. */
+  /** Also asks the rubric's judge and the named ones, at one model call each. */
   judge: z.boolean().default(false),
 });
 export type TrialRequest = z.infer<typeof TrialRequest>;

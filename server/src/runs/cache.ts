@@ -1,6 +1,7 @@
 import { type RawBuilder, sql } from 'kysely';
 import { isAnyOf } from '../db/bulk.ts';
 import type { Database } from '../db/tables.ts';
+import { RUBRIC } from '../engine/grading.ts';
 import type { EarlierDraw } from '../engine/runner.ts';
 import { readCaseFacts } from './cases.ts';
 import { storedAnswer } from './draws.ts';
@@ -38,7 +39,7 @@ export async function readCachedDraws(db: Database, run: ClaimedRun): Promise<Ea
     if (!wanted.length) continue;
     const draws = await db
       .selectFrom('draws')
-      .select(['caseId', 'side', 'stage', 'repeat', 'checks', 'judgeModel', storedAnswer.as('answer')])
+      .select(['caseId', 'side', 'stage', 'repeat', storedAnswer.as('answer')])
       .where('runId', '=', source.id)
       .where(
         isAnyOf(
@@ -51,18 +52,14 @@ export async function readCachedDraws(db: Database, run: ClaimedRun): Promise<Ea
       .where(isFresh('answeredAt'))
       .execute();
 
-    for (const { checks, judgeModel, answer, ...key } of draws) {
+    for (const { answer, ...key } of draws) {
       if (found.has(nameOf(key.caseId, key.repeat))) continue;
-      const verdict = checks.find(({ name }) => name === 'rubric');
-      const isGradedAlike = before.get(key.caseId)?.grading === cases.get(key.caseId)?.grading;
-      const judgement =
-        verdict && isGradedAlike
-          ? { passed: verdict.passed, reasoning: verdict.detail ?? '', model: judgeModel }
-          : undefined;
+      const hasSameRubric = before.get(key.caseId)?.rubric === cases.get(key.caseId)?.rubric;
+      const judged = answer.judged.filter(({ name }) => hasSameRubric || name !== RUBRIC);
       found.set(nameOf(key.caseId, key.repeat), {
         ...key,
         outcome: 'not_completed',
-        ungraded: { ...answer, cached: true, judgement },
+        ungraded: { ...answer, cached: true, judged },
       });
     }
   }

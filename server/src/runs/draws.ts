@@ -99,7 +99,8 @@ export const storedAnswer = sql<Replay>`json_build_object(
   'fault', case when checks->0->>'name' = 'answer' then checks->0->>'detail' end,
   'latencyMs', latency_ms, 'timeToFirstTokenMs', time_to_first_token_ms,
   'answerCostUsd', answer_cost_usd, 'answerOutputTokens', answer_output_tokens,
-  'request', request, 'traceId', trace_id, 'cached', cached, 'answeredAt', answered_at
+  'request', request, 'traceId', trace_id, 'cached', cached, 'answeredAt', answered_at,
+  'judged', array(select result from json_array_elements(checks) as result where result->>'judge' is not null)
 )`;
 
 export function readEarlierDraws(db: Database, runId: string): Promise<EarlierDraw[]> {
@@ -109,6 +110,21 @@ export function readEarlierDraws(db: Database, runId: string): Promise<EarlierDr
     .select(['caseId', 'side', 'stage', 'repeat', 'outcome', ungraded.as('ungraded')])
     .where('runId', '=', runId)
     .execute();
+}
+
+/** Another run's answers, each awaiting a grading of its own. */
+export async function readAnswers(db: Database, runId: string): Promise<EarlierDraw[]> {
+  const draws = await db
+    .selectFrom('draws')
+    .select(['caseId', 'side', 'stage', 'repeat', storedAnswer.as('answer')])
+    .where('runId', '=', runId)
+    .where('output', 'is not', null)
+    .execute();
+  return draws.map(({ answer, ...key }) => ({
+    ...key,
+    outcome: 'not_completed',
+    ungraded: { ...answer, cached: true, judged: [] },
+  }));
 }
 
 /** The only query by which a draw reaches a client. It cannot return one of a held-out case. */

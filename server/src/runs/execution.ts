@@ -8,17 +8,18 @@ import { Allowance } from '../engine/allowance.ts';
 import { createChecker } from '../engine/checks.ts';
 import { casesInPrompt, textsIn } from '../engine/contamination.ts';
 import type { GateCase } from '../engine/gate.ts';
-import { chatJudge } from '../engine/judge.ts';
 import { promptTarget } from '../engine/prompt-target.ts';
-import { Runner, type Side } from '../engine/runner.ts';
+import { Runner, type RunnerOptions, type Side } from '../engine/runner.ts';
+import type { Draw } from '../engine/schemas.ts';
 import type { Case, Target } from '../engine/types.ts';
+import { loadJudges } from '../judges/asking.ts';
 import type { JsonObject } from '../lib/json.ts';
 import { getPromptVersion } from '../prompts/queries.ts';
 import type { Budget } from '../settings/schemas.ts';
 import { newTraceparent } from '../traces/draw-traces.ts';
 import { readCachedDraws } from './cache.ts';
 import { type CaseFacts, casesOfRun } from './cases.ts';
-import { type LeasedDraw, readEarlierDraws } from './draws.ts';
+import { type LeasedDraw, readAnswers, readEarlierDraws } from './draws.ts';
 import type { ClaimedRun } from './lease.ts';
 import { ProcessExchange } from './process/exchange.ts';
 import type { Spending, TargetSpec } from './schemas.ts';
@@ -40,7 +41,8 @@ export interface Workbench {
 /** Carries a run to its end. After a takeover it is called again, and finds the draws that were saved. */
 export type Executor = (bench: Workbench, run: ClaimedRun, signal: AbortSignal) => Promise<void>;
 
-export type StoredCase = Case & GateCase & Pick<CaseFacts, 'split' | 'tags' | 'addedAt'>;
+export type RunnableCase = Case & Pick<CaseFacts, 'split'>;
+export type StoredCase = RunnableCase & GateCase & Pick<CaseFacts, 'tags' | 'addedAt'>;
 
 export interface Prepared {
   runner: Runner<StoredCase>;
@@ -69,14 +71,46 @@ async function openPurse(db: Database, run: ClaimedRun, budget: Budget) {
   return { allowance, count };
 }
 
+type RunnerParts<Item> = Pick<RunnerOptions<Item>, 'targets' | 'grader' | 'earlier' | 'traceparentOf'> & {
+  /** Gives what is stored of a draw. */
+  keep?(item: Item, draw: Draw): Promise<Draw>;
+};
+
+/** A runner that keeps to the run's limits and saves its draws. */
+export async function createRunner<Item extends RunnableCase>(
+  { db, concurrency, draws }: Workbench,
+  run: ClaimedRun,
+  signal: AbortSignal,
+  { keep, ...parts }: RunnerParts<Item>,
+  callsApp = false,
+): Promise<Runner<Item>> {
+  const { id: runId, projectId, leaseId, options } = run;
+  const { prices, budget } = (await getProject(db, projectId)).settings;
+  const purse = await openPurse(db, run, budget);
+  return new Runner<Item>({
+    ...{ ...parts, runId, prices, signal },
+    concurrency: options.concurrency ?? Math.max(concurrency, callsApp ? APP_CONCURRENCY : 1),
+    drawsPerMinute: options.drawsPerMinute,
+    allowance: purse.allowance,
+    async save(item, key, taken) {
+      const draw = keep ? await keep(item, taken) : taken;
+      // The runner's lanes already bound what waits here, so draws weigh nothing against the limit.
+      purse.count(
+        draw.costUsd,
+        await draws.write(projectId, [{ ...draw, ...key, runId, leaseId, split: item.split }], 0),
+      );
+    },
+  });
+}
+
 export async function prepareRunner(
-  { db, connections, concurrency, draws }: Workbench,
+  bench: Workbench,
   run: ClaimedRun,
   signal: AbortSignal,
   baseline?: TargetSpec,
 ): Promise<Prepared> {
-  const { projectId, options } = run;
-  const { prices, budget } = (await getProject(db, projectId)).settings;
+  const { db, connections } = bench;
+  const { projectId, options, answersFrom } = run;
   const settings = await readSuiteSettings(db, { id: run.datasetId, revision: run.datasetRevision });
   const specs = { candidate: run.target, baseline };
   const exchange = new ProcessExchange(db, run, signal);
@@ -106,32 +140,17 @@ export async function prepareRunner(
     .orderBy('caseId')
     .execute();
   const cases = rows.map((row) => ({ ...row, heldOut: row.split === 'held-out' }));
-  const purse = await openPurse(db, run, budget);
-  const judge = run.judgeModel
-    ? chatJudge(await connections.provider(projectId, run.judgeProvider), run.judgeModel)
-    : undefined;
-  const callsApp = [run.target, baseline].some((spec) => spec && spec.kind !== 'prompt');
+  const callsApp = !answersFrom && [run.target, baseline].some((spec) => spec && spec.kind !== 'prompt');
+  const given = answersFrom ? await readAnswers(db, answersFrom) : options.cache ? await readCachedDraws(db, run) : [];
 
-  const runner = new Runner<StoredCase>({
-    runId: run.id,
-    targets: { candidate: await targetOf('candidate'), baseline: await targetOf('baseline') },
-    grader: { check: createChecker(settings), judge },
-    prices,
-    concurrency: options.concurrency ?? (callsApp ? APP_CONCURRENCY : concurrency),
-    drawsPerMinute: options.drawsPerMinute,
-    allowance: purse.allowance,
-    signal,
-    earlier: [...(options.cache ? await readCachedDraws(db, run) : []), ...(await readEarlierDraws(db, run.id))],
+  const parts: RunnerParts<StoredCase> = {
+    targets: answersFrom ? {} : { candidate: await targetOf('candidate'), baseline: await targetOf('baseline') },
+    grader: { check: createChecker(settings), judges: await loadJudges(bench, projectId, run.judgeVersions) },
+    earlier: [...given, ...(await readEarlierDraws(db, run.id))],
     traceparentOf: ({ split, id }, side) =>
       specs[side]?.kind === 'prompt' ? undefined : newTraceparent(split, run.id, id),
-    async save({ split }, key, draw) {
-      // The runner's lanes already bound what waits here, so draws weigh nothing against the limit.
-      purse.count(
-        draw.costUsd,
-        await draws.write(projectId, [{ ...draw, ...key, runId: run.id, leaseId: run.leaseId, split }], 0),
-      );
-    },
-  });
+  };
+  const runner = await createRunner(bench, run, signal, parts, callsApp);
   const wording =
     run.target.kind === 'prompt'
       ? [...(await promptOf(run.target)).messages.map(({ content }) => content), ...textsIn(settings.variables)]

@@ -1,13 +1,17 @@
 import { sql } from 'kysely';
+import type { Project } from '../access/principal.ts';
+import type { Connections } from '../connections/connections.ts';
 import type { Database } from '../db/tables.ts';
 import { costUsdOf } from '../engine/prices.ts';
 import { missingVariables, promptFiller } from '../engine/prompt-target.ts';
-import type { Price, Prompt } from '../engine/schemas.ts';
+import { sellerAt } from '../engine/providers/pricing.ts';
+import type { Prompt } from '../engine/schemas.ts';
 import { NotCompleted } from '../engine/types.ts';
 import { compareText, sumKnown } from '../lib/collections.ts';
 import { type JsonObject, stringifyJson } from '../lib/json.ts';
 import { sumOf } from '../stats/interval.ts';
-import { casesOfRun, type RunScope } from './cases.ts';
+import { type CaseChoice, casesOfRun } from './cases.ts';
+import type { JudgeUse } from './judging.ts';
 import type { MissingVariable } from './schemas.ts';
 import type { ResolvedTarget } from './targets.ts';
 
@@ -23,7 +27,7 @@ const keysOf = (column: string) =>
 /** Tries the prompts on one case of each set of variables. What only some values lead to shows when that case is drawn. */
 export async function findMissingVariables(
   db: Database,
-  run: RunScope,
+  run: CaseChoice,
   prompts: Prompt[],
   defaults: JsonObject | null,
 ): Promise<MissingVariable[]> {
@@ -50,7 +54,7 @@ export async function findMissingVariables(
 }
 
 /** What answers of this model, or of the user's app, were like in the latest dev run that had some. */
-function lastAnswers(db: Database, run: RunScope, { prompt, spec }: ResolvedTarget) {
+function lastAnswers(db: Database, run: CaseChoice, { prompt, spec }: ResolvedTarget) {
   const isAlike = prompt
     ? sql<boolean>`exists (select from prompt_versions where project_id = runs.project_id
         and name = target->>'prompt' and version = target->>'version' and model = ${prompt.model})`
@@ -82,12 +86,39 @@ export interface DrawEstimate {
   unpriced: string[];
 }
 
+export type Pricer = (
+  called: Pick<Prompt, 'provider' | 'model'>,
+  inputTokens: number,
+  outputTokens: number,
+) => Promise<number | null>;
+
+/** Prices a call as its provider would be. */
+export function pricerOf(db: Database, connections: Connections, { id, settings }: Project): Pricer {
+  return async ({ provider, model }, input, output) => {
+    const baseUrl = (await connections.describeProvider(id, provider, db))?.baseUrl;
+    const tokens = { inputTokens: Math.ceil(input), outputTokens: Math.ceil(output) };
+    return costUsdOf(
+      { model, provider: baseUrl && sellerAt(baseUrl)(model), ...tokens, timestamp: new Date().toISOString() },
+      settings.prices,
+    );
+  };
+}
+
+interface Basis {
+  defaults: JsonObject | null;
+  priceOf: Pricer;
+  judges: readonly JudgeUse[];
+  cases: number;
+  /** Its answers exist already. */
+  onlyGrades: boolean;
+}
+
 /** From the lengths of some dev cases, so that it tells nothing of held-out ones. */
 export async function estimateDraw(
   db: Database,
-  run: RunScope & { judgedShare: number },
+  run: CaseChoice,
   target: ResolvedTarget,
-  { defaults, prices }: { defaults: JsonObject | null; prices: readonly Price[] },
+  { defaults, priceOf, judges, cases, onlyGrades }: Basis,
 ): Promise<DrawEstimate> {
   const { prompt } = target;
   const chosen = casesOfRun(db, { ...run, kind: 'dev' })
@@ -103,11 +134,6 @@ export async function estimateDraw(
     Buffer.byteLength(stringifyJson(value).replace(/base64,[\w+/=]+/g, '')) / BYTES_A_TOKEN;
   const mean = (tokens: number[]): number | undefined =>
     tokens.length ? sumOf(tokens, Number) / tokens.length : undefined;
-  const priceOf = (model: string, input: number, output: number): number | null =>
-    costUsdOf(
-      { model, inputTokens: Math.ceil(input), outputTokens: Math.ceil(output), timestamp: new Date().toISOString() },
-      prices,
-    );
 
   const inputTokens = mean(sample.map(tokensOf)) ?? GUESSED.inputTokens;
   const cap = Number(prompt?.params.max_completion_tokens ?? prompt?.params.max_tokens) || Infinity;
@@ -125,16 +151,13 @@ export async function estimateDraw(
     });
     parts.push([
       prompt.model,
-      priceOf(prompt.model, mean(filled) ?? tokensOf(prompt.messages) + inputTokens, answerTokens),
+      await priceOf(prompt, mean(filled) ?? tokensOf(prompt.messages) + inputTokens, answerTokens),
     ]);
-  } else parts.push(['the app', last.costUsd]);
-  if (run.judgeModel) {
-    const judging = priceOf(
-      run.judgeModel,
-      GUESSED.judgeInputTokens + inputTokens + answerTokens,
-      GUESSED.judgeOutputTokens,
-    );
-    parts.push([run.judgeModel, judging && judging * run.judgedShare]);
+  } else if (!onlyGrades) parts.push(['the app', last.costUsd]);
+  for (const { judge, cases: asking } of judges) {
+    const reasoning = judge.kind === 'chat' ? GUESSED.judgeOutputTokens : 0;
+    const usd = await priceOf(judge, GUESSED.judgeInputTokens + inputTokens + answerTokens, reasoning);
+    parts.push([judge.model, usd && (usd * asking) / cases]);
   }
   return {
     usd: sumKnown(parts.map(([, usd]) => usd)),

@@ -7,10 +7,17 @@ import { withdrawHandouts } from './process/handouts.ts';
 import type { RunListQuery } from './schemas.ts';
 
 export type RunKind = Tables['runs']['kind'];
+export type RunKinds = [RunKind, ...RunKind[]];
 export type StoredRun = Selectable<Tables['runs']> & { dataset: string; pinned: boolean };
 
 export const NEWEST_FIRST: SortKey = { 'runs.createdAt': 'time', 'runs.id': 'uuid' };
-const NOUNS: Record<RunKind, string> = { dev: 'run', release: 'release check', baseline: 'baseline' };
+const NOUNS: Record<RunKind, string> = {
+  dev: 'run',
+  release: 'release check',
+  baseline: 'baseline',
+  pairwise: 'pairwise comparison',
+  calibration: 'calibration',
+};
 
 export const noSuchRun = (kind: RunKind, id: string): AppError =>
   new AppError('not_found', `No ${NOUNS[kind]} has the id ${id}. Check the id and the project.`);
@@ -54,9 +61,23 @@ export function listRuns(
   return readPage(runsOf(db, projectId, kind, query), query, NEWEST_FIRST, 'desc');
 }
 
+/** Without its dataset, which a calibration lacks. */
+export function getRunOfKinds(
+  db: Database,
+  projectId: number,
+  kinds: RunKinds,
+  id: string,
+): Promise<Selectable<Tables['runs']>> {
+  return db
+    .selectFrom('runs')
+    .selectAll()
+    .where((eb) => eb.and({ projectId, id }))
+    .where('kind', 'in', kinds)
+    .executeTakeFirstOrThrow(() => noSuchRun(kinds[0], id));
+}
+
 /** Its worker loses the lease, and stops at its next heartbeat. */
-export async function cancelRun(tx: Database, projectId: number, kind: RunKind, id: string): Promise<void> {
-  await getRun(tx, projectId, kind, id);
+export async function cancelRun(tx: Database, id: string): Promise<void> {
   await tx
     .updateTable('runs')
     .set({ status: 'cancelled', leaseId: null, finishedAt: sql`now()` })

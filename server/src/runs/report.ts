@@ -1,6 +1,8 @@
 import { sql } from 'kysely';
 import { readPage } from '../db/keyset.ts';
 import type { Database } from '../db/tables.ts';
+import { correctRun } from '../judges/labels/run-sample.ts';
+import { trustOfRun } from '../judges/trust.ts';
 import type { Page, PageQuery } from '../lib/paging.ts';
 import { passRate } from '../stats/interval.ts';
 import { previewsOfCases } from './cases.ts';
@@ -14,13 +16,15 @@ import { countFailures, measureAnswers, totalDraws } from './totals.ts';
 const FEW_CASES = 10;
 
 export async function reportRun(db: Database, run: StoredRun): Promise<RunReport> {
-  const [cases, totals, measures, failures, baselineRunId = null, rerun] = await Promise.all([
+  const [cases, totals, measures, failures, baselineRunId = null, rerun, judges, correction] = await Promise.all([
     scoreCases(db, run),
     totalDraws(db, run.id),
     measureAnswers(db, run.id),
     countFailures(db, run.id),
     findPinnedRunId(db, run.datasetId),
     db.selectFrom('runs').select('id').where('rerunOf', '=', run.id).executeTakeFirst(),
+    trustOfRun(db, run),
+    correctRun(db, run),
   ]);
   return {
     ...run,
@@ -41,6 +45,8 @@ export async function reportRun(db: Database, run: StoredRun): Promise<RunReport
     oldVersusNew: gapBetween('levels', oldAndNew(cases, run.createdAt), passRate),
     baselineRunId,
     rerunId: rerun?.id ?? null,
+    judges,
+    correction,
   };
 }
 

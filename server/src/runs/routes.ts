@@ -1,8 +1,7 @@
 import type { FastifyPluginAsyncZod } from 'fastify-type-provider-zod';
 import type { Principal } from '../access/principal.ts';
 import type { Database } from '../db/tables.ts';
-import { AppError } from '../lib/errors.ts';
-import { stringifyJson } from '../lib/json.ts';
+import { Calibration, findCalibration } from '../judges/calibration.ts';
 import { pageOf, PageQuery } from '../lib/paging.ts';
 import { IdParams, NameParams } from '../lib/schemas.ts';
 import { compareRuns } from './comparison/compare.ts';
@@ -10,11 +9,12 @@ import { Comparison, ComparisonQuery } from './comparison/schemas.ts';
 import { type DevRunRequest, planDevRun } from './dev-run.ts';
 import { pinRun } from './pins.ts';
 import { getRun, listRuns } from './queries.ts';
+import { startRegrading } from './regrade.ts';
 import { listRunCases, reportRun } from './report.ts';
 import {
   NewRun,
   Pin,
-  Resumption,
+  Regrading,
   RunCase,
   RunEstimate,
   RunListQuery,
@@ -23,9 +23,9 @@ import {
   Spending,
   Started,
 } from './schemas.ts';
-import { sharedRunRoutes } from './shared-routes.ts';
+import { sharedRunRoutes, steeringRoutes } from './shared-routes.ts';
 import { readSpending } from './spending.ts';
-import { type Launcher, queueRun, refuseUnaffordable, resumeRun, type RunPlan } from './start.ts';
+import { type Launcher, queueRun, refuseUnaffordable, type RunPlan } from './start.ts';
 import { namedTarget, resolveTarget } from './targets.ts';
 
 export const runRoutes: FastifyPluginAsyncZod<Launcher> = async (app, launcher) => {
@@ -33,6 +33,7 @@ export const runRoutes: FastifyPluginAsyncZod<Launcher> = async (app, launcher) 
   const read = { permission: 'read' } as const;
   const edit = { permission: 'edit' } as const;
   await app.register(sharedRunRoutes, { db, path: '/api/runs', kind: 'dev', starter: 'edit' });
+  await app.register(steeringRoutes, { db, jobs, path: '/api/runs', kinds: ['dev', 'calibration'] });
 
   async function withPlan<Result>(
     by: Principal,
@@ -63,16 +64,12 @@ export const runRoutes: FastifyPluginAsyncZod<Launcher> = async (app, launcher) 
   );
 
   app.post(
-    '/api/runs/:id/resume',
-    { config: edit, schema: { params: IdParams, body: Resumption } },
-    async ({ principal, params, body }, reply) => {
-      const { id, status, options } = await getRun(db, principal.project.id, 'dev', params.id);
-      // What it spends from here on is theirs who asked for it.
-      const change = { options: stringifyJson({ ...options, ...body }), startedBy: principal.actor };
-      if (!(await db.transaction().execute((tx) => resumeRun(tx, jobs, id, change))))
-        throw new AppError('conflict', `This run is ${status}, so there is nothing to resume.`);
+    '/api/runs/:id/regrade',
+    { config: edit, schema: { params: IdParams, body: Regrading, response: { 200: Started } } },
+    async ({ principal, params, body }) => {
+      const started = await db.transaction().execute((tx) => startRegrading(tx, launcher, principal, params.id, body));
       jobs.wake();
-      return reply.code(204).send();
+      return started;
     },
   );
 
@@ -84,8 +81,10 @@ export const runRoutes: FastifyPluginAsyncZod<Launcher> = async (app, launcher) 
 
   app.get(
     '/api/runs/:id',
-    { config: read, schema: { params: IdParams, response: { 200: RunReport } } },
-    async ({ principal, params }) => reportRun(db, await getRun(db, principal.project.id, 'dev', params.id)),
+    { config: read, schema: { params: IdParams, response: { 200: RunReport.or(Calibration) } } },
+    async ({ principal: { project }, params }) =>
+      (await findCalibration(db, project.id, params.id)) ??
+      reportRun(db, await getRun(db, project.id, 'dev', params.id)),
   );
 
   app.get(

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Draw, NotCompletedReason } from '../engine/schemas.ts';
+import { Correction, JudgeTrust } from '../judges/schemas.ts';
 import { PageQuery } from '../lib/paging.ts';
 import { Interval, Label, Name, Percentiles } from '../lib/schemas.ts';
 
@@ -67,6 +68,12 @@ export type Started = z.infer<typeof Started>;
 
 export const Resumption = z.strictObject({ maxCostUsd: RunOptions.shape.maxCostUsd.unwrap().optional() }).default({});
 
+/** What may be asked of a run that only judges. */
+export const Regrading = z
+  .strictObject(COMMON_OPTIONS)
+  .pick({ maxCostUsd: true, concurrency: true, drawsPerMinute: true })
+  .prefault({});
+
 export const RunEstimate = z.object({
   cases: z.int(),
   draws: z.int(),
@@ -86,7 +93,7 @@ export const Spending = z.object({
   day: z.string(),
   totalUsd: z.number(),
   releaseUsd: z.number(),
-  /** On dev runs. */
+  /** On all but release checks and baselines. */
   byPerson: z.array(z.object({ actor: z.string(), usd: z.number() })),
 });
 export type Spending = z.infer<typeof Spending>;
@@ -106,6 +113,7 @@ export const RunHead = z.object({
   datasetRevision: z.int(),
   repeats: z.int(),
   options: RunOptions,
+  /** The models of its judges. */
   judgeModel: z.string().nullable(),
   /** Why the status is `failed`, or why nothing was run. */
   error: z.string().nullable(),
@@ -159,6 +167,8 @@ export const RunSummary = RunHead.extend({
   series: z.string().nullable(),
   /** The run whose fall this one is to confirm. */
   rerunOf: z.uuid().nullable(),
+  /** The run whose answers it graded again. */
+  answersFrom: z.uuid().nullable(),
   /** It is its dataset's baseline for comparisons. */
   pinned: z.boolean(),
   /** In a list, null until the run has ended. */
@@ -187,6 +197,9 @@ export const RunReport = RunSummary.extend({
   baselineRunId: z.uuid().nullable(),
   /** Set when this run fell and is being confirmed. A process must answer that run too. */
   rerunId: z.uuid().nullable(),
+  judges: z.array(JudgeTrust),
+  /** Null where no judge decided an outcome. */
+  correction: Correction.nullable(),
 });
 export type RunReport = z.infer<typeof RunReport>;
 

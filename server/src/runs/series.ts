@@ -16,10 +16,11 @@ const percent = (rate: number): string => `${(rate * 100).toFixed(1)}%`;
 
 function rerunOf(run: ClaimedRun, comparedWith: string): Parameters<typeof queueRun>[2] {
   const { projectId, kind, datasetId, datasetRevision, caseIds, targetKey, repeats, cases } = run;
-  const { judgeModel, judgeProvider, estimatedDrawUsd, series, startedBy } = run;
+  const { judgeModel, estimatedDrawUsd, series, startedBy } = run;
   return {
     ...{ projectId, kind, datasetId, datasetRevision, caseIds, targetKey, repeats, cases },
-    ...{ judgeModel, judgeProvider, estimatedDrawUsd, series, startedBy },
+    ...{ judgeModel, estimatedDrawUsd, series, startedBy },
+    judgeVersions: stringifyJson(run.judgeVersions),
     target: stringifyJson(run.target),
     options: stringifyJson(run.options),
     missingVariables: stringifyJson(run.missingVariables),

@@ -4,6 +4,7 @@ import type { Limit } from '../engine/allowance.ts';
 import { compareText, groupBy } from '../lib/collections.ts';
 import type { Budget } from '../settings/schemas.ts';
 import { sumOf } from '../stats/interval.ts';
+import { isForRelease } from './cases.ts';
 import type { Spending } from './schemas.ts';
 
 export type Spender = Pick<Tables['runs'], 'kind' | 'startedBy'>;
@@ -19,7 +20,7 @@ export async function addSpending(
 ): Promise<void> {
   const groups = groupBy(
     costs.filter(({ usd }) => usd > 0),
-    ({ kind, startedBy }) => `${kind === 'dev'} ${startedBy}`,
+    ({ kind, startedBy }) => `${isForRelease(kind)} ${startedBy}`,
   );
   if (!groups.size) return;
   const rows = [...groups]
@@ -27,7 +28,7 @@ export async function addSpending(
     .map(([, own]) => ({
       projectId,
       day: today,
-      forRelease: own[0].kind !== 'dev',
+      forRelease: isForRelease(own[0].kind),
       actor: own[0].startedBy,
       usd: sumOf(own, ({ usd }) => usd),
     }));
@@ -69,7 +70,7 @@ export function dailyLimits(
     message: `${what}, ${dollars(usd)}, is used up for today (UTC). An admin can raise it in the project's settings.`,
   });
   const limits = dailyUsd === null ? [] : [limit("The project's daily budget", dailyUsd, spent.totalUsd)];
-  if (kind !== 'dev') return limits;
+  if (isForRelease(kind)) return limits;
   if (dailyUsd !== null && releaseReserveUsd > 0)
     limits.push(
       limit(

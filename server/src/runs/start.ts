@@ -1,16 +1,19 @@
 import { type Insertable, sql, type Updateable } from 'kysely';
 import type { Actor } from '../access/audit.ts';
+import type { Project } from '../access/principal.ts';
 import type { Connections } from '../connections/connections.ts';
 import { type DatasetHead, readSuiteSettings } from '../datasets/queries.ts';
-import { countWhere } from '../db/aggregates.ts';
 import type { Jobs } from '../db/jobs.ts';
 import type { Database, Tables } from '../db/tables.ts';
 import type { Limit } from '../engine/allowance.ts';
+import type { Prompt } from '../engine/schemas.ts';
+import type { RubricSettings } from '../judges/versions.ts';
 import { sumKnown } from '../lib/collections.ts';
 import { AppError } from '../lib/errors.ts';
 import { stringifyJson } from '../lib/json.ts';
-import { casesOfRun, hasRubric } from './cases.ts';
-import { estimateDraw, findMissingVariables } from './preflight.ts';
+import { casesOfRun } from './cases.ts';
+import { findJudges, versionsOf } from './judging.ts';
+import { estimateDraw, findMissingVariables, pricerOf } from './preflight.ts';
 import type { RunKind } from './queries.ts';
 import { type RunEstimate, RunOptions, type Started } from './schemas.ts';
 import { dailyLimits, readSpending, tightest } from './spending.ts';
@@ -21,7 +24,7 @@ export interface Launcher {
   db: Database;
   jobs: Jobs;
   connections: Connections;
-  judge: { model: string | undefined; provider: string | undefined };
+  judge: RubricSettings;
 }
 
 export interface RunRequest {
@@ -32,10 +35,12 @@ export interface RunRequest {
   repeats: number;
   options: Partial<RunOptions>;
   caseIds?: string[] | null;
+  /** The run whose answers it grades. */
+  answersFrom?: string;
 }
 
 export interface RunPlan {
-  row: Insertable<Tables['runs']>;
+  row: Insertable<Tables['runs']> & { target: string };
   estimate: RunEstimate;
   /** The project's tightest limit for it. */
   limit: Limit | undefined;
@@ -43,46 +48,56 @@ export interface RunPlan {
   unpricedModels: string[];
 }
 
-/** Fixes the dataset's revision and the judge now, so that the run means the same whenever a worker takes it. */
-export async function planRun(
+export async function findLimit(tx: Database, { project, actor }: Actor, kind: RunKind): Promise<Limit | undefined> {
+  return tightest(dailyLimits(project.settings.budget, await readSpending(tx, project.id), { kind, startedBy: actor }));
+}
+
+export async function unpricedAmong(
   tx: Database,
-  { judge }: Launcher,
-  { project, actor }: Actor,
-  request: RunRequest,
-): Promise<RunPlan> {
-  const { kind, dataset, targets, repeats, caseIds = null } = request;
+  { connections }: Launcher,
+  project: Project,
+  called: readonly Pick<Prompt, 'provider' | 'model'>[],
+): Promise<string[]> {
+  const priceOf = pricerOf(tx, connections, project);
+  const models = new Set<string>();
+  for (const one of called) if ((await priceOf(one, 1, 1)) === null) models.add(one.model);
+  return [...models];
+}
+
+/** Fixes the dataset's revision and the judges now, so that the run means the same whenever a worker takes it. */
+export async function planRun(tx: Database, launcher: Launcher, by: Actor, request: RunRequest): Promise<RunPlan> {
+  const { project, actor } = by;
+  const { kind, dataset, targets, repeats, caseIds = null, answersFrom } = request;
   const chosen = { kind, datasetId: dataset.id, datasetRevision: dataset.revision, caseIds };
-  const { cases, judged } = await casesOfRun(tx, chosen)
-    .select([sql<number>`count(*)`.as('cases'), countWhere(hasRubric).as('judged')])
+  const { cases } = await casesOfRun(tx, chosen)
+    .select(sql<number>`count(*)`.as('cases'))
     .executeTakeFirstOrThrow();
-  if (judged && !judge.model) {
-    throw new AppError(
-      'conflict',
-      'This dataset has cases with a rubric. Start the server with GOLDTRACE_JUDGE_MODEL set to the model that should grade them.',
-    );
-  }
-  const scope = {
-    ...chosen,
-    judgeModel: (judged && judge.model) || null,
-    judgeProvider: (judged && judge.provider) || null,
-  };
+  const judges = await findJudges(tx, by, launcher.judge, chosen);
 
   const { variables: defaults } = await readSuiteSettings(tx, dataset);
   const prompts = targets.flatMap(({ prompt }) => prompt ?? []);
-  const missingVariables = await findMissingVariables(tx, scope, prompts, defaults);
-  const { prices, budget } = project.settings;
+  const missingVariables = await findMissingVariables(tx, chosen, prompts, defaults);
+  const basis = {
+    defaults,
+    judges,
+    cases,
+    priceOf: pricerOf(tx, launcher.connections, project),
+    onlyGrades: answersFrom !== undefined,
+  };
   const each = [];
-  for (const target of targets)
-    each.push(await estimateDraw(tx, { ...scope, judgedShare: judged / (cases || 1) }, target, { defaults, prices }));
+  for (const target of targets) each.push(await estimateDraw(tx, chosen, target, basis));
   const roundUsd = sumKnown(each.map(({ usd }) => usd));
   const unpriced = [...new Set(each.flatMap((one) => one.unpriced))];
-  const limit = tightest(dailyLimits(budget, await readSpending(tx, project.id), { kind, startedBy: actor }));
+  const limit = await findLimit(tx, by, kind);
   const costUsd = roundUsd && roundUsd * cases * repeats;
 
   return {
     row: {
       projectId: project.id,
-      ...scope,
+      ...chosen,
+      answersFrom,
+      judgeModel: [...new Set(judges.map(({ judge }) => judge.model))].join(', ') || null,
+      judgeVersions: stringifyJson(versionsOf(judges)),
       target: stringifyJson(targets[0].spec),
       targetKey: targets[0].key,
       repeats,
@@ -103,12 +118,15 @@ export async function planRun(
       budgetLeftUsd: limit ? Math.max(0, limit.leftUsd) : null,
     },
     limit,
-    unpricedModels: unpriced.filter((name) => name === scope.judgeModel || prompts.some(({ model }) => model === name)),
+    unpricedModels: await unpricedAmong(tx, launcher, project, [...prompts, ...judges.map(({ judge }) => judge)]),
   };
 }
 
 /** A cap that cannot be kept must not look as if it were. */
-export function refuseUnaffordable({ limit, unpricedModels }: RunPlan, { maxCostUsd }: Partial<RunOptions>): void {
+export function refuseUnaffordable(
+  { limit, unpricedModels }: Pick<RunPlan, 'limit' | 'unpricedModels'>,
+  { maxCostUsd }: Partial<RunOptions>,
+): void {
   if (limit && limit.leftUsd <= 0) throw new AppError('conflict', limit.message);
   if (maxCostUsd && unpricedModels.length)
     throw new AppError(
@@ -117,7 +135,7 @@ export function refuseUnaffordable({ limit, unpricedModels }: RunPlan, { maxCost
     );
 }
 
-export async function queueRun(tx: Database, jobs: Jobs, row: RunPlan['row']): Promise<Started> {
+export async function queueRun(tx: Database, jobs: Jobs, row: Insertable<Tables['runs']>): Promise<Started> {
   const started = await tx
     .insertInto('runs')
     .values(row)

@@ -41,7 +41,7 @@ export async function resolveTarget(
     spec.prompt,
     spec.version,
   );
-  await connections.describeProvider(projectId, provider);
+  const { baseUrl = null } = (await connections.describeProvider(projectId, provider)) ?? {};
   const prompt = { messages, provider, model, params };
-  return { spec: { ...spec, version }, key: sha256(canonicalJson(prompt)), prompt };
+  return { spec: { ...spec, version }, key: sha256(canonicalJson([prompt, baseUrl])), prompt };
 }

@@ -1,7 +1,7 @@
-import type { Generated } from 'kysely';
-import type { AlertKind } from '../../alerts/schemas.ts';
+import type { ColumnType, Generated } from 'kysely';
 import type { Split } from '../../datasets/schemas.ts';
 import type { CheckResult, Draw } from '../../engine/schemas.ts';
+import type { JudgeVersions } from '../../judges/schemas.ts';
 import type { Json, JsonObject } from '../../lib/json.ts';
 import type { Findings, Limits, Override, Rule, Verdict } from '../../releases/schemas.ts';
 import type { ProcessReply } from '../../runs/process/schemas.ts';
@@ -9,21 +9,24 @@ import type { DrawResult, MissingVariable, RunOptions, RunStatus, TargetSpec, Tr
 import type { ScheduleDefinition } from '../../schedules/schemas.ts';
 import type { JsonColumn, OptionalJsonColumn } from './columns.ts';
 
+/** A calibration has none. No query of a dataset's runs returns one, and its own code does not read these. */
+type UnlessCalibration<Value, Written = Value> = ColumnType<Value, Written | undefined, Written>;
+
 export interface RunTables {
   runs: {
     id: Generated<string>;
     projectId: number;
-    kind: 'dev' | 'release' | 'baseline';
-    datasetId: number;
-    datasetRevision: number;
+    kind: 'dev' | 'release' | 'baseline' | 'pairwise' | 'calibration';
+    datasetId: UnlessCalibration<number>;
+    datasetRevision: UnlessCalibration<number>;
     caseIds: string[] | null;
-    target: JsonColumn<TargetSpec>;
+    target: UnlessCalibration<TargetSpec, string>;
     targetKey: string;
     repeats: number;
     cases: number;
     options: JsonColumn<RunOptions>;
     judgeModel: string | null;
-    judgeProvider: string | null;
+    judgeVersions: JsonColumn<JudgeVersions>;
     missingVariables: JsonColumn<MissingVariable[]>;
     estimatedDrawUsd: number | null;
     caseIdsInPrompt: Generated<string[]>;
@@ -31,6 +34,7 @@ export interface RunTables {
     series: string | null;
     rerunOf: string | null;
     comparedWith: string | null;
+    answersFrom: string | null;
     status: Generated<RunStatus>;
     error: string | null;
     passRate: number | null;
@@ -87,14 +91,5 @@ export interface RunTables {
     nextNightlyAt: string | null;
     seenVersions: Generated<string[]>;
     lastError: string | null;
-  };
-  alerts: {
-    id: Generated<string>;
-    projectId: number;
-    kind: AlertKind;
-    message: string;
-    details: JsonColumn<JsonObject>;
-    createdAt: Generated<string>;
-    dismissedAt: string | null;
   };
 }

@@ -13,6 +13,13 @@ export interface Failure {
   param?: string | null;
 }
 
+/** By the code or the type of an error in OpenAI's form. */
+export function isBillingError(problem: { code?: unknown; type?: unknown } | undefined): boolean {
+  return /insufficient_quota|credit_balance_exhausted|(usage|spend)_limit_exceeded|^402 /.test(
+    `${problem?.code} ${problem?.type}`,
+  );
+}
+
 export function classify({ status, headers, message, isBilling, param }: Failure): NotCompleted | Outage {
   if (isBilling || status === 402) return new NotCompleted('billing', message, { halts: true });
   if (!status || status >= 500 || [408, 409, 429].includes(status)) return new Outage(message, headers);

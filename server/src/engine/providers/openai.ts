@@ -1,11 +1,10 @@
 import { stringifyJson, tryParseJson } from '../../lib/json.ts';
 import { postTo, readEvents, readText, type Reply } from '../../lib/outbound.ts';
 import { Outage } from '../calling.ts';
-import { classify } from './failures.ts';
+import { classify, isBillingError } from './failures.ts';
 import { billOf, type Choice, Chunk, Completion, Envelope, ErrorBody, type ToolCallDelta } from './openai-wire.ts';
 import { type Chat, type Exchange, FAULTS, MAX_REPLY_BYTES, type Server, urlUnder } from './types.ts';
 
-const BILLING = /insufficient_quota|credit_balance_exhausted|(usage|spend)_limit_exceeded|^402 /;
 const FINISH_FAULTS = new Map([
   ['length', FAULTS.cutOff],
   ['content_filter', FAULTS.filtered],
@@ -27,7 +26,7 @@ function failureOf(text: string, { statusCode, headers }: Reply): Error {
     status,
     headers,
     message: `${status ?? 'The provider failed while it answered:'} ${problem?.message || text || 'with no body'}`,
-    isBilling: BILLING.test(`${problem?.code} ${problem?.type}`),
+    isBilling: isBillingError(problem),
     param: problem?.param,
   });
 }

@@ -6,12 +6,13 @@ import { saveCases } from '../../datasets/cases.ts';
 import { isCurrent, lockDataset } from '../../datasets/queries.ts';
 import type { Database } from '../../db/tables.ts';
 import { withStandIns } from '../../ingest/redaction/stand-ins.ts';
+import { labelPromotion, unlabelPromotion } from '../../judges/labels/promotions.ts';
 import { AppError } from '../../lib/errors.ts';
 import { canonicalJson } from '../../lib/json.ts';
 import { closeItem, reopenItem } from '../queue/closing.ts';
 import type { ClosingQuery, Promoted, Promotion, Undoing } from '../schemas.ts';
 import { contentOf, readSource } from './draft.ts';
-import { runTrial } from './trial.ts';
+import { materialOfDraft, runTrial } from './trial.ts';
 
 /** Someone else's sealed case is left out, since finding it would give its source away. */
 const casesFrom = (tx: Database, by: Actor, datasetId: number, traceId: string) =>
@@ -51,7 +52,16 @@ export async function promote(
   const newCase = { id, input, variables, expect, knownFailure, sourceTraceId: traceId, ...filing };
   const [split = 'dev'] = twin ? [twin.split] : (await saveCases(tx, by, dataset, [newCase])).splits;
   if (split === 'held-out') return { id, split };
-  return { id, split, ...(await runTrial(tx, by.project, dataset, source, content, { exceptId: id })) };
+
+  const trial = await runTrial(tx, by.project, dataset, source, content, { exceptId: id });
+  const origin = { trace: source.trace, datasetId: dataset.id, caseId: id };
+  await labelPromotion(
+    tx,
+    by,
+    { ...origin, expect, material: materialOfDraft(source, content), isGood: content.answer === 'good' },
+    trial.caught,
+  );
+  return { id, split, ...trial };
 }
 
 /** Archives the case, and reopens what its promotion closed. Needs the queue's lock. */
@@ -70,4 +80,5 @@ export async function undoPromotion(
       () => new AppError('not_found', `No case "${id}" of this trace. Only its author can undo a held-out promotion.`),
     );
   await archiveCase(tx, by, name, id);
+  await unlabelPromotion(tx, by.project.id, dataset.id, id);
 }

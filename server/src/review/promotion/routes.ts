@@ -1,26 +1,20 @@
 import type { FastifyPluginAsyncZod } from 'fastify-type-provider-zod';
-import { chatJudge, type Judge } from '../../engine/judge.ts';
 import { MAX_OTLP_BYTES } from '../../ingest/otlp/routes.ts';
-import { AppError } from '../../lib/errors.ts';
 import type { Launcher } from '../../runs/start.ts';
 import { TraceParams } from '../../traces/schemas.ts';
 import { catchUp } from '../queue/backlog.ts';
 import { withQueue } from '../queue/items.ts';
 import { CaseDraft, ClosingQuery, Promoted, Promotion, Trial, TrialRequest, Undoing } from '../schemas.ts';
 import { draftCase } from './draft.ts';
+import { judgesOnTrial } from './judging.ts';
 import { promote, undoPromotion } from './promote.ts';
 import { tryExpectations } from './trial.ts';
 
-export const promotionRoutes: FastifyPluginAsyncZod<Launcher> = async (app, { db, connections, judge }) => {
+export const promotionRoutes: FastifyPluginAsyncZod<Launcher> = async (app, launcher) => {
+  const { db } = launcher;
   const config = { permission: 'edit' } as const;
   // An edited input may be as large as the trace was.
   const bodyLimit = MAX_OTLP_BYTES;
-
-  async function judgeOf(projectId: number): Promise<Judge> {
-    if (!judge.model)
-      throw new AppError('invalid_input', 'judge: set GOLDTRACE_JUDGE_MODEL on the server to try a rubric.');
-    return chatJudge(await connections.provider(projectId, judge.provider ?? null), judge.model);
-  }
 
   app.get(
     '/api/review/:traceId/draft',
@@ -31,9 +25,16 @@ export const promotionRoutes: FastifyPluginAsyncZod<Launcher> = async (app, { db
   app.post(
     '/api/review/:traceId/trial',
     { config, bodyLimit, schema: { params: TraceParams, body: TrialRequest, response: { 200: Trial } } },
-    async ({ principal: { project }, params, body }) => {
+    async ({ principal, params, body }) => {
+      const { project } = principal;
       await catchUp(db, project);
-      return tryExpectations(db, project, params.traceId, body, body.judge ? await judgeOf(project.id) : undefined);
+      return tryExpectations(
+        db,
+        project,
+        params.traceId,
+        body,
+        body.judge ? judgesOnTrial(launcher, principal) : undefined,
+      );
     },
   );
 

@@ -1,23 +1,19 @@
-import { randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
 import type { Project } from '../../access/principal.ts';
 import { type DatasetHead, findDataset, isCurrent, readSuiteSettings } from '../../datasets/queries.ts';
 import { hashInput } from '../../datasets/split.ts';
 import type { Database } from '../../db/tables.ts';
 import { createChecker } from '../../engine/checks.ts';
-import type { Judge } from '../../engine/judge.ts';
-import type { CheckResult } from '../../engine/schemas.ts';
-import { NotCompleted } from '../../engine/types.ts';
+import { judgesOf, materialOf } from '../../engine/grading.ts';
+import type { Question } from '../../engine/judge.ts';
 import { withStandIns } from '../../ingest/redaction/stand-ins.ts';
-import { AppError } from '../../lib/errors.ts';
-import { asText } from '../../lib/json.ts';
-import { answerOf, isConversation } from '../../lib/messages.ts';
+import { answerText } from '../../judges/trace-material.ts';
 import { weightOf } from '../reasons.ts';
 import type { Trial, TrialRequest, TrialWarning } from '../schemas.ts';
 import { type Content, contentOf, readSource, type Source } from './draft.ts';
+import type { AskJudges } from './judging.ts';
 
 const MAX_DUPLICATES = 5;
-const JUDGE_TIMEOUT_MS = 60_000;
 
 /** Dev cases only: a sealed twin must not be confirmed. */
 async function findDuplicates(
@@ -64,9 +60,7 @@ function warningsOf(
       caught &&
       `The good answer fails ${failed.join(', ')}, so the case would not protect what works today.`,
     'rubric-not-tried':
-      untried &&
-      (answer === 'good' || !caught) &&
-      'The rubric has not been tried, and no other check fails this answer.',
+      untried && (answer === 'good' || !caught) && 'No judge has been asked, and no other check fails this answer.',
     'frozen-retrieval':
       frozen &&
       Boolean(expect.mustRetrieve?.length) &&
@@ -78,35 +72,10 @@ function warningsOf(
   );
 }
 
-async function tryRubric(
-  judge: Judge,
-  project: Project,
-  { draft }: Source,
-  { input, variables, expect, frozen }: Content,
-  output: string,
-): Promise<CheckResult> {
-  const attempt = {
-    id: randomUUID(),
-    seed: 0,
-    signal: AbortSignal.timeout(JUDGE_TIMEOUT_MS),
-    traceparent: '',
-    prices: project.settings.prices,
-    calls: [],
-    request: null,
-  };
-  // As in a run, the judge sees what was retrieved. A frozen context is among the variables.
-  const context = !frozen && draft.context && { context: draft.context.value };
-  try {
-    const { passed, reasoning } = await judge(
-      { criterion: expect.rubric ?? '', input: variables ? { input, variables } : input, ...context, output },
-      attempt,
-    );
-    return { name: 'rubric', passed, detail: reasoning };
-  } catch (cause) {
-    if (!(cause instanceof NotCompleted) && !attempt.signal.aborted) throw cause;
-    const why = cause instanceof NotCompleted ? cause.message : 'The judge took too long.';
-    throw new AppError('unavailable', `The rubric could not be tried. ${why}`);
-  }
+/** As in a run, a judge sees what was retrieved. A frozen context is among the variables. */
+export function materialOfDraft({ trace, draft }: Source, content: Content): Omit<Question, 'criterion'> {
+  const context = !content.frozen && draft.context && { context: draft.context.value };
+  return { ...materialOf(content, { output: answerText(withStandIns(trace.output)) }), ...context };
 }
 
 /** A case that its own failure passes tests nothing, and one that its own good answer fails guards nothing. */
@@ -116,19 +85,16 @@ export async function runTrial(
   dataset: DatasetHead,
   source: Source,
   content: Content,
-  { judge, exceptId }: { judge?: Judge; exceptId?: string },
+  { judge, exceptId }: { judge?: AskJudges; exceptId?: string },
 ): Promise<Trial> {
-  const said = withStandIns(source.trace.output);
-  // An agent's output may list its tool calls before its answer.
-  const last = isConversation(said) && (said.findLast(({ role }) => role === 'assistant') ?? said.at(-1));
-  const output = last ? answerOf(last) : asText(said ?? '');
+  const material = materialOfDraft(source, content);
   const retrievedIds = withStandIns(source.trace.retrievedIds);
   const { checks, wellFormed } = createChecker(await readSuiteSettings(db, dataset))(
-    { output, retrievedIds },
+    { output: material.output, retrievedIds },
     content.expect,
   );
-  const wantsJudge = wellFormed && content.expect.rubric !== undefined;
-  if (wantsJudge && judge) checks.push(await tryRubric(judge, project, source, content, output));
+  const wantsJudge = wellFormed && judgesOf(content.expect).length > 0;
+  if (wantsJudge && judge) checks.push(...(await judge(content.expect, material)));
 
   const duplicates = await findDuplicates(db, project, dataset.id, source, content, exceptId);
   const trial = { answer: content.answer, caught: checks.some(({ passed }) => !passed), checks, duplicates };
@@ -140,7 +106,7 @@ export async function tryExpectations(
   project: Project,
   traceId: string,
   request: TrialRequest,
-  judge?: Judge,
+  judge?: AskJudges,
 ): Promise<Trial> {
   const source = await readSource(db, project, traceId);
   return runTrial(db, project, await findDataset(db, project.id, request.dataset), source, contentOf(source, request), {

@@ -1,0 +1,29 @@
+import { Readable } from 'node:stream';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { FastifyReply } from 'fastify';
+import type { Form } from '../formats/forms.ts';
+
+const MEDIA_TYPES: Record<Form, string> = {
+  csv: 'text/csv; charset=utf-8',
+  jsonl: 'application/x-ndjson; charset=utf-8',
+  json: 'application/json; charset=utf-8',
+  yaml: 'application/yaml; charset=utf-8',
+  folder: 'application/zip',
+};
+
+async function* inTurns<Piece>(pieces: Iterable<Piece>): AsyncGenerator<Piece> {
+  for (const piece of pieces) yield nextTurn(piece);
+}
+
+export function sendFile(
+  reply: FastifyReply,
+  name: string,
+  form: Form,
+  pieces: Iterable<string | Uint8Array>,
+): FastifyReply {
+  const fileName = `${name.replace(/[^\w-]+/g, '-').replace(/^-+|-+$/g, '') || 'export'}.${form === 'folder' ? 'zip' : form}`;
+  return reply
+    .type(MEDIA_TYPES[form])
+    .header('content-disposition', `attachment; filename="${fileName}"`)
+    .send(Readable.from(inTurns(pieces), { objectMode: false }));
+}
