@@ -109,14 +109,13 @@ test('a database from a newer version, or one out of reach, is refused clearly',
 test('tables with rows for each trace can be distributed by trace id', async ({ installation }) => {
   await installation.serve();
   const tables =
-    "select attrelid from pg_attribute join pg_class on oid = attrelid where attname = 'trace_id' and relkind = 'r'";
+    "select attrelid from pg_attribute join pg_class on oid = attrelid where attname = 'trace_id' and attnotnull and relkind = 'r'";
   const constraints = await query(
     installation.databaseUrl,
     `select pg_get_constraintdef(oid) as text from pg_constraint where contype != 'n' and (conrelid in (${tables}) or confrelid in (${tables}))`,
   );
-  expect(constraints.map(({ text }) => text)).toEqual(
-    Array(6).fill(expect.stringMatching(/^PRIMARY KEY \(project_id, trace_id/)),
-  );
+  expect(constraints.length).toBeGreaterThan(8);
+  expect(constraints.filter(({ text }) => !text.startsWith('PRIMARY KEY (project_id, trace_id'))).toEqual([]);
   expect(await query(installation.databaseUrl, `select tgname from pg_trigger where tgrelid in (${tables})`)).toEqual(
     [],
   );

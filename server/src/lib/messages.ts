@@ -16,7 +16,7 @@ export function isConversation(value: Json | undefined): value is Message[] {
 
 export const isInstruction = ({ role }: Message): boolean => role === 'system' || role === 'developer';
 
-const saysNothing = (message: Message): boolean =>
+export const saysNothing = (message: Message): boolean =>
   Object.entries(message).every(([key, value]) => key === 'role' || !(Array.isArray(value) ? value.length : value));
 
 /** An answer that is only text is stored as that text, as it is in an LlmTrace. */

@@ -1,12 +1,19 @@
 import { isJsonObject, type Json, nestsDeeperThan, tryParseJson } from '../../lib/json.ts';
-import { isConversation, isInstruction, type Message, partsOf, textOf } from '../../lib/messages.ts';
+import { isConversation, isInstruction, type Message, partsOf, saysNothing, textOf } from '../../lib/messages.ts';
 import { MAX_NESTING } from '../../lib/schemas.ts';
 
 const isOnlyText = (message: Message): boolean =>
   partsOf(message).every((part) => textOf({ role: '', content: [part] }) !== '');
 
+/** No provider takes a recorded thought back. */
+function withoutReasoning(message: Message): Message {
+  if (!Array.isArray(message.content)) return message;
+  return { ...message, content: message.content.filter((part) => !isJsonObject(part) || part.type !== 'reasoning') };
+}
+
 /** Text that Gemini or OpenTelemetry keep in `parts` becomes a message that a chat request takes. */
-function asChatMessage(message: Message): Message {
+function asChatMessage(recorded: Message): Message {
+  const message = withoutReasoning(recorded);
   if (!('parts' in message) || !isOnlyText(message)) return message;
   return { role: message.role === 'model' ? 'assistant' : message.role, content: textOf(message) };
 }
@@ -29,7 +36,7 @@ export function conversationIn(input: Json): Message[] | undefined {
 
 /** The conversation up to the user's last word. What follows it is the old version's work. */
 export function usersSide(conversation: Message[]): Json {
-  const turns = conversation.filter((message) => !isInstruction(message));
+  const turns = conversation.filter((message) => !isInstruction(message) && !saysNothing(message));
   const asked = turns.slice(0, turns.findLastIndex(({ role }) => role === 'user') + 1);
   const [first, ...more] = asked;
   if (!first) return null;
