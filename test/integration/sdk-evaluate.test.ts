@@ -5,14 +5,8 @@ import { expect } from 'vitest';
 import { trace } from '../support/client.ts';
 import { test } from '../support/fixtures.ts';
 import { freePort } from '../support/process.ts';
+import { cases } from '../support/suite.ts';
 
-const cases = (split, count) =>
-  Array.from({ length: count }, (_, i) => ({
-    id: `${split}-${i}`,
-    input: `<${split} ${i}>`,
-    split,
-    expect: { mustInclude: ['ok'] },
-  }));
 const clientOf = ({ url, key }) => new Goldtrace({ url, apiKey: key });
 const gate = () => {
   let open;
