@@ -92,7 +92,7 @@ test("the workflows' commands run as they are written", async ({ api, model }) =
   const { env, shell } = await checkOut(api, model);
   // Their caps need a price for every model.
   await api.patch('/api/settings', { prices: [{ model: JUDGE_MODEL, input: 1, output: 1 }] });
-  await shell(SET_UP.replace(/goldtrace evaluate.*\n/, ''));
+  await shell(SET_UP.replace(/goldtrace evaluate.*\n/, '').replace('record-baseline', '$& --commit last-release'));
   for (const name of ['pull-request', 'nightly', 'release']) {
     const { jobs } = parse(readFileSync(join(EXAMPLE, `.github/workflows/${name}.yml`), 'utf8'));
     const steps = Object.values(jobs).flatMap(({ steps }) => steps.filter(({ run }) => run?.startsWith('goldtrace')));
