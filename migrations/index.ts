@@ -7,6 +7,7 @@ import * as connections from './0005-connections.ts';
 import * as runs from './0006-runs.ts';
 import * as judges from './0007-judges.ts';
 import * as alerts from './0008-alerts.ts';
+import * as monitors from './0009-monitors.ts';
 
 /** Listed by hand, so that the bundle holds them. They only go forward: a backup is the way back. */
 export const migrations: Record<string, Migration> = {
@@ -18,4 +19,5 @@ export const migrations: Record<string, Migration> = {
   '0006-runs': runs,
   '0007-judges': judges,
   '0008-alerts': alerts,
+  '0009-monitors': monitors,
 };

@@ -4,6 +4,7 @@ import type { ConnectionTables } from './tables/connections.ts';
 import type { DatasetTables } from './tables/datasets.ts';
 import type { AlertTables } from './tables/alerts.ts';
 import type { JudgeTables } from './tables/judges.ts';
+import type { MonitorTables } from './tables/monitors.ts';
 import type { ReviewTables } from './tables/review.ts';
 import type { RunTables } from './tables/runs.ts';
 import type { TraceTables } from './tables/traces.ts';
@@ -17,6 +18,7 @@ export interface Tables
     ConnectionTables,
     RunTables,
     JudgeTables,
+    MonitorTables,
     AlertTables {}
 
 /** A connection pool or a transaction. */

@@ -9,6 +9,7 @@ const TRACE_TABLES = [
   'spanSupplements',
   'feedback',
   'traceSignals',
+  'traceChecks',
   'traceVerdicts',
   'reviewChanges',
   'reviewBands',
