@@ -9,12 +9,6 @@ export const commands = {
   archiveCase: (dataset: string, id: string): Promise<null> =>
     request('DELETE', path`/datasets/${dataset}/cases/${id}`),
 
-  startRun: (body: Api.NewRun): Promise<Api.Started> => request('POST', '/runs', { body }),
-  cancelRun: (id: string): Promise<null> => request('POST', path`/runs/${id}/cancel`),
-  startReleaseCheck: (body: Api.NewReleaseCheck): Promise<Api.ReleaseCheckStarted> =>
-    request('POST', '/release-checks', { body }),
-  cancelReleaseCheck: (id: string): Promise<null> => request('POST', path`/release-checks/${id}/cancel`),
-
   eraseTrace: (traceId: string): Promise<Api.Erased> => request('DELETE', path`/traces/${traceId}`),
   eraseUser: (userId: string): Promise<Api.Erased> => request('DELETE', path`/users/${userId}`),
   changeSettings: (body: Api.SettingsChange): Promise<Api.SettingsView> => request('PATCH', '/settings', { body }),

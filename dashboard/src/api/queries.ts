@@ -2,8 +2,6 @@ import { type Params, path } from '../lib/url.ts';
 import { one, type One, paged, type Paged, posted, whole } from './query-options.ts';
 import type * as Api from './types.ts';
 
-export const isActive = ({ status }: Api.RunHead): boolean => status === 'queued' || status === 'running';
-const anyActive = (runs: Api.RunHead[]): boolean => runs.some(isActive);
 const isEmpty = (items: unknown[]): boolean => items.length === 0;
 
 /** Every read of the API. */
@@ -30,17 +28,6 @@ export const queries = {
 
   prompts: (): One<Api.PromptSummary[]> => whole('/prompts'),
   versions: (prompt: string): One<Api.PromptVersion[]> => whole(path`/prompts/${prompt}/versions`),
-
-  runs: (dataset?: string): Paged<Api.RunSummary> => paged<Api.RunSummary>('/runs', { dataset }, anyActive),
-  run: (id: string): One<Api.RunReport> => one<Api.RunReport>(path`/runs/${id}`, isActive),
-  runCases: (id: string): Paged<Api.RunCase> => paged(path`/runs/${id}/cases`),
-  runDraws: (id: string, caseId: string): One<Api.DrawResult[]> => whole(path`/runs/${id}/results`, { caseId }),
-
-  releaseChecks: (dataset?: string): Paged<Api.ReleaseCheckSummary> =>
-    paged<Api.ReleaseCheckSummary>('/release-checks', { dataset }, anyActive),
-  releaseCheck: (id: string): One<Api.ReleaseCheck> => one<Api.ReleaseCheck>(path`/release-checks/${id}`, isActive),
-  releaseDraws: (id: string, caseId: string): One<Api.DrawResult[]> =>
-    whole(path`/release-checks/${id}/results`, { caseId }),
 
   keys: (): Paged<Api.KeyInfo> => paged('/keys'),
   settings: (): One<Api.SettingsView> => one<Api.SettingsView>('/settings', ({ repricing }) => repricing),

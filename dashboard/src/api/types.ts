@@ -11,8 +11,6 @@ export type { CasesSaved, Dataset, DevCase, EvalCase, Split } from '../../../ser
 export type {
   CheckResult,
   Expectations,
-  NotCompletedReason,
-  Outcome,
   Price,
   PromptMessage,
   SuiteSettings,
@@ -22,26 +20,7 @@ export type { RedactionRules } from '../../../server/src/ingest/redaction/rules.
 export type { Page } from '../../../server/src/lib/paging.ts';
 export type { Erased } from '../../../server/src/privacy/schemas.ts';
 export type { NewPromptVersion, PromptSummary, PromptVersion } from '../../../server/src/prompts/schemas.ts';
-export type {
-  Findings,
-  NewReleaseCheck,
-  ReleaseCheck,
-  ReleaseCheckStarted,
-  ReleaseCheckSummary,
-  Verdict,
-} from '../../../server/src/releases/schemas.ts';
 export type { ReviewCount } from '../../../server/src/review/schemas.ts';
-export type {
-  DrawResult,
-  DrawTotals,
-  NewRun,
-  RunCase,
-  RunHead,
-  RunReport,
-  RunStatus,
-  RunSummary,
-  Started,
-} from '../../../server/src/runs/schemas.ts';
 export type { RedactionTrial, SettingsChange, SettingsView } from '../../../server/src/settings/schemas.ts';
 export type {
   MetricsQuery,

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { createQuery } from '@tanstack/svelte-query';
+  import { alertQueries } from '../alerts/api.ts';
   import { queries } from '../api/queries.ts';
   import { formatCount } from '../lib/format.ts';
   import { router } from './router.svelte.ts';
@@ -7,22 +8,28 @@
   import { session } from './session.svelte.ts';
 
   const reviewCount = createQuery(queries.reviewCount);
-  const current = $derived(sectionAt(router.place.path));
+  const alerts = createQuery(alertQueries.open);
+  const openCounts: Record<string, string | 0 | undefined> = $derived({
+    review: reviewCount.data?.open && formatCount(reviewCount.data.open),
+    alerts: alerts.data?.items.length && `${alerts.data.items.length}${alerts.data.nextCursor ? '+' : ''}`,
+  });
+  const here = $derived(sectionAt(router.place.path));
+  const current = $derived(here?.under ?? here?.slug);
 </script>
 
 <nav class="stack" aria-label="Main">
   {#each Object.entries(NAVIGATION) as [group, sections] (group)}
-    {const allowed = $derived(sections.filter(({ needs }) => !needs || session.can(needs)))}
+    {const allowed = $derived(sections.filter(({ needs, under }) => !under && (!needs || session.can(needs))))}
     {#if allowed.length}
       <div>
         <p class="caption">{group}</p>
         {#each allowed as section (section.slug)}
-          <a href={router.href(`/${section.slug}`)} aria-current={section === current ? 'page' : undefined}>
+          <a href={router.href(`/${section.slug}`)} aria-current={section.slug === current ? 'page' : undefined}>
             <section.icon size={16} />
             {section.label}
-            {#if section.slug === 'review' && reviewCount.data?.open}
+            {#if openCounts[section.slug]}
               <span class="count">
-                {formatCount(reviewCount.data.open)}<span class="visually-hidden">&nbsp;open</span>
+                {openCounts[section.slug]}<span class="visually-hidden">&nbsp;open</span>
               </span>
             {/if}
           </a>

@@ -14,10 +14,14 @@ export const links = {
   dataset: (name: string, params?: Params): string => router.href(path`/datasets/${name}`, params),
   prompts: (): string => router.href('/prompts'),
   prompt: (name: string, version?: string): string => router.href(path`/prompts/${name}`, { version }),
-  runs: (): string => router.href('/runs'),
+  runs: (filters?: Params): string => router.href('/runs', filters),
   run: (id: string): string => router.href(path`/runs/${id}`),
+  comparison: (runs: { baseline?: string; candidate?: string }): string => router.href('/comparison', runs),
   releaseChecks: (): string => router.href('/release-checks'),
-  releaseCheck: (id: string): string => router.href(path`/release-checks/${id}`),
+  releaseCheck: (id: string, params?: Params): string => router.href(path`/release-checks/${id}`, params),
+  baselines: (): string => router.href('/baselines'),
+  baseline: (id: string): string => router.href(path`/baselines/${id}`),
+  schedules: (): string => router.href('/schedules'),
   /** With a model, the form for its price is open. */
   prices: (model?: string): string => router.href('/prices', { add: model }),
 };

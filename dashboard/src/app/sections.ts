@@ -1,4 +1,6 @@
 import Activity from '@lucide/svelte/icons/activity';
+import AlarmClock from '@lucide/svelte/icons/alarm-clock';
+import Bell from '@lucide/svelte/icons/bell';
 import CalendarClock from '@lucide/svelte/icons/calendar-clock';
 import CircleDollarSign from '@lucide/svelte/icons/circle-dollar-sign';
 import Database from '@lucide/svelte/icons/database';
@@ -12,6 +14,7 @@ import Plug from '@lucide/svelte/icons/plug';
 import ShieldCheck from '@lucide/svelte/icons/shield-check';
 import UserRoundCog from '@lucide/svelte/icons/user-round-cog';
 import Users from '@lucide/svelte/icons/users';
+import Wallet from '@lucide/svelte/icons/wallet';
 import type { Component } from 'svelte';
 import type { Permission } from '../api/types.ts';
 import type { Icon } from '../ui/types.ts';
@@ -23,6 +26,8 @@ export interface Section {
   label: string;
   icon: Icon;
   needs?: Permission;
+  /** The slug of the section that it is reached from. It has no entry of its own in the menu. */
+  under?: string;
   /** The page at `/slug`. */
   index: Lazy<Record<string, never>>;
   /** The page at `/slug/ID`. */
@@ -84,6 +89,28 @@ export const NAVIGATION: Record<string, Section[]> = {
       index: () => import('../releases/ReleaseChecksPage.svelte'),
       detail: () => import('../releases/ReleaseCheckPage.svelte'),
     },
+    {
+      slug: 'comparison',
+      label: 'Compare runs',
+      icon: FlaskConical,
+      under: 'runs',
+      index: () => import('../runs/comparison/ComparisonPage.svelte'),
+    },
+    {
+      slug: 'baselines',
+      label: 'Recorded baselines',
+      icon: ShieldCheck,
+      under: 'release-checks',
+      index: () => import('../releases/baselines/BaselinesPage.svelte'),
+      detail: () => import('../releases/baselines/BaselinePage.svelte'),
+    },
+    {
+      slug: 'schedules',
+      label: 'Schedules',
+      icon: AlarmClock,
+      index: () => import('../schedules/SchedulesPage.svelte'),
+    },
+    { slug: 'alerts', label: 'Alerts', icon: Bell, index: () => import('../alerts/AlertsPage.svelte') },
   ],
   Settings: [
     {
@@ -113,6 +140,13 @@ export const NAVIGATION: Record<string, Section[]> = {
       icon: CircleDollarSign,
       needs: 'admin',
       index: () => import('../settings/PricesPage.svelte'),
+    },
+    {
+      slug: 'budget',
+      label: 'Budget',
+      icon: Wallet,
+      needs: 'admin',
+      index: () => import('../budget/BudgetPage.svelte'),
     },
     {
       slug: 'redaction',

@@ -1,20 +1,20 @@
 <script lang="ts">
   import ShieldCheck from '@lucide/svelte/icons/shield-check';
   import { createInfiniteQuery } from '@tanstack/svelte-query';
-  import { queries } from '../api/queries.ts';
   import { links } from '../app/links.ts';
-  import { releaseLook } from '../runs/looks.ts';
+  import { matchOf } from '../runs/targets.ts';
   import Badge from '../ui/Badge.svelte';
   import Card from '../ui/Card.svelte';
   import Empty from '../ui/Empty.svelte';
   import List from '../ui/List.svelte';
   import Table from '../ui/Table.svelte';
   import Time from '../ui/Time.svelte';
-  import { describeTarget } from '../runs/targets.ts';
+  import { releaseQueries } from './api.ts';
+  import { releaseLook } from './looks.ts';
 
   let { dataset }: { dataset?: string } = $props();
 
-  const query = createInfiniteQuery(() => queries.releaseChecks(dataset));
+  const query = createInfiniteQuery(() => releaseQueries.list(dataset));
 </script>
 
 <Card flush>
@@ -28,9 +28,9 @@
           <tr>
             <td class="main">
               <a class="row-link truncate" href={links.releaseCheck(check.id)}>
-                {describeTarget(check.candidate)} against {describeTarget(check.baseline)}
+                {matchOf(check)}
               </a>
-              <span class="truncate muted">{check.dataset}</span>
+              <span class="truncate muted">{check.dataset}{check.mode === 'stored' ? ' · Stored baseline' : ''}</span>
             </td>
             <td><Badge {...releaseLook(check)} /></td>
             <td class="wide-only muted">{check.startedBy}</td>
@@ -41,7 +41,7 @@
     {/snippet}
     {#snippet empty()}
       <Empty icon={ShieldCheck} title="No release checks yet">
-        Before you ship a prompt version, check it against the one in use. Start a check here, or run
+        Before you ship a version, check it against the one in use. Start a check here, or run
         <code>goldtrace release-check</code> in your pipeline.
       </Empty>
     {/snippet}

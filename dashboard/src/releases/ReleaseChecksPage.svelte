@@ -1,10 +1,16 @@
 <script lang="ts">
+  import Archive from '@lucide/svelte/icons/archive';
+  import { links } from '../app/links.ts';
   import StartButton from '../runs/StartButton.svelte';
+  import Button from '../ui/Button.svelte';
   import Page from '../ui/Page.svelte';
   import ReleaseCheckList from './ReleaseCheckList.svelte';
 </script>
 
 <Page title="Release checks" lead="A candidate against the version in use, on every case, including the sealed ones.">
-  {#snippet actions()}<StartButton kind="release" />{/snippet}
+  {#snippet actions()}
+    <Button icon={Archive} href={links.baselines()}>Recorded baselines</Button>
+    <StartButton kind="release" />
+  {/snippet}
   <ReleaseCheckList />
 </Page>

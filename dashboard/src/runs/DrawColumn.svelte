@@ -1,5 +1,6 @@
+<!-- @component One of a case's draws in full, and buttons for the others. -->
 <script lang="ts">
-  import type { DrawResult } from '../api/types.ts';
+  import type { Snippet } from 'svelte';
   import Checks from '../content/Checks.svelte';
   import Payload from '../content/Payload.svelte';
   import Text from '../content/Text.svelte';
@@ -9,20 +10,36 @@
   import Badge from '../ui/Badge.svelte';
   import Labelled from '../ui/Labelled.svelte';
   import Notice from '../ui/Notice.svelte';
+  import DrawRetrieval from './DrawRetrieval.svelte';
+  import DrawTrace from './DrawTrace.svelte';
   import { OUTCOME_LOOKS, REASONS } from './looks.ts';
+  import type { DrawResult } from './types.ts';
 
-  let { title, draws }: { title?: string; draws: DrawResult[] } = $props();
-  let chosen: number | undefined = $state();
+  interface Props {
+    title?: string;
+    draws: DrawResult[];
+    index: number;
+    onchoose: (index: number) => void;
+    /** Stands in for the plain answer. */
+    answer?: Snippet;
+  }
 
-  // A failure is what the reader came for.
-  const index = $derived(
-    chosen ??
-      Math.max(
-        0,
-        draws.findIndex(({ passed }) => !passed),
-      ),
-  );
+  let { title, draws, index, onchoose, answer }: Props = $props();
+
   const draw = $derived(draws[index]);
+
+  const remarksOn = (draw: DrawResult): string =>
+    [
+      draw.model,
+      draw.latencyMs !== null && formatDuration(draw.latencyMs),
+      draw.timeToFirstTokenMs !== null && `first token after ${formatDuration(draw.timeToFirstTokenMs)}`,
+      draw.output !== null && `cost ${formatCost(draw.costUsd).toLowerCase()}`,
+      draw.cached && 'answer reused from an earlier run',
+      draw.judgeModel && `judged by ${draw.judgeModel}`,
+      draw.stage === 'case' && 'an extra draw to confirm the fall, not part of the pass rate',
+    ]
+      .filter(Boolean)
+      .join(' · ');
 </script>
 
 <div class="stack" role="group" aria-label={title}>
@@ -37,7 +54,7 @@
         <button
           aria-pressed={position === index}
           aria-label="Draw {position + 1}: {label}"
-          onclick={() => (chosen = position)}
+          onclick={() => onchoose(position)}
         >
           <Badge label={String(position + 1)} {...look} />
         </button>
@@ -45,7 +62,11 @@
     </div>
     <div class="columns">
       <div class="stack">
-        {#if draw.output !== null}<Labelled label="Answer"><Payload value={draw.output} answer /></Labelled>{/if}
+        {#if draw.output !== null}
+          <Labelled label="Answer">
+            {#if answer}{@render answer()}{:else}<Payload value={draw.output} answer />{/if}
+          </Labelled>
+        {/if}
         {#if draw.reason}
           <Notice tone="warning">
             <strong>Not completed.</strong>
@@ -54,18 +75,16 @@
           </Notice>
         {/if}
         {#if draw.checks.length}<Labelled label="Checks"><Checks checks={draw.checks} /></Labelled>{/if}
-        <p class="note">
-          {#if draw.model}{draw.model} · {formatDuration(draw.latencyMs)} · cost {formatCost(
-              draw.costUsd,
-            ).toLowerCase()}{/if}
-          {#if draw.judgeModel}· judged by {draw.judgeModel}{/if}
-          {#if draw.stage === 'case'}· an extra draw to confirm the fall, not part of the pass rate{/if}
-        </p>
+        <p class="note">{remarksOn(draw)}</p>
+        {#if draw.traceId}<DrawTrace traceId={draw.traceId} />{/if}
       </div>
-      <Labelled label="Request">
-        <Payload value={messages ?? null} lines={5} />
-        {#if Object.keys(settings).length}<div class="muted"><Value value={settings} lines={4} /></div>{/if}
-      </Labelled>
+      <div class="stack">
+        <Labelled label="Request">
+          <Payload value={messages ?? null} lines={5} />
+          {#if Object.keys(settings).length}<div class="muted"><Value value={settings} lines={4} /></div>{/if}
+        </Labelled>
+        <DrawRetrieval {draw} />
+      </div>
     </div>
   {:else}
     <p class="note">No draw of this case has finished.</p>

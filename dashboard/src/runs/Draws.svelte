@@ -1,31 +1,20 @@
-<!-- @component The draws of one case, with a column for each version. -->
+<!-- @component The draws of one case in a run. -->
 <script lang="ts">
   import { createQuery } from '@tanstack/svelte-query';
-  import type { One } from '../api/query-options.ts';
-  import type { DrawResult } from '../api/types.ts';
   import Loaded from '../ui/Loaded.svelte';
+  import { drawsOfRun, runQueries } from './api.ts';
   import DrawColumn from './DrawColumn.svelte';
 
-  interface Props {
-    options: One<DrawResult[]>;
-    columns: { side: DrawResult['side']; title?: string }[];
-  }
+  let { runId, caseId }: { runId: string; caseId: string } = $props();
+  let chosen: number | undefined = $state();
 
-  let { options, columns }: Props = $props();
-
-  const query = createQuery(() => options);
-
-  const firstRunFirst = (a: DrawResult, b: DrawResult): number =>
-    Number(a.stage === 'case') - Number(b.stage === 'case');
+  const query = createQuery(() => runQueries.draws(drawsOfRun(runId), caseId));
 </script>
 
 <Loaded {query}>
   {#snippet children(draws)}
-    <div class="columns">
-      {#each columns as { side, title } (side)}
-        {const own = $derived(draws.filter((draw) => draw.side === side))}
-        <DrawColumn {title} draws={own.toSorted(firstRunFirst)} />
-      {/each}
-    </div>
+    <!-- A failure is what the reader came for. -->
+    {const firstFailure = $derived(draws.findIndex(({ passed }) => !passed))}
+    <DrawColumn {draws} index={chosen ?? Math.max(0, firstFailure)} onchoose={(index) => (chosen = index)} />
   {/snippet}
 </Loaded>

@@ -1,30 +1,34 @@
-<!-- @component What a run or a release check found, in words, or how far it has come. -->
+<!-- @component What a run of any kind found, in words, or how far it has come. -->
 <script lang="ts">
+  import type { Snippet } from 'svelte';
   import { createAction } from '../api/cache.ts';
-  import { isActive } from '../api/queries.ts';
-  import type { NotCompletedReason, Permission, ReleaseCheck, RunReport } from '../api/types.ts';
   import { session } from '../app/session.svelte.ts';
   import { toasts } from '../app/toasts.svelte.ts';
+  import Text from '../content/Text.svelte';
   import { formatCount, plural } from '../lib/format.ts';
   import Button from '../ui/Button.svelte';
-  import Meter from '../ui/Meter.svelte';
   import Notice from '../ui/Notice.svelte';
   import Problem from '../ui/Problem.svelte';
   import type { Look } from '../ui/types.ts';
+  import { type DrawSource, isActive, runCommands } from './api.ts';
+  import Banner from './Banner.svelte';
   import { REASONS } from './looks.ts';
-  import { describeTarget } from './targets.ts';
+  import MissingVariables from './MissingVariables.svelte';
+  import Progress from './Progress.svelte';
+  import type { DrawTotals, NotCompletedReason, RunHead } from './types.ts';
 
   interface Props {
-    run: RunReport | ReleaseCheck;
+    run: RunHead & DrawTotals & { plannedDraws: number };
+    collection: DrawSource['collection'];
     look: Look;
     sentence: string;
-    cancel: (id: string) => Promise<unknown>;
-    cancelNeeds: Permission;
+    /** What can be done once it has ended. */
+    next?: Snippet;
   }
 
-  let { run, look, sentence, cancel, cancelNeeds }: Props = $props();
+  let { run, collection, look, sentence, next }: Props = $props();
 
-  const cancellation = createAction(() => cancel(run.id), toasts.error);
+  const cancellation = createAction(() => runCommands.cancel(collection, run.id), toasts.error);
   const done = $derived(run.completed + run.notCompleted);
   // A verdict's sentence starts with the word that stands above it.
   const explanation = $derived(sentence.replace(new RegExp(`^${look.label}\\. `), ''));
@@ -35,72 +39,28 @@
   });
 </script>
 
-<section data-tone={look.tone} aria-label="Result">
-  <span class={['glyph', { spinning: run.status === 'running' }]}><look.icon size={24} /></span>
-  <div class="words">
-    <h2>{look.label}</h2>
-    <p>{isActive(run) ? progress : explanation}</p>
-    {#if isActive(run)}<Meter share={Math.min(1, done / (run.plannedDraws || 1))} tone="info" />{/if}
-  </div>
-  {#if isActive(run) && session.can(cancelNeeds)}
-    <Button disabled={cancellation.isPending} onclick={() => cancellation.mutate()}>Cancel</Button>
-  {/if}
-</section>
+<Banner {look} sentence={isActive(run) ? progress : explanation} busy={run.status === 'running'}>
+  {#if run.status === 'running'}<Progress {run} {done} />{/if}
+  {#snippet actions()}
+    {#if !isActive(run)}
+      {@render next?.()}
+    {:else if session.can(collection === 'runs' ? 'edit' : 'release')}
+      <Button disabled={cancellation.isPending} onclick={() => cancellation.mutate()}>Cancel</Button>
+    {/if}
+  {/snippet}
+</Banner>
 
-<Problem message={run.error} />
+<Problem message={run.error && !sentence.includes(run.error) ? run.error : null} />
+<MissingVariables variables={run.missingVariables} />
 {#if run.notCompleted}
   <Notice tone="warning">
     <strong>{plural(run.notCompleted, 'draw')} could not be completed.</strong> Such a draw is never counted as a pass.
     {#each Object.entries(run.notCompletedByReason) as [reason, count] (reason)}
       <p>{plural(count, 'draw')}: {REASONS[reason as NotCompletedReason]}</p>
     {/each}
-    {#if run.notCompletedExample}<p dir="auto">
-        For example{'baseline' in run ? `, on ${describeTarget(run[run.notCompletedExample.side])}` : ''}: {run
-          .notCompletedExample.detail}
-      </p>{/if}
+    {#if run.notCompletedExample?.detail}
+      {const { side, detail } = $derived(run.notCompletedExample)}
+      <Text text="For example{collection === 'release-checks' ? `, on the ${side}` : ''}: {detail}" lines={3} />
+    {/if}
   </Notice>
 {/if}
-
-<style>
-  section {
-    --meter-width: 100%;
-    display: flex;
-    align-items: start;
-    gap: var(--space-3);
-    padding: var(--space-4);
-    border: 1px solid color-mix(in srgb, var(--tone) 22%, transparent);
-    border-radius: var(--radius-lg);
-    background: var(--tone-soft);
-  }
-  section[data-tone='neutral'] {
-    border: var(--border);
-    background: var(--color-surface);
-  }
-  .glyph {
-    display: flex;
-    color: var(--tone);
-  }
-  .words {
-    flex: 1;
-    min-width: 0;
-  }
-  h2 {
-    color: var(--tone);
-    line-height: 24px;
-  }
-
-  .words p {
-    font-size: var(--text-lg);
-    font-weight: var(--weight-medium);
-    letter-spacing: -0.01em;
-    text-wrap: pretty;
-  }
-  .spinning {
-    animation: spin 1.2s linear infinite;
-  }
-  @keyframes spin {
-    to {
-      rotate: 1turn;
-    }
-  }
-</style>

@@ -5,6 +5,7 @@
 
   interface Estimate {
     label: string;
+    note?: string;
     value: number;
     interval: Interval;
   }
@@ -13,10 +14,13 @@
 </script>
 
 <div class="stack tight">
-  {#each estimates as { label, value, interval } (label)}
+  {#each estimates as { label, note, value, interval } (label)}
     <div>
       <p class="row apart">
-        <span class="truncate">{label}</span>
+        <span class="truncate">
+          <bdi>{label}</bdi>
+          {#if note}<span class="muted">· {note}</span>{/if}
+        </span>
         <span>
           <strong>{scale.format(value)}{scale.unit}</strong>
           <span class="muted">{describeInterval(interval, scale)}</span>

@@ -2,8 +2,6 @@
   import Shuffle from '@lucide/svelte/icons/shuffle';
   import { createInfiniteQuery } from '@tanstack/svelte-query';
   import { cache } from '../api/cache.ts';
-  import { queries } from '../api/queries.ts';
-  import type { RunCase, RunReport } from '../api/types.ts';
   import CaseLine from '../cases/CaseLine.svelte';
   import { checkLabel } from '../cases/expectations.ts';
   import { plural } from '../lib/format.ts';
@@ -12,12 +10,14 @@
   import Disclosure from '../ui/Disclosure.svelte';
   import List from '../ui/List.svelte';
   import type { Look } from '../ui/types.ts';
+  import { runQueries } from './api.ts';
   import Draws from './Draws.svelte';
   import { OUTCOME_LOOKS, STATUS_LOOKS } from './looks.ts';
+  import type { RunCase, RunReport } from './types.ts';
 
   let { run }: { run: RunReport } = $props();
 
-  const query = createInfiniteQuery(() => queries.runCases(run.id));
+  const query = createInfiniteQuery(() => runQueries.cases(run.id));
   const failures = $derived(Object.entries(run.failuresByCheck).toSorted(([, a], [, b]) => b - a));
 
   // The report is polled, and the cases and their draws follow whenever it has moved.
@@ -36,7 +36,11 @@
   }
 </script>
 
-<Card title="Cases" note="Lowest pass rate first. Open one to read its answers." flush>
+<Card
+  title="Cases"
+  note="Lowest pass rate first. A flaky case passes only sometimes. Open one to read its answers."
+  flush
+>
   {#snippet actions()}
     <div class="row">
       {#each failures as [name, count] (name)}<Badge label="{checkLabel(name)} failed {plural(count, 'time')}" />{/each}
@@ -56,7 +60,7 @@
                 </span>{/if}
               <span class="outcome"><Badge {...lookOf(item)} /></span>
             {/snippet}
-            <Draws options={queries.runDraws(run.id, item.caseId)} columns={[{ side: 'candidate' }]} />
+            <Draws runId={run.id} caseId={item.caseId} />
           </Disclosure>
         {/each}
       </ul>

@@ -1,90 +1,93 @@
 <script lang="ts">
+  import GitCompare from '@lucide/svelte/icons/git-compare';
+  import Pin from '@lucide/svelte/icons/pin';
+  import PinOff from '@lucide/svelte/icons/pin-off';
+  import Play from '@lucide/svelte/icons/play';
+  import Repeat from '@lucide/svelte/icons/repeat';
   import { createQuery } from '@tanstack/svelte-query';
-  import { commands } from '../api/commands.ts';
-  import { isActive, queries } from '../api/queries.ts';
-  import type { RunReport } from '../api/types.ts';
+  import { createAction } from '../api/cache.ts';
   import { links } from '../app/links.ts';
-  import { formatCount, formatDuration, formatRate, plural } from '../lib/format.ts';
+  import { session } from '../app/session.svelte.ts';
+  import { toasts } from '../app/toasts.svelte.ts';
+  import Button from '../ui/Button.svelte';
   import Card from '../ui/Card.svelte';
   import Facts from '../ui/Facts.svelte';
   import Loaded from '../ui/Loaded.svelte';
+  import Notice from '../ui/Notice.svelte';
+  import Opener from '../ui/Opener.svelte';
   import Page from '../ui/Page.svelte';
-  import type { Fact } from '../ui/types.ts';
-  import { setupOf, spendOf, targetFact } from './facts.ts';
+  import { isActive, isUnfinished, runCommands, runQueries } from './api.ts';
+  import AgainstPinned from './comparison/AgainstPinned.svelte';
+  import { originOf, setupOf, speedOf, spendOf, targetFact } from './facts.ts';
+  import GapCard from './GapCard.svelte';
   import Headline from './Headline.svelte';
-  import IntervalPlot from './IntervalPlot.svelte';
+  import InPrompt from './InPrompt.svelte';
   import { STATUS_LOOKS } from './looks.ts';
+  import PassRate from './PassRate.svelte';
+  import ResumeDialog from './ResumeDialog.svelte';
   import RunCases from './RunCases.svelte';
+  import { sentenceOf } from './sentence.ts';
   import StartButton from './StartButton.svelte';
-  import { describeTarget } from './targets.ts';
+  import { titleOf } from './targets.ts';
+  import type { RunReport } from './types.ts';
 
   let { id }: { id: string } = $props();
 
-  const query = createQuery(() => queries.run(id));
-  const title = $derived(query.data ? describeTarget(query.data.target) : 'Run');
-
-  function sentenceOf({
-    target,
-    passRate,
-    passRateByCase,
-    flakyCaseIds,
-    cases,
-    completed,
-    plannedDraws,
-  }: RunReport): string {
-    if (passRate === null) return 'No draw was graded, so there is no pass rate.';
-    const alwaysFailed = Object.values(passRateByCase).filter((rate) => rate === 0).length;
-    return [
-      completed < plannedDraws && `Only ${formatCount(completed)} of ${plural(plannedDraws, 'draw')} could be graded.`,
-      completed < plannedDraws
-        ? `On those, ${describeTarget(target)} passed ${formatRate(passRate)} of the time.`
-        : `${describeTarget(target)} passed ${formatRate(passRate)} of the time on ${plural(cases, 'dev case')}.`,
-      alwaysFailed && `${plural(alwaysFailed, 'case')} never passed.`,
-      flakyCaseIds.length && `${plural(flakyCaseIds.length, 'case')} passed only sometimes.`,
-    ]
-      .filter(Boolean)
-      .join(' ');
-  }
-
-  const figuresOf = (run: RunReport): Fact[] => [
-    { label: 'Flaky cases', value: run.completed ? formatCount(run.flakyCaseIds.length) : undefined },
-    ...spendOf(run),
-    { label: 'Latency p50', value: formatDuration(run.latencyMs.p50) },
-    { label: 'Latency p95', value: formatDuration(run.latencyMs.p95) },
-  ];
+  const query = createQuery(() => runQueries.report(id));
+  const baseline = $derived((!query.data?.pinned && query.data?.baselineRunId) || undefined);
+  const pinning = createAction(
+    ({ pinned, dataset }: RunReport) => (pinned ? runCommands.unpin(dataset) : runCommands.pin(dataset, id)),
+    toasts.error,
+  );
 </script>
 
-<Page {title} parent={{ label: 'Runs', href: links.runs() }}>
+<Page title={query.data ? titleOf(query.data.target) : 'Run'} parent={{ label: 'Runs', href: links.runs() }}>
   {#snippet actions()}
     {#if query.data}
       {const preset = $derived({ dataset: query.data.dataset, ...query.data.target })}
+      <Button icon={GitCompare} href={links.comparison({ baseline, candidate: id })}>Compare</Button>
       <StartButton kind="run" variant="secondary" {preset} />
       <StartButton kind="release" variant="secondary" {preset} />
     {/if}
   {/snippet}
   <Loaded {query}>
     {#snippet children(run)}
-      <Headline
-        {run}
-        look={STATUS_LOOKS[run.status]}
-        sentence={sentenceOf(run)}
-        cancel={commands.cancelRun}
-        cancelNeeds="edit"
-      />
-      <Facts variant="figures" facts={figuresOf(run)} />
-      <div class="columns">
-        {#if run.passRate !== null && run.passRateInterval}
-          <Card title={isActive(run) ? 'Pass rate so far' : 'Pass rate'}>
-            <IntervalPlot
-              estimates={[{ label: describeTarget(run.target), value: run.passRate, interval: run.passRateInterval }]}
-            />
-            <p class="note">
-              The dot is this run. The band is where the rate on cases like these lies, with 95% confidence.
-              {#if run.fewCases}With fewer than 10 cases it is wide and rough.{/if}
-            </p>
-          </Card>
-        {/if}
-        <Card title="Setup"><Facts facts={[targetFact('Prompt', run.target), ...setupOf(run)]} /></Card>
+      <Headline {run} collection="runs" look={STATUS_LOOKS[run.status]} sentence={sentenceOf(run)}>
+        {#snippet next()}
+          {#if isUnfinished(run) && run.cases}
+            <Opener label="Resume" icon={Play} needs="edit">
+              {#snippet dialog(onclose)}<ResumeDialog {run} {onclose} />{/snippet}
+            </Opener>
+          {:else if run.status === 'complete' && session.can('edit')}
+            <Button icon={run.pinned ? PinOff : Pin} onclick={() => pinning.mutate(run)}>
+              {run.pinned ? 'Unpin' : 'Pin as baseline'}
+            </Button>
+          {/if}
+        {/snippet}
+      </Headline>
+      {#if run.pinned}<Notice tone="info" icon={Pin}>
+          Other runs of {run.dataset} are compared with this one.
+        </Notice>{/if}
+      {#if run.rerunId}
+        <Notice tone="warning" icon={Repeat}>
+          This run fell 5 points or more below the one before it, so <a href={links.run(run.rerunId)}>a rerun</a> was started
+          to confirm that.
+        </Notice>
+      {:else if run.rerunOf}
+        <Notice tone="info" icon={Repeat}>
+          This is the rerun of <a href={links.run(run.rerunOf)}>a run that fell</a>. If it is lower too, it raises an
+          alert.
+        </Notice>
+      {/if}
+      <InPrompt caseIds={run.caseIdsInPrompt} />
+      <Facts variant="figures" facts={[...spendOf(run), ...speedOf(run)]} />
+      {#if baseline && !isActive(run)}<AgainstPinned {baseline} candidate={id} />{/if}
+      <div class="columns" style:--column-width="26rem">
+        <PassRate {run} />
+        <GapCard gap={run.oldVersusNew} by="age" />
+        <Card title="Setup">
+          <Facts facts={[targetFact('Answers from', run.target), ...setupOf(run), ...originOf(run)]} />
+        </Card>
       </div>
       <RunCases {run} />
     {/snippet}

@@ -1,17 +1,25 @@
 <script lang="ts">
   import Play from '@lucide/svelte/icons/play';
   import ShieldCheck from '@lucide/svelte/icons/shield-check';
+  import ReleaseCheckDialog from '../releases/ReleaseCheckDialog.svelte';
   import Opener from '../ui/Opener.svelte';
-  import StartDialog, { type StartProps } from './StartDialog.svelte';
+  import type { Preset } from './form/choices.svelte.ts';
+  import RunDialog from './RunDialog.svelte';
 
-  const BUTTONS = {
-    run: { label: 'New run', icon: Play, needs: 'edit' },
-    release: { label: 'New release check', icon: ShieldCheck, needs: 'release' },
+  const KINDS = {
+    run: { label: 'New run', icon: Play, needs: 'edit', Form: RunDialog },
+    release: { label: 'New release check', icon: ShieldCheck, needs: 'release', Form: ReleaseCheckDialog },
   } as const;
 
-  let { kind, preset, variant = 'primary' }: StartProps & { variant?: 'primary' | 'secondary' } = $props();
+  let {
+    kind,
+    preset,
+    variant = 'primary',
+  }: { kind: keyof typeof KINDS; preset?: Preset; variant?: 'primary' | 'secondary' } = $props();
+
+  const { Form, ...button } = $derived(KINDS[kind]);
 </script>
 
-<Opener {...BUTTONS[kind]} {variant}>
-  {#snippet dialog(onclose)}<StartDialog title={BUTTONS[kind].label} {kind} {preset} {onclose} />{/snippet}
+<Opener {...button} {variant}>
+  {#snippet dialog(onclose)}<Form {preset} {onclose} />{/snippet}
 </Opener>

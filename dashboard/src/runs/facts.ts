@@ -1,23 +1,18 @@
-import type { DrawTotals, RunHead, RunSummary } from '../api/types.ts';
 import { links } from '../app/links.ts';
-import { formatCost, formatCount, formatDuration, formatTime, UNKNOWN, unpricedNote } from '../lib/format.ts';
+import { formatCost, formatCount, formatDuration, formatTime, plural, UNKNOWN, unpricedNote } from '../lib/format.ts';
 import type { Fact } from '../ui/types.ts';
-import { describeTarget } from './targets.ts';
+import { TRIGGERS } from './looks.ts';
+import { titleOf } from './targets.ts';
+import type { DrawTotals, RunHead, RunReport, TargetSpec } from './types.ts';
 
-export function spendOf({
-  completed,
-  notCompleted,
-  inputTokens,
-  outputTokens,
-  costUsd,
-  unpricedCalls,
-}: DrawTotals): Fact[] {
+export function spendOf(totals: DrawTotals & { cachedDraws?: number }): Fact[] {
+  const { completed, notCompleted, cachedDraws, inputTokens, outputTokens, costUsd, unpricedCalls } = totals;
+  const remarks = [
+    notCompleted && `${formatCount(notCompleted)} not completed`,
+    cachedDraws && plural(cachedDraws, 'reused answer'),
+  ];
   return [
-    {
-      label: 'Draws graded',
-      value: formatCount(completed),
-      note: notCompleted ? `${formatCount(notCompleted)} not completed` : undefined,
-    },
+    { label: 'Draws graded', value: formatCount(completed), note: remarks.filter(Boolean).join(', ') },
     { label: 'Cost', value: formatCost(costUsd), note: unpricedNote(costUsd, unpricedCalls) },
     {
       label: 'Tokens in / out',
@@ -29,17 +24,45 @@ export function spendOf({
   ];
 }
 
-export function targetFact(label: string, target: RunSummary['target']): Fact {
-  const href = target.kind === 'prompt' ? links.prompt(target.prompt, target.version) : undefined;
-  return { label, value: describeTarget(target), href };
+export function speedOf({ latencyMs, timeToFirstTokenMs: firstToken }: RunReport): Fact[] {
+  return [
+    { label: 'Latency p50', value: formatDuration(latencyMs.p50), note: 'Half were faster' },
+    { label: 'Latency p95', value: formatDuration(latencyMs.p95), note: '95 in 100 were faster' },
+    {
+      label: 'First token p50',
+      value: firstToken.p50 === null ? null : formatDuration(firstToken.p50),
+      note: `p95 is ${formatDuration(firstToken.p95)}`,
+    },
+  ];
+}
+
+export function targetFact(label: string, target: TargetSpec): Fact {
+  const value = titleOf(target);
+  return target.kind === 'prompt'
+    ? { label, value, href: links.prompt(target.prompt, target.version) }
+    : { label, value, note: target.fingerprint ? `Fingerprint ${target.fingerprint}` : undefined };
 }
 
 export function setupOf(run: RunHead): Fact[] {
+  const { maxCostUsd, concurrency, drawsPerMinute, stream, cache } = run.options;
+  const options = [
+    maxCostUsd && `Capped at ${formatCost(maxCostUsd)}`,
+    concurrency && `${plural(concurrency, 'draw')} at once`,
+    drawsPerMinute && `${plural(drawsPerMinute, 'draw')} a minute`,
+    stream && 'Streamed',
+    cache && 'Reuses earlier answers',
+  ];
   return [
     { label: 'Dataset', value: `${run.dataset}, revision ${run.datasetRevision}`, href: links.dataset(run.dataset) },
     { label: 'Draws per case', value: String(run.repeats) },
+    { label: 'Options', value: options.filter(Boolean).join(' · ') || null },
     { label: 'Judge', value: run.judgeModel },
     { label: 'Started', value: `${formatTime(run.createdAt)} by ${run.startedBy}` },
     { label: 'Took', value: run.finishedAt && formatDuration(Date.parse(run.finishedAt) - Date.parse(run.createdAt)) },
   ];
 }
+
+export const originOf = ({ trigger, series }: RunReport): Fact[] => [
+  { label: 'Trigger', value: TRIGGERS[trigger] },
+  { label: 'Series', value: series, href: links.runs({ series: series ?? undefined }) },
+];

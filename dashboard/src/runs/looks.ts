@@ -4,12 +4,11 @@ import CircleDashed from '@lucide/svelte/icons/circle-dashed';
 import CircleX from '@lucide/svelte/icons/circle-x';
 import Clock from '@lucide/svelte/icons/clock';
 import LoaderCircle from '@lucide/svelte/icons/loader-circle';
-import ShieldAlert from '@lucide/svelte/icons/shield-alert';
-import ShieldCheck from '@lucide/svelte/icons/shield-check';
-import ShieldX from '@lucide/svelte/icons/shield-x';
+import TrendingDown from '@lucide/svelte/icons/trending-down';
+import TrendingUp from '@lucide/svelte/icons/trending-up';
 import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
-import type { NotCompletedReason, Outcome, ReleaseCheckSummary, RunStatus, Verdict } from '../api/types.ts';
 import type { Look } from '../ui/types.ts';
+import type { NotCompletedReason, Outcome, RunStatus, Trigger } from './types.ts';
 
 // A run that completed may still have failed every case, so completing is not green.
 export const STATUS_LOOKS: Record<RunStatus, Look> = {
@@ -27,15 +26,15 @@ export const OUTCOME_LOOKS: Record<Outcome, Look> = {
   not_completed: { label: 'Not completed', tone: 'warning', icon: CircleDashed },
 };
 
-const VERDICT_LOOKS: Record<Verdict, Look> = {
-  pass: { label: 'Passed', tone: 'success', icon: ShieldCheck },
-  block: { label: 'Blocked', tone: 'danger', icon: ShieldX },
-  incomplete: { label: 'Incomplete', tone: 'warning', icon: ShieldAlert },
-};
+export const FELL: Look = { label: 'Fell', tone: 'warning', icon: TrendingDown };
+export const ROSE: Look = { label: 'Rose', tone: 'success', icon: TrendingUp };
 
-export function releaseLook({ verdict, status }: ReleaseCheckSummary): Look {
-  return verdict && status !== 'cancelled' && status !== 'failed' ? VERDICT_LOOKS[verdict] : STATUS_LOOKS[status];
-}
+export const TRIGGERS: Record<Trigger, string> = {
+  manual: 'On demand',
+  publish: 'New version',
+  nightly: 'Nightly',
+  rerun: 'Rerun after a fall',
+};
 
 /** Why a draw was not completed, and what to do about it. */
 export const REASONS: Record<NotCompletedReason, string> = {
@@ -45,7 +44,7 @@ export const REASONS: Record<NotCompletedReason, string> = {
   provider_unavailable: 'The provider did not answer. Try again when it is back.',
   provider_refused: "The provider refused the request. Check the key, the model's name and the parameters.",
   target_failed: 'The endpoint or process gave no answer.',
-  budget: 'A spending limit was reached.',
+  budget: 'A spending limit was reached. Raise it, and resume.',
   billing: 'The account at the provider is out of credit or quota.',
   unreadable_verdict: 'The judge gave no readable verdict. Try another judge model.',
 };

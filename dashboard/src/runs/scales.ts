@@ -20,3 +20,6 @@ export function changeScale(values: number[]): Scale {
 export function describeInterval([low, high]: Interval, { format, unit }: Scale): string {
   return `likely ${format(low)} to ${format(high)}${unit}`;
 }
+
+export const BAND_LEGEND =
+  'A dot is what was measured. Its band is where the value for cases like these lies, with 95% confidence.';

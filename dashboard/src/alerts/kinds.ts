@@ -1,0 +1,27 @@
+import AlarmClockOff from '@lucide/svelte/icons/alarm-clock-off';
+import TrendingDown from '@lucide/svelte/icons/trending-down';
+import { links } from '../app/links.ts';
+import type { Look } from '../ui/types.ts';
+import type { Alert } from './api.ts';
+
+interface Kind {
+  look: Look;
+  /** The pages that it is about, by the words of their links. */
+  pagesOf: (details: Alert['details']) => Record<string, string>;
+}
+
+export const KINDS: Record<Alert['kind'], Kind> = {
+  'series-drop': {
+    look: { label: 'Pass rate fell', tone: 'danger', icon: TrendingDown },
+    pagesOf: ({ previousRunId, runId, rerunId }) => ({
+      'See which cases fell': links.comparison({ baseline: String(previousRunId), candidate: String(runId) }),
+      'The run before': links.run(String(previousRunId)),
+      'The run that fell': links.run(String(runId)),
+      'The rerun': links.run(String(rerunId)),
+    }),
+  },
+  'schedule-failed': {
+    look: { label: 'Schedule failed', tone: 'warning', icon: AlarmClockOff },
+    pagesOf: () => ({ 'Open the schedules': links.schedules() }),
+  },
+};

@@ -1,0 +1,47 @@
+<script lang="ts">
+  import { formatChange, formatCost, formatDuration } from '../../lib/format.ts';
+  import Card from '../../ui/Card.svelte';
+  import Table from '../../ui/Table.svelte';
+  import type { AnswerMeasures, Sides } from '../types.ts';
+
+  type Measures = AnswerMeasures & { costUsd?: number | null };
+
+  const ROWS: {
+    label: string;
+    of: (side: Measures) => number | null | undefined;
+    format: (value: number | null) => string;
+    always?: true;
+  }[] = [
+    { label: 'Cost per answer', of: (side) => side.costPerAnswerUsd, format: formatCost, always: true },
+    { label: 'Cost of the run', of: (side) => side.costUsd, format: formatCost },
+    { label: 'Latency p50', of: (side) => side.latencyMs.p50, format: formatDuration, always: true },
+    { label: 'Latency p95', of: (side) => side.latencyMs.p95, format: formatDuration, always: true },
+    { label: 'First token p50', of: (side) => side.timeToFirstTokenMs.p50, format: formatDuration },
+    { label: 'First token p95', of: (side) => side.timeToFirstTokenMs.p95, format: formatDuration },
+  ];
+
+  let { baseline, candidate }: Sides<Measures> = $props();
+</script>
+
+<Card title="Cost and latency" note="Half of the answers were faster than p50, and 95 in 100 faster than p95." flush>
+  <Table label="Cost and latency of both sides">
+    {#snippet head()}
+      <th>Measure</th><th class="number">Baseline</th><th class="number">Candidate</th><th class="number wide-only">
+        Change
+      </th>
+    {/snippet}
+    {#each ROWS as { label, of, format, always } (label)}
+      {const [before, after] = $derived([of(baseline) ?? null, of(candidate) ?? null])}
+      {#if always || before !== null || after !== null}
+        <tr>
+          <td class="main">{label}</td>
+          <td class="number">{format(before)}</td>
+          <td class="number">{format(after)}</td>
+          <td class="number wide-only muted">
+            {before && after !== null ? `${formatChange(after / before - 1)}%` : ''}
+          </td>
+        </tr>
+      {/if}
+    {/each}
+  </Table>
+</Card>

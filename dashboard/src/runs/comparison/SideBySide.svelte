@@ -1,0 +1,80 @@
+<!-- @component Both sides' draws of one case, with the words that differ marked. -->
+<script lang="ts">
+  import { createQuery } from '@tanstack/svelte-query';
+  import Bubble from '../../content/Bubble.svelte';
+  import Loaded from '../../ui/Loaded.svelte';
+  import { type DrawSource, runQueries } from '../api.ts';
+  import DrawColumn from '../DrawColumn.svelte';
+  import type { MovedCase, Side, Sides } from '../types.ts';
+  import { diffWords } from './word-diff.ts';
+
+  const SIDES = ['baseline', 'candidate'] as const;
+
+  let { item, sources, titles }: { item: MovedCase; sources: Sides<DrawSource>; titles: Sides<string> } = $props();
+
+  const chosen: Partial<Sides<number>> = $state({});
+  const queries = {
+    baseline: createQuery(() => runQueries.draws(sources.baseline, item.caseId)),
+    candidate: createQuery(() => runQueries.draws(sources.candidate, item.caseId)),
+  };
+
+  /** At first, a draw that shows the move: a pass on the better side, and a failure on the worse. */
+  function indexOf(side: Side): number {
+    const isBetter = item.candidatePassRate > item.baselinePassRate === (side === 'candidate');
+    return chosen[side] ?? Math.max(0, queries[side].data?.findIndex(({ passed }) => passed === isBetter) ?? 0);
+  }
+
+  const answerOf = (side: Side): string | null => queries[side].data?.[indexOf(side)]?.output ?? null;
+  const baseline = $derived(answerOf('baseline'));
+  const candidate = $derived(answerOf('candidate'));
+  const pieces = $derived(baseline && candidate ? diffWords({ baseline, candidate }) : undefined);
+</script>
+
+{#if baseline && candidate}
+  <p class="note">
+    {#if baseline === candidate}These two answers are the same.
+    {:else if pieces}<mark>Marked words</mark> are in only one of the two answers.
+    {:else}These answers are too long or too unlike to mark word by word.{/if}
+  </p>
+{/if}
+<div class="columns">
+  {#each SIDES as side (side)}
+    {#snippet marked()}
+      <Bubble answer>
+        <p class="words" dir="auto">
+          {#each pieces?.[side] ?? [] as { text, changed }, index (index)}
+            {#if !changed}{text}{:else}<mark>{text}</mark>{/if}
+          {/each}
+        </p>
+      </Bubble>
+    {/snippet}
+    <div>
+      <Loaded query={queries[side]}>
+        {#snippet children(draws)}
+          <DrawColumn
+            title={titles[side]}
+            {draws}
+            index={indexOf(side)}
+            onchoose={(index) => (chosen[side] = index)}
+            answer={pieces && marked}
+          />
+        {/snippet}
+      </Loaded>
+    </div>
+  {/each}
+</div>
+
+<style>
+  .words {
+    max-height: 24lh;
+    overflow-y: auto;
+    overflow-wrap: anywhere;
+    white-space: pre-wrap;
+  }
+  /* Red and green would read as failed and passed. */
+  mark {
+    border-bottom: 2px solid var(--color-accent);
+    background: color-mix(in srgb, var(--color-accent) 25%, transparent);
+    color: var(--color-text);
+  }
+</style>
