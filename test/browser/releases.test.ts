@@ -51,7 +51,7 @@ test('only an admin can override a verdict or unseal what blocked', async ({ pag
   await textOf(region(page, 'Result')).toContain('Blocked');
   expect(await page.getByRole('button', { name: /Override|Unseal/ }).count()).toBe(0);
   await button(page, 'Sign out').click();
-  await button(page, 'Sign in').waitFor();
+  await page.getByLabel('API key').waitFor();
   await open(`/release-checks/${id}`);
 
   await button(page, 'Override').click();

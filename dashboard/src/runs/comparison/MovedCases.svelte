@@ -29,9 +29,7 @@
   let { title, moved, count = moved.length, sources, titles, param = 'case' }: Props = $props();
 
   const openIndex = $derived(moved.findIndex(({ caseId }) => caseId === router.params[param]));
-  const order = $derived(
-    count > moved.length ? `The first ${formatCount(moved.length)} of ${formatCount(count)}.` : '',
-  );
+  const order = $derived(count > moved.length ? `Lists ${formatCount(moved.length)} of ${formatCount(count)}.` : '');
 
   function lookOf({ broken, baselinePassRate, candidatePassRate }: Moved): Look {
     if (broken) return { label: 'Broken', tone: 'danger', icon: CircleX };
