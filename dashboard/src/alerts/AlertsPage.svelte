@@ -40,9 +40,9 @@
                   <Badge {...look} tone={dismissedAt ? 'neutral' : look.tone} /><Time value={createdAt} />
                 </p>
                 <p dir="auto">{message}</p>
-                <p class="row note pages">
-                  {#each Object.entries(pagesOf(details)) as [label, href] (label)}<a {href}>{label}</a>{/each}
-                </p>
+                {#if pagesOf}<p class="row note pages">
+                    {#each Object.entries(pagesOf(details)) as [label, href] (label)}<a {href}>{label}</a>{/each}
+                  </p>{/if}
               </div>
               {#if dismissedAt}
                 <span class="note">Dismissed <Time value={dismissedAt} /></span>

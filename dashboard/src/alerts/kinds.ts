@@ -1,4 +1,5 @@
 import AlarmClockOff from '@lucide/svelte/icons/alarm-clock-off';
+import Scale from '@lucide/svelte/icons/scale';
 import TrendingDown from '@lucide/svelte/icons/trending-down';
 import { links } from '../app/links.ts';
 import type { Look } from '../ui/types.ts';
@@ -7,7 +8,7 @@ import type { Alert } from './api.ts';
 interface Kind {
   look: Look;
   /** The pages that it is about, by the words of their links. */
-  pagesOf: (details: Alert['details']) => Record<string, string>;
+  pagesOf?: (details: Alert['details']) => Record<string, string>;
 }
 
 export const KINDS: Record<Alert['kind'], Kind> = {
@@ -24,4 +25,6 @@ export const KINDS: Record<Alert['kind'], Kind> = {
     look: { label: 'Schedule failed', tone: 'warning', icon: AlarmClockOff },
     pagesOf: () => ({ 'Open the schedules': links.schedules() }),
   },
+  'judge-model-changed': { look: { label: "Judge's model changed", tone: 'warning', icon: Scale } },
+  'judge-agreement-fell': { look: { label: "Judge's agreement fell", tone: 'warning', icon: Scale } },
 };

@@ -39,7 +39,7 @@
       <div class="figures"><Facts variant="inline" facts={factsOf(found)} /></div>
       {#if unpriced.length}
         <p class="note">
-          No price is known for {unpriced.join(' or ')}, so the cost and the budget leave that out.
+          No price is known for {unpriced.join(' or ')}, so the estimate leaves that out.
           {#if session.can('admin')}<a href={links.prices()}>Prices</a>{/if}
         </p>
       {/if}
