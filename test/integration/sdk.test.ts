@@ -1,13 +1,9 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { Goldtrace } from '@goldtrace/sdk';
 import OpenAI from 'openai';
 import { expect } from 'vitest';
 import { trace } from '../support/client.ts';
 import { test } from '../support/fixtures.ts';
-import { ROOT } from '../support/process.ts';
-
-const BANKING77 = process.env.TEST_BANKING77 ?? join(ROOT, '../shared/data/reference/banking77/test.jsonl');
+import { lacksReferenceData, readReference } from '../support/reference.ts';
 
 async function connect(api, model) {
   const goldtrace = new Goldtrace({ url: api.url, apiKey: (await api.withScope('ingest')).key, onError() {} });
@@ -109,45 +105,42 @@ test('a failed call is a trace with an error, and a bad record is reported by fi
   ]);
 });
 
-test('the 3,080 texts of BANKING77 go through the SDK, and the counts match', async ({ api, model, skip }) => {
-  if (!existsSync(BANKING77)) {
-    console.warn('Skipped: BANKING77 is not here. TEST_BANKING77 can name its test.jsonl.');
-    skip();
-  }
-  const rows = readFileSync(BANKING77, 'utf8')
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line));
-  const { goldtrace, wrap } = await connect(api, model);
-  const openai = wrap('wrapped');
-  const sent = new Map();
+test.skipIf(lacksReferenceData)(
+  'the 3,080 texts of BANKING77 go through the SDK, and the counts match',
+  async ({ api, model }) => {
+    const rows = readReference('banking77/test.jsonl');
+    const { goldtrace, wrap } = await connect(api, model);
+    const openai = wrap('wrapped');
+    const sent = new Map();
 
-  const queue = rows.entries();
-  const sendAll = async () => {
-    for (const [i, { text, category }] of queue) {
-      const completion = await openai.chat.completions.create({
-        model: 'gpt-4o-mini',
-        messages: [{ role: 'user', content: text }],
-      });
-      goldtrace.record(trace(`recorded-${i}`, { promptVersion: 'recorded', feature: category, input: text }));
-      sent.set(`recorded-${i}`, text).set(goldtrace.traceIdOf(completion), [{ role: 'user', content: text }]);
-      if (i % 10 === 0) goldtrace.feedback({ traceId: goldtrace.traceIdOf(completion), kind: 'thumb', value: 'down' });
-    }
-  };
-  await Promise.all(Array.from({ length: 8 }, sendAll));
-  expect(await goldtrace.flush({ timeoutMs: 60_000 })).toMatchObject({ ok: true, delivered: 2 * 3080 + 308 });
+    const queue = rows.entries();
+    const sendAll = async () => {
+      for (const [i, { text, category }] of queue) {
+        const completion = await openai.chat.completions.create({
+          model: 'gpt-4o-mini',
+          messages: [{ role: 'user', content: text }],
+        });
+        goldtrace.record(trace(`recorded-${i}`, { promptVersion: 'recorded', feature: category, input: text }));
+        sent.set(`recorded-${i}`, text).set(goldtrace.traceIdOf(completion), [{ role: 'user', content: text }]);
+        if (i % 10 === 0)
+          goldtrace.feedback({ traceId: goldtrace.traceIdOf(completion), kind: 'thumb', value: 'down' });
+      }
+    };
+    await Promise.all(Array.from({ length: 8 }, sendAll));
+    expect(await goldtrace.flush({ timeoutMs: 60_000 })).toMatchObject({ ok: true, delivered: 2 * 3080 + 308 });
 
-  expect(await api.all('/api/metrics')).toMatchObject([
-    { key: 'recorded', traces: 3080, inputTokens: 30_800, thumbsDown: 0 },
-    { key: 'wrapped', traces: 3080, inputTokens: 308_000, thumbsDown: 308 },
-  ]);
-  expect((await api.all('/api/metrics?groupBy=feature&promptVersion=recorded')).map(({ traces }) => traces)).toEqual(
-    Array(77).fill(40),
-  );
-  expect(await api.all('/api/review')).toHaveLength(308);
-  const unread = sent.entries();
-  const readAll = async () => {
-    for (const [traceId, input] of unread) expect((await api.get(`/api/traces/${traceId}`)).input).toEqual(input);
-  };
-  await Promise.all(Array.from({ length: 8 }, readAll));
-});
+    expect(await api.all('/api/metrics')).toMatchObject([
+      { key: 'recorded', traces: 3080, inputTokens: 30_800, thumbsDown: 0 },
+      { key: 'wrapped', traces: 3080, inputTokens: 308_000, thumbsDown: 308 },
+    ]);
+    expect((await api.all('/api/metrics?groupBy=feature&promptVersion=recorded')).map(({ traces }) => traces)).toEqual(
+      Array(77).fill(40),
+    );
+    expect(await api.all('/api/review')).toHaveLength(308);
+    const unread = sent.entries();
+    const readAll = async () => {
+      for (const [traceId, input] of unread) expect((await api.get(`/api/traces/${traceId}`)).input).toEqual(input);
+    };
+    await Promise.all(Array.from({ length: 8 }, readAll));
+  },
+);

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { runGate } from '../../server/src/engine/gate.ts';
+import { seededRandom } from '../support/random.ts';
 
 /** For each kind of regression. An unchanged candidate gets five times as many. */
 const TRIALS = Number(process.env.GATE_TRIALS ?? 100);
@@ -17,16 +18,6 @@ const REFERENCE = [
   { cases: 300, rule: 'live', blocks: [0.2, 99.7, 99.1, 100, 99.5, 100] },
   { cases: 300, rule: 'stored', blocks: [0.4, 97.1, 98.0, 100, 98.8, 100] },
 ];
-
-/** SplitMix32. */
-function seeded(state) {
-  return () => {
-    state = (state + 0x9e3779b9) | 0;
-    let mixed = Math.imul(state ^ (state >>> 16), 0x21f0aaad);
-    mixed = Math.imul(mixed ^ (mixed >>> 15), 0x735a2d97);
-    return ((mixed ^ (mixed >>> 15)) >>> 0) / 2 ** 32;
-  };
-}
 
 const sum = (values) => values.reduce((a, b) => a + b, 0);
 const even = (drop) => (chances) => {
@@ -94,7 +85,7 @@ async function trial(size, rule, change, random) {
 test.for(REFERENCE)(
   '$cases cases, $rule: the gate blocks as often as the reference',
   async ({ cases, rule, blocks }) => {
-    const random = seeded(2027 + cases);
+    const random = seededRandom(2027 + cases);
     const measured = [];
     for (const [column, change] of CHANGES.entries()) {
       const trials = [];
