@@ -257,7 +257,8 @@ const DECISION_MODELS = [
 
 test.for(DECISION_MODELS)(
   '$model passes at 0.5, and its exact version is stored and watched',
-  async ({ model, path, read, type, answers }, { api }) => {
+  async ({ model, path, read, type, answers }, { installation }) => {
+    const { api } = await installation.serve({ env: { GOLDTRACE_SECRET_KEY: 'k'.repeat(32) } });
     let exact = `${model}-20260917`;
     const server = await listen(({ body, count }) => {
       if (count === 1) return { status: 529, body: { detail: { error_type: 'overloaded' } } };

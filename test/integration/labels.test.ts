@@ -137,7 +137,7 @@ test('a label file is read as people save it, or refused whole with its lines', 
   const refused = await upload(api, 'l.csv', 'input,output,label\na,b,pass\nc,d,1\ne,,fail\n');
   expect([refused.status, refused.body.error.message]).toEqual([
     400,
-    'Nothing was saved from l.csv.\nline 3: label: must be pass or fail\nline 4: output: is missing',
+    'Nothing was saved from l.csv.\nline 3: label: must be pass or fail\nline 4: output: is required',
   ]);
   expect((await upload(api, 'l.csv', 'input,output,label\na,b,pass\na,b,fail\n')).text).toContain(
     'line 3: contradicts line 2',

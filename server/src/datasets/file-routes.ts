@@ -2,7 +2,7 @@ import type { FastifyPluginAsyncZod } from 'fastify-type-provider-zod';
 import type { Database } from '../db/tables.ts';
 import { MAX_FILE_BYTES } from '../formats/forms.ts';
 import { writeCases } from '../formats/write-cases.ts';
-import { sendFile } from '../http/download.ts';
+import { sendFile } from '../formats/download.ts';
 import { NameParams } from '../lib/schemas.ts';
 import { readDevCases } from './dev-cases.ts';
 import { CaseExportQuery, Import, Imported, ImportPreview } from './import-schemas.ts';

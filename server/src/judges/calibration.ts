@@ -11,12 +11,13 @@ import type { Draw } from '../engine/schemas.ts';
 import { stringifyJson } from '../lib/json.ts';
 import { createRunner, type Executor, type RunnableCase } from '../runs/execution.ts';
 import { endRun } from '../runs/lease.ts';
-import { DrawTotals, type Regrading, RunHead, RunOptions, type Started } from '../runs/schemas.ts';
-import { findLimit, type Launcher, queueRun, refuseUnaffordable, unpricedAmong } from '../runs/start.ts';
+import { DrawTotals, type Regrading, RunHead, type Started } from '../runs/schemas.ts';
+import type { Launcher } from '../runs/start.ts';
 import { totalDraws } from '../runs/totals.ts';
 import { loadJudges } from './asking.ts';
 import { checkCalibration } from './drift.ts';
 import { storeVerdict } from './labels/items.ts';
+import { queueJudging } from './queueing.ts';
 import type { JudgeVersion } from './schemas.ts';
 import { currentJudge, getJudge } from './versions.ts';
 
@@ -73,13 +74,7 @@ export async function startCalibration(
   const { cases } = await needingVerdict(tx, projectId, judge)
     .select(sql<number>`count(*)`.as('cases'))
     .executeTakeFirstOrThrow();
-  const limit = await findLimit(tx, by, 'calibration');
-  refuseUnaffordable({ limit, unpricedModels: await unpricedAmong(tx, launcher, by.project, [judge]) }, options);
-  return queueRun(tx, launcher.jobs, {
-    ...{ projectId, kind: 'calibration', cases, repeats: 1, judgeVersions, judgeModel: judge.model },
-    ...{ targetKey: '', trigger: 'manual', startedBy: by.actor, missingVariables: '[]' },
-    options: stringifyJson(RunOptions.parse(options)),
-  });
+  return queueJudging(tx, launcher, by, judge, options, { kind: 'calibration', cases, targetKey: '' });
 }
 
 function verdictOf({ checks, reason, detail }: Draw, version: number): VerdictColumns | undefined {

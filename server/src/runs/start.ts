@@ -52,7 +52,7 @@ export async function findLimit(tx: Database, { project, actor }: Actor, kind: R
   return tightest(dailyLimits(project.settings.budget, await readSpending(tx, project.id), { kind, startedBy: actor }));
 }
 
-export async function unpricedAmong(
+async function unpricedAmong(
   tx: Database,
   { connections }: Launcher,
   project: Project,

@@ -80,7 +80,7 @@ export function readLabelFile({ name, base64, format }: LabelFile): ReadLabels {
   const faults: Problem[] = [...problems];
   const labels = records.flatMap((record) => {
     const parsed = NewLabel.safeParse(fieldsOf(record), {
-      error: ({ input }) => (input == null ? 'is missing' : undefined),
+      error: ({ input }) => (input == null ? 'is required' : undefined),
     });
     for (const { path, message } of parsed.error?.issues ?? [])
       faults.push({ where: record.where, message: `${path.join('.')}: ${message}` });

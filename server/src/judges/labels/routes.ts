@@ -2,7 +2,7 @@ import type { FastifyPluginAsyncZod } from 'fastify-type-provider-zod';
 import { audit } from '../../access/audit.ts';
 import { isAnyOf } from '../../db/bulk.ts';
 import { MAX_FILE_BYTES } from '../../formats/forms.ts';
-import { sendFile } from '../../http/download.ts';
+import { sendFile } from '../../formats/download.ts';
 import { AppError } from '../../lib/errors.ts';
 import { pageOf, PageQuery } from '../../lib/paging.ts';
 import { IdParams, NameParams } from '../../lib/schemas.ts';

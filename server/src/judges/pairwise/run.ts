@@ -14,9 +14,10 @@ import { readEarlierDraws } from '../../runs/draws.ts';
 import { createRunner, type Executor, type RunnableCase } from '../../runs/execution.ts';
 import { endRun } from '../../runs/lease.ts';
 import { getRun } from '../../runs/queries.ts';
-import { RunOptions, type Started } from '../../runs/schemas.ts';
-import { findLimit, type Launcher, queueRun, refuseUnaffordable, unpricedAmong } from '../../runs/start.ts';
+import type { Started } from '../../runs/schemas.ts';
+import type { Launcher } from '../../runs/start.ts';
 import { watchingModel } from '../asking.ts';
+import { queueJudging } from '../queueing.ts';
 import { getJudge } from '../versions.ts';
 import type { NewPairwise, Preference } from './schemas.ts';
 
@@ -61,36 +62,10 @@ export async function startPairwise(
   );
   if (!caseIds.length) throw new AppError('conflict', 'The two runs have answered no case with the same input.');
 
-  refuseUnaffordable(
-    {
-      limit: await findLimit(tx, by, 'pairwise'),
-      unpricedModels: await unpricedAmong(tx, launcher, by.project, [judge]),
-    },
-    request,
-  );
   const { datasetId, datasetRevision, targetKey } = candidate;
-  return queueRun(tx, launcher.jobs, {
-    ...{
-      projectId,
-      kind: 'pairwise',
-      datasetId,
-      datasetRevision,
-      caseIds,
-      cases: caseIds.length,
-      repeats: 1,
-      targetKey,
-    },
-    ...{
-      answersFrom: candidate.id,
-      comparedWith: baseline.id,
-      trigger: 'manual',
-      startedBy: by.actor,
-      missingVariables: '[]',
-    },
-    target: stringifyJson(candidate.target),
-    judgeModel: judge.model,
-    judgeVersions: stringifyJson({ [judge.name]: judge.version }),
-    options: stringifyJson(RunOptions.parse(request)),
+  return queueJudging(tx, launcher, by, judge, request, {
+    ...{ kind: 'pairwise', datasetId, datasetRevision, caseIds, cases: caseIds.length, targetKey },
+    ...{ answersFrom: candidate.id, comparedWith: baseline.id, target: stringifyJson(candidate.target) },
   });
 }
 

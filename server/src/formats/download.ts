@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { FastifyReply } from 'fastify';
-import type { Form } from '../formats/forms.ts';
+import type { Form } from './forms.ts';
 
 const MEDIA_TYPES: Record<Form, string> = {
   csv: 'text/csv; charset=utf-8',
