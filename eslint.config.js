@@ -23,6 +23,7 @@ const FEATURES = [
   'search',
   'settings',
   'traces',
+  'versions',
 ];
 const SERVER_LIBRARIES = ['fastify', 'fastify-*', '@fastify/*', 'kysely', 'pg', 'pg-boss', '@electric-sql/*'];
 

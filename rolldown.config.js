@@ -7,6 +7,8 @@ export default defineConfig({
   platform: 'node',
   // What is not a dependency is bundled. That includes the SDK, which the demo uses.
   external: Object.keys(packageJson.dependencies).map((name) => new RegExp(`^${name}(/|$)`)),
+  // A package's ES modules let the bundle drop what is unused.
+  resolve: { mainFields: ['module', 'main'] },
   tsconfig: 'tsconfig.json',
   // Only a whole build may count as up to date, and a watch or `build:server` changes part of one.
   plugins: [{ name: 'forget-build', buildStart: forgetBuild }],

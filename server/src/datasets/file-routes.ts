@@ -2,7 +2,7 @@ import type { FastifyPluginAsyncZod } from 'fastify-type-provider-zod';
 import type { Database } from '../db/tables.ts';
 import { MAX_FILE_BYTES } from '../formats/forms.ts';
 import { writeCases } from '../formats/write-cases.ts';
-import { sendFile } from '../formats/download.ts';
+import { asDownload } from '../formats/download.ts';
 import { NameParams } from '../lib/schemas.ts';
 import { readDevCases } from './dev-cases.ts';
 import { CaseExportQuery, Import, Imported, ImportPreview } from './import-schemas.ts';
@@ -30,7 +30,8 @@ export const caseFileRoutes: FastifyPluginAsyncZod<{ db: Database }> = async (ap
     { config: { permission: 'read', download: true }, schema: { params: NameParams, querystring: CaseExportQuery } },
     async ({ principal, params, query: { format } }, reply) => {
       const cases = await readDevCases(db, await findDataset(db, principal.project.id, params.name));
-      return sendFile(reply, params.name, format, writeCases(cases, format));
+      const { headers, body } = asDownload(params.name, format, writeCases(cases, format));
+      return reply.headers(headers).send(body);
     },
   );
 };

@@ -1,55 +1,9 @@
-import { Environment } from 'minijinja-js';
-import { messageOf } from '../lib/errors.ts';
+import { fill, NOT_CODE } from '../../../sdk/src/prompts/jinja.ts';
 import { type JsonObject, mapJson } from '../lib/json.ts';
 
-const FUEL = 1_000_000;
-const NOT_CODE = String.raw`\{#[^]*?#\}|\{%-?\s*raw\s*-?%\}[^]*?\{%-?\s*endraw\s*-?%\}`;
+export { checkSyntax, TemplateError } from '../../../sdk/src/prompts/jinja.ts';
+
 const CODE = new RegExp(String.raw`${NOT_CODE}|\{[{%]([^]*?)[%}]\}`, 'g');
-const FILTERED_VALUE = new RegExp(
-  String.raw`${NOT_CODE}|\{\{(-?)\s*([A-Za-z_][\w.[\]"']*)\s*\|(?!\s*d(?:efault)?\b)(?![^}]*\sif\s)`,
-  'g',
-);
-
-export class TemplateError extends Error {
-  override readonly name = 'TemplateError';
-  /** Set when a value was missing. */
-  variable: string | undefined;
-}
-
-/** Keeps the first line of the library's message. The rest would quote the variables' values. */
-function explain(error: unknown): TemplateError {
-  const message = messageOf(error);
-  const [, line, indent, carets] = /^ *\d+ > (.*)\n *i ( *)(\^+) undefined value/m.exec(message) ?? [];
-  if (!line || indent === undefined || !carets) {
-    return new TemplateError(message.replace(/\n[^]*/, '').replace(/\(in [^:]*:(\d+)\)$/, '(line $1)'));
-  }
-  const characters = [...line];
-  const owner = /\w*$/.exec(characters.slice(0, indent.length).join(''))?.[0] ?? '';
-  const variable = owner + characters.slice(indent.length, indent.length + carets.length).join('');
-  return Object.assign(new TemplateError(`no value for {{ ${variable} }}`), { variable });
-}
-
-/** A new environment each time, because a template that crashes the library leaves its environment unusable. */
-function withEnvironment<Result>(use: (environment: Environment) => Result): Result {
-  const environment = new Environment();
-  environment.undefinedBehavior = 'strict';
-  environment.keepTrailingNewline = true;
-  environment.fuel = FUEL;
-  // Only the long form of an error shows which name was undefined.
-  environment.debug = true;
-  try {
-    const result = use(environment);
-    environment.free();
-    return result;
-  } catch (error) {
-    if (error instanceof Error && error.name === 'Error') environment.free();
-    throw explain(error);
-  }
-}
-
-export function checkSyntax(source: string): void {
-  withEnvironment((environment) => environment.addTemplate('template', source));
-}
 
 /** The names in a template's code. Its variables are among them. */
 export function namesIn(source: string): string[] {
@@ -61,10 +15,8 @@ export function namesIn(source: string): string[] {
 /** Renders a Jinja template. Values are inserted as text, and are never rendered themselves. */
 export function render(source: string, variables: JsonObject): string {
   if (!/\{[{%#]/.test(source)) return source;
-  // The library lets a filter turn an undefined name into empty text, but refuses one in a condition.
-  const strict = source.replace(FILTERED_VALUE, (match, trim: string, name: string | undefined) =>
-    name ? `{%${trim} if ${name} %}{% endif %}${match}` : match,
+  return fill(
+    source,
+    mapJson(variables, String, (number) => (typeof number === 'number' ? number : number.digits)),
   );
-  const context = mapJson(variables, String, (number) => (typeof number === 'number' ? number : number.digits));
-  return withEnvironment((environment) => environment.renderStr(strict, context));
 }

@@ -1,6 +1,5 @@
 import { Readable } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { FastifyReply } from 'fastify';
 import type { Form } from './forms.ts';
 
 const MEDIA_TYPES: Record<Form, string> = {
@@ -15,15 +14,15 @@ async function* inTurns<Piece>(pieces: Iterable<Piece>): AsyncGenerator<Piece> {
   for (const piece of pieces) yield nextTurn(piece);
 }
 
-export function sendFile(
-  reply: FastifyReply,
+/** The headers and the body of a reply that a browser saves as a file. */
+export function asDownload(
   name: string,
   form: Form,
   pieces: Iterable<string | Uint8Array>,
-): FastifyReply {
+): { headers: Record<string, string>; body: Readable } {
   const fileName = `${name.replace(/[^\w-]+/g, '-').replace(/^-+|-+$/g, '') || 'export'}.${form === 'folder' ? 'zip' : form}`;
-  return reply
-    .type(MEDIA_TYPES[form])
-    .header('content-disposition', `attachment; filename="${fileName}"`)
-    .send(Readable.from(inTurns(pieces), { objectMode: false }));
+  return {
+    headers: { 'content-type': MEDIA_TYPES[form], 'content-disposition': `attachment; filename="${fileName}"` },
+    body: Readable.from(inTurns(pieces), { objectMode: false }),
+  };
 }

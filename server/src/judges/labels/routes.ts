@@ -2,7 +2,7 @@ import type { FastifyPluginAsyncZod } from 'fastify-type-provider-zod';
 import { audit } from '../../access/audit.ts';
 import { isAnyOf } from '../../db/bulk.ts';
 import { MAX_FILE_BYTES } from '../../formats/forms.ts';
-import { sendFile } from '../../formats/download.ts';
+import { asDownload } from '../../formats/download.ts';
 import { AppError } from '../../lib/errors.ts';
 import { pageOf, PageQuery } from '../../lib/paging.ts';
 import { IdParams, NameParams } from '../../lib/schemas.ts';
@@ -71,7 +71,9 @@ export const labelRoutes: FastifyPluginAsyncZod<Launcher> = async (app, { db, ju
     { config: { permission: 'read', download: true }, schema: { params: NameParams, querystring: LabelExportQuery } },
     async ({ principal: { project }, params, query: { format } }, reply) => {
       const { name } = await getJudge(db, project.id, params.name);
-      return sendFile(reply, `${name}-labels`, format, writeLabels(await readAllLabels(db, project.id, name), format));
+      const labels = await readAllLabels(db, project.id, name);
+      const { headers, body } = asDownload(`${name}-labels`, format, writeLabels(labels, format));
+      return reply.headers(headers).send(body);
     },
   );
 
