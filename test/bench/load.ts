@@ -6,6 +6,7 @@ import { TICKETS } from '../../server/src/demo/tickets.ts';
 import { trace } from '../support/client.ts';
 
 export const TRACES = Number(process.env.BENCH_TRACES ?? 100_000);
+export const CASES = Number(process.env.BENCH_CASES ?? 10_000);
 const SENTENCES = TICKETS.flatMap(({ text }) => text.split(/(?<=[.?]) /));
 const DAY_MS = 24 * 3600 * 1000;
 

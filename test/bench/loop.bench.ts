@@ -3,9 +3,8 @@ import { expect, inject } from 'vitest';
 import { thumb } from '../support/client.ts';
 import { test } from '../support/fixtures.ts';
 import { query } from '../support/postgres.ts';
-import { batchesOf, copyFloor, p95Ms, report, sampleTrace, timeAll, TRACES } from './load.ts';
+import { batchesOf, CASES, copyFloor, p95Ms, report, sampleTrace, timeAll, TRACES } from './load.ts';
 
-const CASES = Number(process.env.BENCH_CASES ?? 10_000);
 const sample = (count, first) => Array.from({ length: count }, (_, i) => sampleTrace(first + i));
 
 test('traces', async ({ installation }) => {

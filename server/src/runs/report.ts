@@ -24,7 +24,8 @@ export async function reportRun(db: Database, run: StoredRun): Promise<RunReport
     findPinnedRunId(db, run.datasetId),
     db.selectFrom('runs').select('id').where('rerunOf', '=', run.id).executeTakeFirst(),
     trustOfRun(db, run),
-    correctRun(db, run),
+    // A sample is drawn from a finished set of outputs.
+    run.finishedAt ? correctRun(db, run) : null,
   ]);
   return {
     ...run,

@@ -198,7 +198,7 @@ export const RunReport = RunSummary.extend({
   /** Set when this run fell and is being confirmed. A process must answer that run too. */
   rerunId: z.uuid().nullable(),
   judges: z.array(JudgeTrust),
-  /** Null where no judge decided an outcome. */
+  /** Null until it has ended, and where no judge decided an outcome. */
   correction: Correction.nullable(),
 });
 export type RunReport = z.infer<typeof RunReport>;
