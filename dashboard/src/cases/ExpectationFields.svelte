@@ -1,4 +1,5 @@
 <script lang="ts">
+  import JudgeChoices from '../judges/JudgeChoices.svelte';
   import TextArea from '../ui/TextArea.svelte';
   import TextField from '../ui/TextField.svelte';
   import { EXPECTATION_LABELS as LABELS, type ExpectationTexts } from './expectations.ts';
@@ -21,4 +22,5 @@
 {#if retrieval}
   <TextArea label={LABELS.mustRetrieve} placeholder="One document id a line" bind:value={texts.mustRetrieve} />
 {/if}
+<JudgeChoices bind:names={texts.judges} />
 <TextArea label={LABELS.rubric} placeholder="One criterion for a model to judge" bind:value={texts.rubric} />

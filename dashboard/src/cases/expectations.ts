@@ -7,6 +7,7 @@ export const EXPECTATION_LABELS: Record<keyof Expectations, string> = {
   expectedCategory: 'Category',
   mustRetrieve: 'Must retrieve',
   rubric: 'Rubric',
+  judges: 'Judges',
 };
 
 const CHECK_LABELS: Record<string, string> = {
@@ -17,7 +18,7 @@ const CHECK_LABELS: Record<string, string> = {
 };
 
 export function checkLabel(name: string): string {
-  return CHECK_LABELS[name] ?? name;
+  return CHECK_LABELS[name] ?? name.replace(/^judge:(.*)/s, 'Judge “$1”');
 }
 
 /** Expectations as a form holds them: all text, with one phrase a line. */
@@ -32,6 +33,7 @@ export function toTexts(expect: Expectations): ExpectationTexts {
     expectedCategory: text('expectedCategory'),
     mustRetrieve: text('mustRetrieve'),
     rubric: text('rubric'),
+    judges: text('judges'),
   };
 }
 

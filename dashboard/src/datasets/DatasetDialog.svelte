@@ -21,6 +21,7 @@
   let typedName = $state('');
   let outputSchema = $state(toJsonField(start?.outputSchema ?? null));
   let textField = $state(start?.textField ?? '');
+  let minKappa = $state(String(start?.minKappa ?? ''));
   let variables = $state(toJsonField(start?.variables ?? null));
 
   const readDatasets = (): Promise<Dataset[]> => cache.fetchQuery({ ...queries.datasets(), staleTime: 0 });
@@ -36,6 +37,7 @@
       outputSchema: readObjectField('The output schema', outputSchema),
       textField: textField.trim() || null,
       variables: readObjectField('Default variables', variables),
+      minKappa: minKappa ? Number(minKappa) : null,
     });
     await readDatasets();
     onsaved?.(name);
@@ -66,5 +68,14 @@
     hint="Optional. A JSON object for the prompt variables that a case does not set."
     code
     bind:value={variables}
+  />
+  <TextField
+    label="Minimum agreement of judges"
+    hint="Optional. A kappa from 0 to 1, such as 0.6. While a judge is below it or not calibrated, a release check is incomplete."
+    type="number"
+    min={0}
+    max={1}
+    step="any"
+    bind:value={minKappa}
   />
 </FormDialog>

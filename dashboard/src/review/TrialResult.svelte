@@ -5,6 +5,7 @@
   import { createMutation, createQuery, keepPreviousData } from '@tanstack/svelte-query';
   import { links } from '../app/links.ts';
   import Checks from '../content/Checks.svelte';
+  import { plural } from '../lib/format.ts';
   import { stringifyJson } from '../lib/json.ts';
   import { createSettled } from '../lib/settled.svelte.ts';
   import Notice from '../ui/Notice.svelte';
@@ -36,6 +37,11 @@
   const judged = $derived(!judging.isIdle && stringifyJson(judging.variables) === stringifyJson(settled.current));
   const trial = $derived((judged && judging.data) || query.data);
   const warning = (code: string): string | undefined => trial?.warnings.find((one) => one.code === code)?.message;
+  const asked = $derived.by(() => {
+    const { rubric, judges = [] } = settled.current.expect;
+    const calls = judges.length + (rubric ? 1 : 0);
+    return { calls, who: calls > 1 ? 'judges' : judges.length ? 'judge' : 'rubric' };
+  });
   const failed = $derived(trial?.checks.filter(({ passed }) => !passed) ?? []);
 </script>
 
@@ -48,14 +54,15 @@
     <Notice tone="warning"><strong>This good answer fails.</strong><Checks checks={failed} /></Notice>
   {:else if warning('rubric-not-tried')}
     <Notice tone="info">
-      <strong>The rubric decides.</strong> Trying it takes one call of the judge model.
+      <strong>The {asked.who} {asked.calls > 1 ? 'decide' : 'decides'}.</strong>
+      A trial takes {plural(asked.calls, 'model call')}.
       <button
         type="button"
         class="text-button"
         disabled={judging.isPending}
         onclick={() => judging.mutate(settled.current)}
       >
-        {judging.isPending ? 'Asking the judge…' : 'Try the rubric'}
+        {judging.isPending ? 'Asking…' : `Try the ${asked.who}`}
       </button>
     </Notice>
     <Problem message={judged ? judging.error?.message : undefined} />

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { z } from 'zod';
+import type { z } from 'zod';
 import type { Actor } from '../access/audit.ts';
 import type { VerdictColumns } from '../db/tables/judges.ts';
 import type { Database } from '../db/tables.ts';
@@ -11,31 +11,16 @@ import type { Draw } from '../engine/schemas.ts';
 import { stringifyJson } from '../lib/json.ts';
 import { createRunner, type Executor, type RunnableCase } from '../runs/execution.ts';
 import { endRun } from '../runs/lease.ts';
-import { DrawTotals, type Regrading, RunHead, type Started } from '../runs/schemas.ts';
+import type { Regrading, Started } from '../runs/schemas.ts';
 import type { Launcher } from '../runs/start.ts';
 import { totalDraws } from '../runs/totals.ts';
 import { loadJudges } from './asking.ts';
+import type { Calibration } from './calibration-schemas.ts';
 import { checkCalibration } from './drift.ts';
 import { storeVerdict } from './labels/items.ts';
 import { queueJudging } from './queueing.ts';
 import type { JudgeVersion } from './schemas.ts';
 import { currentJudge, getJudge } from './versions.ts';
-
-export const Calibration = RunHead.pick({
-  id: true,
-  status: true,
-  error: true,
-  startedBy: true,
-  createdAt: true,
-  finishedAt: true,
-}).extend({
-  ...DrawTotals.shape,
-  judge: z.string(),
-  version: z.int(),
-  /** One for each labelled output that needed a verdict. */
-  plannedDraws: z.int(),
-});
-export type Calibration = z.infer<typeof Calibration>;
 
 /** A verdict stands unless it was unreadable, or came from a model that its provider has since replaced. */
 function needingVerdict(db: Database, projectId: number, { name, version }: JudgeVersion) {

@@ -6,7 +6,8 @@ import { NameParams } from '../lib/schemas.ts';
 import { Regrading, Started } from '../runs/schemas.ts';
 import type { Launcher } from '../runs/start.ts';
 import { listDisagreements, readAgreement } from './agreement.ts';
-import { Calibration, latestCalibration, startCalibration } from './calibration.ts';
+import { Calibration } from './calibration-schemas.ts';
+import { latestCalibration, startCalibration } from './calibration.ts';
 import { labelRoutes } from './labels/routes.ts';
 import { pairwiseRoutes } from './pairwise/routes.ts';
 import {

@@ -1,7 +1,8 @@
 import type { FastifyPluginAsyncZod } from 'fastify-type-provider-zod';
 import type { Principal } from '../access/principal.ts';
 import type { Database } from '../db/tables.ts';
-import { Calibration, findCalibration } from '../judges/calibration.ts';
+import { Calibration } from '../judges/calibration-schemas.ts';
+import { findCalibration } from '../judges/calibration.ts';
 import { pageOf, PageQuery } from '../lib/paging.ts';
 import { IdParams, NameParams } from '../lib/schemas.ts';
 import { compareRuns } from './comparison/compare.ts';
