@@ -7,6 +7,7 @@ import { repeated, wholeNumber } from './arguments.ts';
 import type { ExportOptions, ImportOptions } from './dataset.ts';
 import type { DemoOptions } from './demo.ts';
 import { addEvalCommands } from './evals/commands.ts';
+import { addFileCommands } from './files/commands.ts';
 import type { ServeOptions } from './serve.ts';
 
 // Exit codes 1 and 3 are verdicts of a release check, so no failure may use them.
@@ -78,6 +79,8 @@ program
   .option('--serve', 'keep the dashboard up afterwards (the default on a terminal)')
   .option('--no-serve', 'exit when the story ends')
   .action(async (options: DemoOptions) => (await import('./demo.ts')).demo(options));
+
+addFileCommands(program);
 
 try {
   await program.parseAsync();

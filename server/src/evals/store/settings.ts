@@ -1,0 +1,113 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { parse } from 'yaml';
+import { z } from 'zod';
+import { AppError, messageOf } from '../../lib/errors.ts';
+import { describeIssues } from '../../lib/schemas.ts';
+
+export const DEFAULT_CONFIG = 'eval.yaml';
+
+/** The `settings` of a config, and the whole of the user's file. Numbers and booleans may be quoted. */
+export const SettingsBlock = z
+  .strictObject({
+    output_dir: z.string().min(1),
+    cache_dir: z.string().min(1),
+    concurrency: z.preprocess(
+      (value) => (typeof value === 'string' ? Number(value) : value),
+      z.int('must be a whole number').min(1, 'must be at least 1'),
+    ),
+    cache: z.preprocess(
+      (value) => (typeof value === 'boolean' ? String(value) : String(value).trim()),
+      z.stringbool('must be true or false'),
+    ),
+  })
+  .partial();
+export type SettingsBlock = z.infer<typeof SettingsBlock>;
+
+export interface SettingsFlags {
+  outputDir?: string | undefined;
+  cacheDir?: string | undefined;
+  concurrency?: number | undefined;
+  /** Leave it out unless `--no-cache` was given. */
+  cache?: boolean | undefined;
+}
+
+export interface Project {
+  /** The config's folder. */
+  directory: string;
+  settings?: SettingsBlock | undefined;
+}
+
+/** The folders are absolute. */
+export interface EvalSettings {
+  outputDir: string;
+  cacheDir: string;
+  concurrency: number;
+  cache: boolean;
+}
+
+function readYaml(path: string): unknown {
+  try {
+    return parse(readFileSync(path, 'utf8'), { version: '1.1', uniqueKeys: false, logLevel: 'error' });
+  } catch (error) {
+    throw new AppError('invalid_input', `${path}: ${messageOf(error).split('\n')[0]?.replace(/:$/, '')}`);
+  }
+}
+
+function checked(block: unknown, place: string): SettingsBlock {
+  const parsed = SettingsBlock.safeParse(block ?? {});
+  if (parsed.success) return parsed.data;
+  throw new AppError('invalid_input', `${place}: ${describeIssues(parsed.error)}`);
+}
+
+export function userConfigPath(env: NodeJS.ProcessEnv = process.env): string {
+  return env.EVALING_USER_CONFIG || join(homedir(), '.config', 'evaling', 'config.yaml');
+}
+
+function fromEnvironment(env: NodeJS.ProcessEnv): SettingsBlock {
+  const blocks = SettingsBlock.keyof().options.map((key) => {
+    const name = `EVALING_${key.toUpperCase()}`;
+    return env[name] ? checked({ [key]: env[name] }, name) : {};
+  });
+  return blocks.reduce((all, block) => ({ ...all, ...block }));
+}
+
+/** A flag beats the environment, then the config, then the user's file. A path in a file starts at the config's folder. */
+export function resolveSettings(
+  flags: SettingsFlags,
+  project: Project,
+  env: NodeJS.ProcessEnv = process.env,
+): EvalSettings {
+  const userPath = userConfigPath(env);
+  const user = existsSync(userPath) ? checked(readYaml(userPath), userPath) : {};
+  const config = project.settings ?? {};
+  const typed = fromEnvironment(env);
+  const folder = (flag: string | undefined, key: 'output_dir' | 'cache_dir', fallback: string): string =>
+    resolve(flag ?? typed[key] ?? resolve(project.directory, config[key] ?? user[key] ?? fallback));
+  return {
+    outputDir: folder(flags.outputDir, 'output_dir', '.evaling/runs'),
+    cacheDir: folder(flags.cacheDir, 'cache_dir', '.evaling/cache'),
+    concurrency: flags.concurrency ?? typed.concurrency ?? config.concurrency ?? user.concurrency ?? 8,
+    cache: flags.cache ?? typed.cache ?? config.cache ?? user.cache ?? true,
+  };
+}
+
+/** Reads only the `settings`, so that earlier runs can be read while the rest of the config is being edited. */
+export function readProject(config?: string): Project {
+  const path = resolve(config ?? DEFAULT_CONFIG);
+  if (!existsSync(path)) {
+    if (config === undefined) return { directory: dirname(path) };
+    throw new AppError('not_found', `There is no config at ${path}.`);
+  }
+  const { data } = z.object({ settings: z.unknown().optional() }).safeParse(readYaml(path));
+  return { directory: dirname(path), settings: checked(data?.settings, `${path}, settings`) };
+}
+
+/** For a command that does not load the whole config. */
+export function projectSettings(
+  flags: SettingsFlags & { config?: string | undefined },
+  env: NodeJS.ProcessEnv = process.env,
+): EvalSettings {
+  return resolveSettings(flags, readProject(flags.config), env);
+}
