@@ -18,6 +18,7 @@ const FEATURES = [
   'prompts',
   'releases',
   'review',
+  'monitors',
   'runs',
   'schedules',
   'search',

@@ -12,9 +12,11 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       spent_on date not null default '-infinity',
       spent_calls integer not null default 0,
       spent_usd double precision not null default 0,
-      -- No worker asks its judges before this: another is doing so, or they rest after an outage.
-      judge_after timestamptz not null default now(),
-      outage text,
+      -- A worker is asking its judges until then.
+      leased_until timestamptz not null default now(),
+      -- Why they were last left alone, and when they are tried again.
+      pause json,
+      resume_at timestamptz not null default now(),
       primary key (project_id, feature)
     );
 
@@ -34,8 +36,6 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       feature text collate "C" not null,
       since timestamptz not null,
       reached timestamptz not null,
-      -- How many of the traces at that very time are done.
-      passed_over integer not null,
       primary key (project_id, feature)
     );
 
@@ -57,7 +57,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     );
     create index trace_checks_by_time on trace_checks (project_id, feature, timestamp) include (failed);
     create index trace_checks_failed on trace_checks (project_id, trace_id) where failed <> '{}';
-    create index trace_checks_sampled on trace_checks (project_id, feature, sampled_at) where sampled_at is not null;
+    create index trace_checks_sampled on trace_checks (project_id, feature, timestamp) where sampled_at is not null;
 
     -- The planner's statistics hold sample values, which would outlive an erasure.
     alter table monitor_backlog alter trace_ids set statistics 0;

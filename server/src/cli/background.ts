@@ -1,6 +1,8 @@
 import type { Logger } from 'pino';
 import { takeChoreStep } from '../db/chores.ts';
 import { repeat } from '../lib/repeat.ts';
+import { checkNextTraces } from '../monitors/checking.ts';
+import { judgeNextSamples } from '../monitors/judging.ts';
 import { expireTraces } from '../privacy/retention.ts';
 import type { Launcher } from '../runs/start.ts';
 import { startNextScheduled } from '../schedules/starter.ts';
@@ -16,6 +18,8 @@ export function startBackgroundWork(launcher: Launcher, log: Logger): () => Prom
   const steps = [
     () => startNextScheduled(launcher),
     () => indexNextBlocks(db),
+    () => checkNextTraces(db),
+    (stopping: AbortSignal) => judgeNextSamples(launcher, stopping),
     () => fileNextChanges(db),
     () => takeChoreStep(db, { retention: expireTraces, repricing: repriceTraces }),
   ];
@@ -23,7 +27,7 @@ export function startBackgroundWork(launcher: Launcher, log: Logger): () => Prom
     repeat(
       PAUSE_MS,
       async (stopping) => {
-        while (!stopping.aborted && (await step()));
+        while (!stopping.aborted && (await step(stopping)));
       },
       (err) => log.error({ err }, 'Background work failed'),
     ),

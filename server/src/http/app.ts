@@ -23,6 +23,7 @@ import { ingestRoutes } from '../ingest/routes.ts';
 import { TraceWriter } from '../ingest/writer.ts';
 import { AppError } from '../lib/errors.ts';
 import type { Settings } from '../lib/settings.ts';
+import { monitorRoutes } from '../monitors/routes.ts';
 import { privacyRoutes } from '../privacy/routes.ts';
 import { judgeRoutes } from '../judges/routes.ts';
 import { promptRoutes } from '../prompts/routes.ts';
@@ -83,6 +84,7 @@ const api: FastifyPluginAsync<Services> = async (app, { storage, launcher, setti
   await app.register(runRoutes, launcher);
   await app.register(releaseRoutes, launcher);
   await app.register(judgeRoutes, launcher);
+  await app.register(monitorRoutes, { db });
   await app.register(scheduleRoutes, launcher);
   await app.register(alertRoutes, { db });
 };

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { raiseAlert } from '../alerts/queries.ts';
 import type { Connections } from '../connections/connections.ts';
 import type { Database } from '../db/tables.ts';
@@ -11,6 +12,11 @@ import { getJudge } from './versions.ts';
 export interface JudgeSource {
   db: Database;
   connections: Connections;
+}
+
+/** For a question that is no part of a run. */
+export function loneAttempt(signal: AbortSignal, prices: Attempt['prices']): Attempt {
+  return { id: randomUUID(), seed: 0, signal, traceparent: '', prices, calls: [], request: null };
 }
 
 function noteModel(db: Database, projectId: number, { name, version }: JudgeVersion, model: string): Promise<void> {

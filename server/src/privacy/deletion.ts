@@ -1,5 +1,6 @@
 import { isAnyOf } from '../db/bulk.ts';
 import type { Database } from '../db/tables.ts';
+import { eraseFromBacklog } from '../monitors/backlog.ts';
 import { eraseReviewItems } from '../review/queue/erasure.ts';
 import { removeFromSearch } from '../search/blocks.ts';
 
@@ -34,6 +35,7 @@ export async function deleteTraces(tx: Database, projectId: number, traceIds: st
   await eraseReviewItems(tx, projectId, traceIds);
   for (const table of TRACE_TABLES)
     await tx.deleteFrom(table).where('projectId', '=', projectId).where(named).execute();
+  await eraseFromBacklog(tx, projectId, traceIds);
   await removeFromSearch(tx, projectId, traceIds);
   return tx
     .deleteFrom('traces')

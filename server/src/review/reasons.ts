@@ -1,15 +1,22 @@
 import type { StoredFeedback } from '../feedback/schemas.ts';
 import { ReviewReason } from './schemas.ts';
 
-/** Each outweighs all below it together. The gap is for a failed check of a monitor. */
-const WEIGHTS: Record<ReviewReason, number> = { 'thumbs-down': 32, edited: 8, regenerated: 4, error: 2, abandoned: 1 };
+/** Each outweighs all below it together. */
+const WEIGHTS: Record<ReviewReason, number> = {
+  'thumbs-down': 32,
+  'failed-check': 16,
+  edited: 8,
+  regenerated: 4,
+  error: 2,
+  abandoned: 1,
+};
 
 /** The share of an answer's characters from which an edit is a rewrite and not a touch-up. */
 export const HEAVY_EDIT = 0.3;
 /** Many people ask once for a second answer out of curiosity. */
 export const REPEATED_REGENERATIONS = 2;
 
-/** How many users gave each reason. One that no user gives counts as 1. */
+/** How many users gave each reason. One that no user gives counts as 1, and failed checks by their number. */
 export type Complaints = Record<ReviewReason, number>;
 
 /** Thumbs are left out, since one counts only while no later one replaces it. */

@@ -3,10 +3,11 @@ import { CaseInput, EvalCase, Split } from '../datasets/schemas.ts';
 import { CheckResult } from '../engine/schemas.ts';
 import { PageQuery } from '../lib/paging.ts';
 import { AnyJson, AnyObject, Label, Name } from '../lib/schemas.ts';
+import { TraceCheck } from '../monitors/schemas.ts';
 import { TraceSummary } from '../traces/schemas.ts';
 
 /** The most severe first. */
-export const ReviewReason = z.enum(['thumbs-down', 'edited', 'regenerated', 'error', 'abandoned']);
+export const ReviewReason = z.enum(['thumbs-down', 'failed-check', 'edited', 'regenerated', 'error', 'abandoned']);
 export type ReviewReason = z.infer<typeof ReviewReason>;
 
 const Flag = z.enum(['true', 'false']).default('false');
@@ -32,6 +33,8 @@ const claimedBy = z.string().nullable();
 
 export const ReviewItem = TraceSummary.extend({
   reasons: z.array(ReviewReason),
+  /** What its feature's monitor found wrong. */
+  failedChecks: z.array(TraceCheck),
   severity: z.int(),
   groupId: z.uuid(),
   /** The group's open items that pass the filters, this one included. */

@@ -9,7 +9,7 @@ import type { Spending } from './schemas.ts';
 
 export type Spender = Pick<Tables['runs'], 'kind' | 'startedBy'>;
 
-const today = sql<string>`(now() at time zone 'utc')::date`;
+export const today = sql<string>`(now() at time zone 'utc')::date`;
 export const dollars = (usd: number): string => `$${usd.toLocaleString('en', { maximumFractionDigits: 6 })}`;
 
 /** It is kept apart from draws, so that erasing a case gives no money back. */

@@ -1,4 +1,4 @@
-import { type Expression, sql, type SqlBool } from 'kysely';
+import { type Compilable, type Expression, sql, type SqlBool } from 'kysely';
 import { bulkTable } from '../db/bulk.ts';
 import type { Database } from '../db/tables.ts';
 import { slicesOf } from '../lib/collections.ts';
@@ -62,9 +62,9 @@ export async function insertBlocks(tx: Database, blocks: readonly Block[]): Prom
   if (blocks.length) await BLOCKS.insert(tx, blocks).execute();
 }
 
-/** Call it in the transaction that writes the spans. From its commit on, a search finds them. */
-export function listForSearch(tx: Database, projectId: number, entries: readonly Entry[]): Promise<void> {
-  return insertBlocks(
+/** Run it in the transaction that writes the spans. From its commit on, a search finds them. */
+export function listingForSearch(tx: Database, projectId: number, entries: readonly Entry[]): Compilable {
+  return BLOCKS.insert(
     tx,
     slicesOf(byTime(entries), SPANS_A_BLOCK).map((slice) => blockOf(projectId, slice)),
   );

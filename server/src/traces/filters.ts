@@ -15,8 +15,24 @@ export type RowFilters = Omit<TraceFilters, 'q'> & { foundIds?: readonly string[
 
 type Condition = Expression<SqlBool>;
 const ofTrace = sql`project_id = traces.project_id and trace_id = traces.trace_id`;
-const hasFeedback = (conditions: Condition[]): Condition =>
-  sql`exists (select from feedback where ${sql.join([ofTrace, ...conditions], sql` and `)})`;
+const has = (table: keyof Tables, conditions: Condition[]): Condition =>
+  sql`exists (select from ${sql.table(table)} where ${sql.join([ofTrace, ...conditions], sql` and `)})`;
+const hasFeedback = (conditions: Condition[]): Condition => has('feedback', conditions);
+
+function monitorConditions({ checks, failedCheck, judge, judgeVersion, verdict }: RowFilters): Condition[] {
+  const conditions: Condition[] = [];
+  const [passed, failed] = [sql<SqlBool>`failed = '{}'`, sql<SqlBool>`failed <> '{}'`];
+  if (checks === 'none') conditions.push(sql`not ${has('traceChecks', [])}`);
+  else if (checks) conditions.push(has('traceChecks', { passed: [passed], failed: [failed], any: [] }[checks]));
+  // The first condition names the index of failures.
+  if (failedCheck) conditions.push(has('traceChecks', [failed, sql`${failedCheck} = any(failed)`]));
+
+  const ofVerdict: Condition[] = [];
+  if (judge) ofVerdict.push(sql`judge = ${judge}`);
+  if (judgeVersion !== undefined) ofVerdict.push(sql`version = ${judgeVersion}`);
+  if (verdict) ofVerdict.push(verdict === 'unreadable' ? sql`passed is null` : sql`passed = ${verdict === 'pass'}`);
+  return ofVerdict.length ? [...conditions, has('traceVerdicts', ofVerdict)] : conditions;
+}
 
 function feedbackConditions(filters: RowFilters, formsOf: (text: string) => string[]): Condition[] {
   const { thumb, feedback, score, scoreValue, minScore, maxScore } = filters;
@@ -37,7 +53,7 @@ function feedbackConditions(filters: RowFilters, formsOf: (text: string) => stri
 function conditionsOf(project: Project, filters: RowFilters): Condition[] {
   const redactor = redactorOf(project);
   const formsOf = (text: string): string[] => redactor.storedForms(text);
-  const conditions = feedbackConditions(filters, formsOf);
+  const conditions = [...feedbackConditions(filters, formsOf), ...monitorConditions(filters)];
   for (const field of LABEL_FIELDS) {
     const value = filters[field];
     if (value === undefined) continue;

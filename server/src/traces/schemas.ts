@@ -63,6 +63,14 @@ export const TraceFilters = z.strictObject({
   scoreValue: z.string().optional(),
   minScore: NumberText.optional(),
   maxScore: NumberText.optional(),
+  /** How it did in its monitor's deterministic checks. */
+  checks: z.enum(['passed', 'failed', 'any', 'none']).optional(),
+  /** The name of one of those, such as `outputSchema`. */
+  failedCheck: Label.optional(),
+  /** A monitor's judge. The next two apply to one verdict, by that judge if it is given. */
+  judge: Label.optional(),
+  judgeVersion: NumberText.pipe(z.int32()).optional(),
+  verdict: z.enum(['pass', 'fail', 'unreadable']).optional(),
   /** One literal phrase. An empty one, as a cleared search box sends, matches everything. */
   q: z.string().trim().max(500).optional(),
   /** Inclusive. */

@@ -19,7 +19,7 @@ const BASE64 = /(?<=;base64,)[A-Za-z\d+/]+={0,2}/g;
 const BARE_BASE64 = /^(?=.{24})[A-Za-z\d+/]+={0,2}$/;
 
 export const PLACEHOLDER = new RegExp(String.raw`\[(${KINDS.join('|')}):([a-z\d]{${CODE_LENGTH}})\]`, 'g');
-const ANY_PLACEHOLDER = new RegExp(String.raw`(\[[a-z][\w-]{0,31}:[a-z\d]{${CODE_LENGTH}}\])`);
+export const ANY_PLACEHOLDER = new RegExp(String.raw`(\[[a-z][\w-]{0,31}:[a-z\d]{${CODE_LENGTH}}\])`);
 /** Ours, or an app's own, such as [REDACTED]. */
 const ONLY_PLACEHOLDER = /^\[[\w:-]{1,45}\]$/;
 

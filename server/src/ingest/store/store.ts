@@ -1,7 +1,9 @@
+import { sql } from 'kysely';
 import type { Database } from '../../db/tables.ts';
 import { groupBy } from '../../lib/collections.ts';
+import { listingForMonitors, type Written } from '../../monitors/backlog.ts';
 import { noteWrittenTraces } from '../../review/queue/changes.ts';
-import { type Entry, listForSearch } from '../../search/blocks.ts';
+import { type Entry, listingForSearch } from '../../search/blocks.ts';
 import {
   hiddenTraceRow,
   insertOrLockTraces,
@@ -56,6 +58,7 @@ export async function storeArrivals(tx: Database, projectId: number, all: Arriva
   await supplement(tx, projectId, traces, { rows, storedTraceIds });
 
   const changedRows: TraceRow[] = [];
+  const written: Written[] = [];
   const entries = firstRows.flatMap((first): Entry[] => {
     const { traceId } = first;
     const { spans, touched, arrivals } = traces.get(traceId) as Trace;
@@ -63,14 +66,19 @@ export async function storeArrivals(tx: Database, projectId: number, all: Arriva
     const isWritten = created.has(traceId) && arrivals.length === byTrace.get(traceId)?.length;
     const changed = isWritten ? undefined : traceRow(projectId, traceId, [...spans.values()]);
     if (changed) changedRows.push(changed);
-    const { timestamp, listed } = changed ?? first;
+    const { timestamp, listed, feature = null } = changed ?? first;
     if (!listed) return [];
+    written.push({ traceId, feature, changed: !created.has(traceId) });
     // The index files spans under their trace's time, so all move when an earlier span comes.
     const moved = stored.get(traceId)?.some((span) => span.timestamp === timestamp) ? touched : spans.values();
     return [...moved].map(({ spanId }) => ({ traceId, spanId, timestamp }));
   });
   await replaceTraces(tx, changedRows);
   await noteWrittenTraces(tx, projectId, firstRows, changedRows);
-  await listForSearch(tx, projectId, entries);
+  if (written.length) {
+    // One statement, so that monitors add no round trip to a commit.
+    const [forMonitors, forSearch] = [listingForMonitors(projectId, written), listingForSearch(tx, projectId, entries)];
+    await sql`with monitored as (${forMonitors}) ${forSearch}`.execute(tx);
+  }
   return { erased, toErase, clashes: await findClashes(tx, projectId, [...traces.values()]) };
 }

@@ -1,10 +1,9 @@
-import { randomUUID } from 'node:crypto';
 import type { Actor } from '../../access/audit.ts';
 import { addJudgements, judgesOf, type VersionedJudge } from '../../engine/grading.ts';
 import type { Question } from '../../engine/judge.ts';
 import type { CheckResult, Expectations } from '../../engine/schemas.ts';
-import { type Attempt, NotCompleted } from '../../engine/types.ts';
-import { loadJudge } from '../../judges/asking.ts';
+import { NotCompleted } from '../../engine/types.ts';
+import { loadJudge, loneAttempt } from '../../judges/asking.ts';
 import { currentJudge } from '../../judges/versions.ts';
 import { AppError } from '../../lib/errors.ts';
 import { addSpending } from '../../runs/spending.ts';
@@ -29,15 +28,7 @@ export const judgesOnTrial =
     }
 
     const signal = AbortSignal.timeout(TIMEOUT_MS);
-    const attempt: Attempt = {
-      id: randomUUID(),
-      seed: 0,
-      signal,
-      traceparent: '',
-      prices: settings.prices,
-      calls: [],
-      request: null,
-    };
+    const attempt = loneAttempt(signal, settings.prices);
     const checks: CheckResult[] = [];
     try {
       await addJudgements(checks, { judges }, { expect, material }, attempt);

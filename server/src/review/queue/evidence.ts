@@ -2,6 +2,8 @@ import { sql } from 'kysely';
 import { isAnyOf } from '../../db/bulk.ts';
 import type { Database } from '../../db/tables.ts';
 import { arrivalTime } from '../../lib/time.ts';
+import { readFailures } from '../../monitors/results.ts';
+import type { TraceCheck } from '../../monitors/schemas.ts';
 import { hiddenTraceRow, insertOrLockTraces, type TraceRow } from '../../traces/rows.ts';
 import { type Complaints, HEAVY_EDIT, REPEATED_REGENERATIONS } from '../reasons.ts';
 import { noteForReview } from './changes.ts';
@@ -12,6 +14,7 @@ export interface Evidence {
   /** Without `regenerated`, which depends on other traces. */
   complaints: Complaints;
   regenerations: number;
+  failedChecks: TraceCheck[];
 }
 
 /** Users with no id count as one. */
@@ -44,6 +47,7 @@ export async function readEvidence(tx: Database, projectId: number, traceIds: st
     .where('projectId', '=', projectId)
     .where(isAnyOf('traceId', traceIds))
     .execute();
+  const failures = await readFailures(tx, projectId, traceIds);
 
   return traces.map((trace) => {
     const {
@@ -53,7 +57,14 @@ export async function readEvidence(tx: Database, projectId: number, traceIds: st
       regenerations = 0,
     } = (trace.listed && feedback.get(trace.traceId)) || {};
     const error = Number(trace.listed && trace.error !== null);
-    return { trace, regenerations, complaints: { 'thumbs-down': disliked, edited, regenerated: 0, error, abandoned } };
+    const failedChecks = failures.get(trace.traceId) ?? [];
+    const ofUsers = { 'thumbs-down': disliked, edited, regenerated: 0, abandoned };
+    return {
+      trace,
+      regenerations,
+      failedChecks,
+      complaints: { ...ofUsers, error, 'failed-check': failedChecks.length },
+    };
   });
 }
 

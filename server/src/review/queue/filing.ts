@@ -30,9 +30,19 @@ const UNGROUPED = { groupId: null, fingerprint: null, sketch: null };
 const digest = (project: Project, ...parts: unknown[]): string =>
   keyedHash(project.secret, 'review', JSON.stringify(parts)).slice(0, 32);
 
-/** The scope and the text by which an item is grouped. An outage is one group, whatever was asked during it. */
-function subjectOf(item: Item, { trace }: Evidence, question: string | undefined): [string, string] | undefined {
-  if (item.rank === -weightOf('error')) return [`error ${item.feature}`, trace.error ?? ''];
+/** An outage is one group, whatever was asked during it. So are answers that only break the schema, and in one way. */
+function faultOf({ trace, failedChecks: [failed] }: Evidence, severity: number): [string, string] | undefined {
+  const feature = trace.feature ?? '';
+  if (severity === weightOf('error')) return [`error ${feature}`, trace.error ?? ''];
+  if (severity !== weightOf('failed-check') || failed?.name !== 'outputSchema') return undefined;
+  // The place in a list makes no other fault.
+  return [`schema ${feature} ${failed.detail?.replace(/\/\d+/g, '')}`, failed.name];
+}
+
+/** The scope and the text by which an item is grouped. */
+function subjectOf(item: Item, evidence: Evidence, question: string | undefined): [string, string] | undefined {
+  const fault = faultOf(evidence, -item.rank);
+  if (fault) return fault;
   // With no text to go by, it is a group of its own.
   const own = question ? '' : ` ${item.traceId}`;
   if (item.rank < 0) return [`question ${item.feature}${own}`, question ?? ''];
@@ -56,8 +66,7 @@ export async function fileTraces(
   const stored = new Map((await readItems(tx, projectId, traceIds)).map((item) => [item.traceId, item]));
 
   const worded = evidence.filter(
-    ({ trace, complaints, regenerations }) =>
-      trace.listed && (regenerations || severityOf(complaints) !== weightOf('error')),
+    (found) => found.trace.listed && (found.regenerations || !faultOf(found, severityOf(found.complaints))),
   );
   const questions = new Map<string, string>();
   for await (const { traceId, text } of readQuestions(

@@ -5,8 +5,9 @@ import { isAnyOf } from '../../db/bulk.ts';
 import { readPage, type SortKey } from '../../db/keyset.ts';
 import type { Database } from '../../db/tables.ts';
 import type { Page } from '../../lib/paging.ts';
+import { addTrust, readFailures } from '../../monitors/results.ts';
 import { traceSummaries } from '../../traces/filters.ts';
-import { reasonsOf } from '../reasons.ts';
+import { reasonsOf, weightOf } from '../reasons.ts';
 import type { ReviewCount, ReviewFilters, ReviewItem, ReviewQuery } from '../schemas.ts';
 import { readClaims } from './claims.ts';
 import { catchUp } from './backlog.ts';
@@ -31,7 +32,8 @@ export async function listReviewItems(
   const { items, nextCursor } = await readPage(listed, query, WORST_FIRST, 'asc');
 
   const groupIds = [...new Set(items.map(({ groupId }) => groupId))];
-  const [summaries, groups, claims] = await Promise.all([
+  const failing = items.flatMap(({ traceId, rank }) => (-rank & weightOf('failed-check') ? [traceId] : []));
+  const [summaries, groups, claims, failures] = await Promise.all([
     traceSummaries(db, project, { foundIds: items.map(({ traceId }) => traceId) }).execute(),
     queued
       .select(['groupId', count.as('size')])
@@ -39,7 +41,9 @@ export async function listReviewItems(
       .groupBy('groupId')
       .execute(),
     readClaims(db, project.id),
+    readFailures(db, project.id, failing),
   ]);
+  await addTrust(db, project.id, [...failures.values()].flat());
   const traces = new Map(summaries.map((summary) => [summary.traceId, summary]));
   const sizes = new Map(groups.map(({ groupId, size }) => [groupId, size]));
   const holders = new Map(
@@ -50,7 +54,8 @@ export async function listReviewItems(
     items: items.flatMap(({ traceId, rank, groupId }) => {
       const trace = traces.get(traceId);
       const group = { groupId, groupSize: sizes.get(groupId) ?? 1, claimedBy: holders.get(groupId) ?? null };
-      return trace ? [{ ...trace, ...group, severity: -rank, reasons: reasonsOf(-rank) }] : [];
+      const why = { severity: -rank, reasons: reasonsOf(-rank), failedChecks: failures.get(traceId) ?? [] };
+      return trace ? [{ ...trace, ...group, ...why }] : [];
     }),
   };
 }
