@@ -30,7 +30,7 @@ function explain(error: unknown): TemplateError {
 }
 
 /** A new environment each time, because a template that crashes the library leaves its environment unusable. */
-function withEnvironment<Result>(use: (environment: Environment) => Result): Result {
+export function withEnvironment<Result>(use: (environment: Environment) => Result): Result {
   const environment = new Environment();
   environment.undefinedBehavior = 'strict';
   environment.keepTrailingNewline = true;

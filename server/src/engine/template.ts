@@ -1,7 +1,7 @@
 import { fill, NOT_CODE } from '../../../sdk/src/prompts/jinja.ts';
 import { type JsonObject, mapJson } from '../lib/json.ts';
 
-export { checkSyntax, TemplateError } from '../../../sdk/src/prompts/jinja.ts';
+export { checkSyntax, TemplateError, withEnvironment } from '../../../sdk/src/prompts/jinja.ts';
 
 const CODE = new RegExp(String.raw`${NOT_CODE}|\{[{%]([^]*?)[%}]\}`, 'g');
 

@@ -1,8 +1,6 @@
 import {
   Document,
-  isAlias,
   isMap,
-  isScalar,
   isSeq,
   LineCounter,
   type ParsedNode,
@@ -10,25 +8,10 @@ import {
   Scalar,
   type ScalarTag,
   visit,
-  type YAMLMap,
 } from 'yaml';
-import { ExactNumber, isJsonObject, type Json, type JsonObject, storableText, tryParseJson } from '../lib/json.ts';
-import { MAX_NESTING } from '../lib/schemas.ts';
+import { ExactNumber, isJsonObject, type Json, storableText, tryParseJson } from '../lib/json.ts';
 import { atLine, type ReadOptions, Records } from './records.ts';
-
-/** Characters that aliases may stand for, in all. An anchor can be used any number of times within it. */
-const MAX_ALIASED_LENGTH = 32 * 2 ** 20;
-/** The list, the record and a key above it come on top of what a field may nest. */
-const MAX_DEPTH = MAX_NESTING + 3;
-
-class YamlFault extends Error {
-  readonly offset: number;
-
-  constructor(node: ParsedNode, message: string) {
-    super(message);
-    this.offset = node.range[0];
-  }
-}
+import { Converter, type Dialect, YamlFault } from './yaml-nodes.ts';
 
 /** A number or a boolean is one only where JSON spells it the same, so 007, 1.10 and True stay as they were typed. */
 function scalarValue(node: Scalar.Parsed): Json {
@@ -40,60 +23,15 @@ function scalarValue(node: Scalar.Parsed): Json {
   return typed !== undefined && String(typed) === source ? typed : storableText(source);
 }
 
-/** The library's own conversion rounds long numbers, and limits the uses of an alias instead of their size. */
-class Converter {
-  readonly #anchors = new Map<string, { value: Json; length: number }>();
-  #aliasedLength = 0;
-
-  convert(node: ParsedNode | null, depth = 0): Json {
-    if (!node) return null;
-    if (depth > MAX_DEPTH) throw new YamlFault(node, `nests deeper than ${MAX_NESTING} levels.`);
-    if (isAlias(node)) return this.#follow(node, node.source);
-    const aliasedBefore = this.#aliasedLength;
-    const value = isScalar(node)
-      ? scalarValue(node)
-      : isSeq(node)
-        ? node.items.map((item) => this.convert(item, depth + 1))
-        : this.#convertMap(node, depth + 1);
-    const length = node.range[1] - node.range[0] + this.#aliasedLength - aliasedBefore;
-    if (node.anchor) this.#anchors.set(node.anchor, { value, length });
-    return value;
+const mapValue: Dialect['map'] = (merged, pairs) => {
+  const own = new Map<string, Json>();
+  for (const [key, value] of pairs) {
+    const name = storableText(key.source);
+    if (own.has(name)) throw new YamlFault(key, `The key "${name}" is given twice.`);
+    own.set(name, value);
   }
-
-  #follow(node: ParsedNode, name: string): Json {
-    const anchor = this.#anchors.get(name);
-    if (!anchor)
-      throw new YamlFault(node, `*${name} names no finished anchor above it. Text that starts with * needs quotes.`);
-    this.#aliasedLength += anchor.length;
-    if (this.#aliasedLength > MAX_ALIASED_LENGTH)
-      throw new YamlFault(
-        node,
-        `The aliases stand for more than ${MAX_ALIASED_LENGTH / 2 ** 20} MiB, which is the limit.`,
-      );
-    return anchor.value;
-  }
-
-  #convertMap({ items }: YAMLMap.Parsed, depth: number): JsonObject {
-    const own = new Map<string, Json>();
-    const merged: Json[] = [];
-    for (const { key, value } of items) {
-      if (!isScalar(key)) throw new YamlFault(key, 'A key must be plain text. Text that starts with { needs quotes.');
-      const name = storableText(key.source);
-      if (own.has(name)) throw new YamlFault(key, `The key "${name}" is given twice.`);
-      const converted = this.convert(value, depth);
-      if (name !== '<<' || key.type !== Scalar.PLAIN) own.set(name, converted);
-      else if ([converted].flat().every(isJsonObject)) merged.push(converted);
-      else throw new YamlFault(key, '<< merges only maps.');
-    }
-    return Object.fromEntries([
-      ...merged
-        .flat()
-        .reverse()
-        .flatMap((map) => Object.entries(map as JsonObject)),
-      ...own,
-    ]);
-  }
-}
+  return Object.fromEntries([...merged.flatMap((map) => Object.entries(map)), ...own]);
+};
 
 /** Each document is a list, a map that holds the list, or one record. */
 export function readYaml(text: string, { listKey }: ReadOptions): Records {
@@ -101,7 +39,7 @@ export function readYaml(text: string, { listKey }: ReadOptions): Records {
   const lineCounter = new LineCounter();
   const where = (offset: number): string => atLine(lineCounter.linePos(offset).line);
   const options = { lineCounter, schema: 'core', resolveKnownTags: false, uniqueKeys: false, prettyErrors: false };
-  const converter = new Converter();
+  const converter = new Converter({ scalar: scalarValue, map: mapValue });
   try {
     for (const { contents, errors, warnings } of parseAllDocuments(text.replace(/\r\n?/g, '\n'), options)) {
       // An unknown tag would silently drop the first word of a text such as: !important thing
