@@ -10,6 +10,10 @@ const TOLERATED_OUTAGE_MS = 60_000;
 
 export const isUnderWay = ({ status }: RunHead): boolean => status === 'queued' || status === 'running';
 
+/** A route whose names stay one segment each. */
+export const apiPath = (parts: TemplateStringsArray, ...names: string[]): string =>
+  String.raw(parts, ...names.map(encodeURIComponent));
+
 /** How commands call a Goldtrace server. */
 export class ApiClient {
   readonly url: string;
@@ -54,7 +58,7 @@ export class ApiClient {
       try {
         const run = await this.call<Run>('GET', path);
         answered = Date.now();
-        if (!isUnderWay(run) || answered - started > timeoutMs) return run;
+        if (!isUnderWay(run) || answered - started >= timeoutMs) return run;
         onProgress?.(run);
       } catch (error) {
         if (!(error instanceof AppError) || error.code !== 'unavailable' || Date.now() - answered > TOLERATED_OUTAGE_MS)
