@@ -35,6 +35,7 @@
 
   const query = createQuery(() => runQueries.report(id));
   const baseline = $derived((!query.data?.pinned && query.data?.baselineRunId) || undefined);
+  const isUpload = $derived(query.data?.trigger === 'upload');
   const pinning = createAction(
     ({ pinned, dataset }: RunReport) => (pinned ? runCommands.unpin(dataset) : runCommands.pin(dataset, id)),
     toasts.error,
@@ -46,15 +47,17 @@
     {#if query.data}
       {const preset = $derived({ dataset: query.data.dataset, ...query.data.target })}
       <Button icon={GitCompare} href={links.comparison({ baseline, candidate: id })}>Compare</Button>
-      <StartButton kind="run" variant="secondary" {preset} />
-      <StartButton kind="release" variant="secondary" {preset} />
+      {#if !isUpload}
+        <StartButton kind="run" variant="secondary" {preset} />
+        <StartButton kind="release" variant="secondary" {preset} />
+      {/if}
     {/if}
   {/snippet}
   <Loaded {query}>
     {#snippet children(run)}
       <Headline {run} collection="runs" look={STATUS_LOOKS[run.status]} sentence={sentenceOf(run)}>
         {#snippet next()}
-          {#if isUnfinished(run) && run.cases}
+          {#if isUnfinished(run) && run.cases && !isUpload}
             <Opener label="Resume" icon={Play} needs="edit">
               {#snippet dialog(onclose)}<ResumeDialog {run} {onclose} />{/snippet}
             </Opener>

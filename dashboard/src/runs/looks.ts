@@ -34,6 +34,7 @@ export const TRIGGERS: Record<Trigger, string> = {
   publish: 'New version',
   nightly: 'Nightly',
   rerun: 'Rerun after a fall',
+  upload: 'Uploaded',
 };
 
 /** Why a draw was not completed, and what to do about it. */

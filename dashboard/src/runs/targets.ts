@@ -5,7 +5,7 @@ export { describeTarget };
 
 /** For a heading or the start of a sentence. A prompt's name keeps its own case. */
 export const titleOf = (target: TargetSpec): string =>
-  target.kind === 'prompt' ? describeTarget(target) : describeTarget(target).replace(/^t/, 'T');
+  target.kind === 'prompt' ? describeTarget(target) : describeTarget(target).replace(/^the /, 'The ');
 
 export const titlesOf = ({ baseline, candidate }: Sides<TargetSpec>): Sides<string> => ({
   baseline: `Baseline: ${describeTarget(baseline)}`,

@@ -10,12 +10,12 @@ import type { Page } from '../lib/paging.ts';
 import type { DrawResult, ResultsQuery, Spending } from './schemas.ts';
 import { addSpending, readSpending } from './spending.ts';
 
-type DrawRow = Draw & DrawKey & { runId: string; split: Split };
+export type DrawRow = Draw & DrawKey & { runId: string; split: Split };
 export type LeasedDraw = DrawRow & { leaseId: string | null };
 
 const KEY = ['runId', 'caseId', 'side', 'stage', 'repeat'] as const;
 const SPENT = ['inputTokens', 'outputTokens', 'costUsd', 'unpricedCalls'] as const;
-const DRAWS = bulkTable<'draws', DrawRow>('draws', {
+export const DRAWS = bulkTable<'draws', DrawRow>('draws', {
   runId: 'uuid',
   caseId: 'text',
   side: 'text',

@@ -64,6 +64,7 @@ function lastAnswers(db: Database, run: CaseChoice, { prompt, spec }: ResolvedTa
     .select('id')
     .where((eb) => eb.and({ datasetId: run.datasetId, kind: 'dev', status: 'complete' }))
     .where(isAlike)
+    .where('trigger', '!=', 'upload')
     .orderBy('createdAt', 'desc')
     .limit(1);
   const draws = db

@@ -22,6 +22,12 @@ const NOUNS: Record<RunKind, string> = {
 export const noSuchRun = (kind: RunKind, id: string): AppError =>
   new AppError('not_found', `No ${NOUNS[kind]} has the id ${id}. Check the id and the project.`);
 
+/** The server has neither the target nor the scorers of an uploaded run. */
+export function refuseUpload({ trigger }: Pick<StoredRun, 'trigger'>): void {
+  if (trigger === 'upload')
+    throw new AppError('conflict', 'This run was uploaded. Run it again where its files are, and upload that.');
+}
+
 /** Bound to one kind, so that the routes of dev runs can never reach sealed draws. */
 // eslint-disable-next-line @typescript-eslint/explicit-module-boundary-types -- the builder's type is only inferable
 export function runsOf(

@@ -4,7 +4,7 @@ import { lockDataset } from '../datasets/queries.ts';
 import type { Database } from '../db/tables.ts';
 import { AppError } from '../lib/errors.ts';
 import { readCaseFacts } from './cases.ts';
-import { getRun } from './queries.ts';
+import { getRun, refuseUpload } from './queries.ts';
 import type { Regrading, Started } from './schemas.ts';
 import { type Launcher, planRun, queueRun, refuseUnaffordable } from './start.ts';
 
@@ -17,6 +17,7 @@ export async function startRegrading(
   options: z.output<typeof Regrading>,
 ): Promise<Started> {
   const source = await getRun(tx, by.project.id, 'dev', id);
+  refuseUpload(source);
   if (source.status === 'queued' || source.status === 'running')
     throw new AppError('conflict', 'This run is still under way. Grade it again once it has ended.');
   const dataset = await lockDataset(tx, by.project.id, source.dataset);

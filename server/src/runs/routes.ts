@@ -1,6 +1,7 @@
 import type { FastifyPluginAsyncZod } from 'fastify-type-provider-zod';
 import type { Principal } from '../access/principal.ts';
 import type { Database } from '../db/tables.ts';
+import { MAX_FILE_BYTES } from '../formats/forms.ts';
 import { Calibration } from '../judges/calibration-schemas.ts';
 import { findCalibration } from '../judges/calibration.ts';
 import { pageOf, PageQuery } from '../lib/paging.ts';
@@ -28,6 +29,8 @@ import { sharedRunRoutes, steeringRoutes } from './shared-routes.ts';
 import { readSpending } from './spending.ts';
 import { type Launcher, queueRun, refuseUnaffordable, type RunPlan } from './start.ts';
 import { namedTarget, resolveTarget } from './targets.ts';
+import { Upload, Uploaded } from './uploads/schemas.ts';
+import { storeUpload } from './uploads/store.ts';
 
 export const runRoutes: FastifyPluginAsyncZod<Launcher> = async (app, launcher) => {
   const { db, jobs } = launcher;
@@ -62,6 +65,12 @@ export const runRoutes: FastifyPluginAsyncZod<Launcher> = async (app, launcher) 
       jobs.wake();
       return started;
     },
+  );
+
+  app.post(
+    '/api/run-uploads',
+    { config: edit, bodyLimit: MAX_FILE_BYTES, schema: { body: Upload, response: { 200: Uploaded } } },
+    ({ principal, body }) => db.transaction().execute((tx) => storeUpload(tx, principal, body)),
   );
 
   app.post(

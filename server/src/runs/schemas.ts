@@ -7,7 +7,7 @@ import { Interval, Label, Name, Percentiles } from '../lib/schemas.ts';
 export const RunStatus = z.enum(['queued', 'running', 'complete', 'incomplete', 'failed', 'cancelled']);
 export type RunStatus = z.infer<typeof RunStatus>;
 
-export const Trigger = z.enum(['manual', 'publish', 'nightly', 'rerun']);
+export const Trigger = z.enum(['manual', 'publish', 'nightly', 'rerun', 'upload']);
 export type Trigger = z.infer<typeof Trigger>;
 
 /** The user's code is known by its commit, and by a fingerprint of whatever else it depends on, such as a search index. */
@@ -17,7 +17,7 @@ const code = { commit: Label.nullable().default(null), fingerprint: Label.nullab
 export const TargetSpec = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('prompt'), prompt: Name, version: Name }),
   z.strictObject({ kind: z.literal('endpoint'), endpoint: Name, ...code }),
-  z.strictObject({ kind: z.literal('process'), ...code }),
+  z.strictObject({ kind: z.literal('process'), name: Label.optional(), ...code }),
 ]);
 export type TargetSpec = z.infer<typeof TargetSpec>;
 

@@ -8,7 +8,7 @@ import { pageOf } from '../lib/paging.ts';
 import { IdParams } from '../lib/schemas.ts';
 import { listDevDraws } from './draws.ts';
 import { processRoutes } from './process/routes.ts';
-import { cancelRun, getRun, getRunOfKinds, type RunKind, type RunKinds } from './queries.ts';
+import { cancelRun, getRun, getRunOfKinds, refuseUpload, type RunKind, type RunKinds } from './queries.ts';
 import { DrawResult, ResultsQuery, Resumption } from './schemas.ts';
 import { resumeRun } from './start.ts';
 
@@ -63,7 +63,8 @@ export const steeringRoutes: FastifyPluginAsyncZod<{
     `${path}/:id/resume`,
     { config: { permission: 'edit' }, schema: { params: IdParams, body: Resumption } },
     async ({ principal, params, body }, reply) => {
-      const { id, status, options } = await getRunOfKinds(db, principal.project.id, kinds, params.id);
+      const { id, status, options, trigger } = await getRunOfKinds(db, principal.project.id, kinds, params.id);
+      refuseUpload({ trigger });
       // What it spends from here on is theirs who asked for it.
       const change = { options: stringifyJson({ ...options, ...body }), startedBy: principal.actor };
       if (!(await db.transaction().execute((tx) => resumeRun(tx, jobs, id, change))))
