@@ -1,6 +1,6 @@
 import { mkdir, readdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { ApiClient } from '../client/api-client.ts';
+import { ApiClient, apiPath } from '../client/api-client.ts';
 import type { Imported, ImportPreview, ImportRequest } from '../datasets/import-schemas.ts';
 import { caseFile } from '../formats/case-folder.ts';
 import { type Form, formOfName, isVisible, MAX_FILE_BYTES } from '../formats/forms.ts';
@@ -24,7 +24,7 @@ export interface ExportOptions {
   force?: boolean;
 }
 
-const pathOf = (name: string): string => `/api/datasets/${encodeURIComponent(name)}`;
+const pathOf = (name: string): string => apiPath`/api/datasets/${name}`;
 /** A file's text must not be able to steer the terminal. */
 const printable = (text: string): string => text.replace(/[^\P{Cc}\n]/gu, '\ufffd');
 
@@ -124,9 +124,8 @@ export async function exportDataset(name: string, path: string | undefined, opti
   const api = ApiClient.fromEnvironment(process.env, { timeoutMs: TIMEOUT_MS });
   const format = options.format ?? (path === undefined ? 'jsonl' : (formOfName(basename(path)) ?? 'folder'));
   const download = (form: Form): Promise<Buffer> => api.download(`${pathOf(name)}/export?format=${form}`);
-  if (path === undefined) return void process.stdout.write(await download(format));
-
-  if (format === 'folder' && formOfName(basename(path)) !== 'folder') {
+  if (path === undefined) process.stdout.write(await download(format));
+  else if (format === 'folder' && formOfName(basename(path)) !== 'folder') {
     const lines = (await download('jsonl')).toString().split('\n').filter(Boolean);
     await writeFolder(path, lines, options.force).catch(failOnFile);
   } else {
@@ -135,5 +134,5 @@ export async function exportDataset(name: string, path: string | undefined, opti
         failOnFile(error.code === 'EEXIST' ? `${path} exists. Pass --force to write over it.` : error),
     );
   }
-  console.error(`Wrote the dev cases to ${path}. Erasure on the server does not reach this copy.`);
+  console.error(`Wrote the dev cases to ${path ?? 'standard output'}. Erasure on the server does not reach this copy.`);
 }

@@ -46,6 +46,7 @@ const format = new Option('--format <format>', "instead of going by the path's e
 
 dataset
   .command('import <dataset> <path>')
+  .alias('push')
   .description('save the cases of a file or a folder, all or nothing')
   .addOption(format)
   .option('--map <column=field>', 'what a column becomes: a field, "variable" or "ignore"; can be repeated', repeated)
@@ -63,6 +64,7 @@ dataset
 
 dataset
   .command('export <dataset> [path]')
+  .alias('pull')
   .description('write the dev cases to a file, a folder or standard output')
   .addOption(format)
   .option('--force', 'write over files that are there')

@@ -3,8 +3,10 @@ import { appendFile, mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { IGNORED, starterFiles, type StarterProvider } from '../../evals/scaffolds/starter.ts';
 import { AppError } from '../../lib/errors.ts';
+import type { Globals } from './commands.ts';
+import { outputFor } from './output.ts';
 
-export interface InitFlags {
+export interface InitFlags extends Globals {
   provider: StarterProvider;
   force?: boolean;
 }
@@ -20,7 +22,9 @@ async function ignoreRuns(): Promise<string> {
   return before === undefined ? 'created' : 'updated';
 }
 
-export async function init({ provider, force }: InitFlags): Promise<void> {
+export async function init(flags: InitFlags): Promise<void> {
+  const { provider, force } = flags;
+  const output = outputFor(flags);
   const files = starterFiles(provider);
   const taken = Object.keys(files).filter((path) => existsSync(path));
   if (taken.length && !force)
@@ -29,8 +33,9 @@ export async function init({ provider, force }: InitFlags): Promise<void> {
   for (const [path, text] of Object.entries(files)) {
     await mkdir(dirname(path), { recursive: true });
     await writeFile(path, text);
-    console.log(`${taken.includes(path) ? 'replaced' : 'created'} ${path}`);
+    output.say(`${taken.includes(path) ? 'replaced' : 'created'} ${path}`);
   }
-  console.log(`${await ignoreRuns()} .gitignore`);
-  console.log(provider === 'mock' ? '\nNext: goldtrace run' : '\nNext: goldtrace doctor, and then goldtrace run');
+  output.say(`${await ignoreRuns()} .gitignore`);
+  output.result({ created: [...Object.keys(files), '.gitignore'] }, () => '');
+  output.say(provider === 'mock' ? '\nNext: goldtrace run' : '\nNext: goldtrace doctor, and then goldtrace run');
 }

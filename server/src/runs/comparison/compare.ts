@@ -3,6 +3,7 @@ import { AppError } from '../../lib/errors.ts';
 import { previewsOfCases, readCaseFacts, type RunScope } from '../cases.ts';
 import { findPinnedRunId } from '../pins.ts';
 import { getRun } from '../queries.ts';
+import type { Trigger } from '../schemas.ts';
 import { readScores } from '../scores.ts';
 import { measureAnswers, totalDraws } from '../totals.ts';
 import {
@@ -17,7 +18,7 @@ import {
 } from './pairs.ts';
 import type { Comparison, ComparisonQuery, MovedCase, UncomparedCase } from './schemas.ts';
 
-type Compared = RunScope & { id: string };
+type Compared = RunScope & { id: string; trigger?: Trigger };
 
 /** Weights and tags are the candidate's. */
 export async function pairRuns(
@@ -31,11 +32,14 @@ export async function pairRuns(
     readScores(db, baseline.id),
     readScores(db, candidate.id),
   ]);
+  // An uploaded case's input is a rendered message, which changes with the prompt.
+  const areUploads = baseline.trigger === 'upload' && candidate.trigger === 'upload';
   const pairs: Pair[] = [];
   const left: UncomparedCase[] = [];
   for (const caseId of new Set([...cases.keys(), ...casesBefore.keys()])) {
     const [item, before, after] = [cases.get(caseId), scoresBefore.get(caseId), scores.get(caseId)];
-    const why = whyNotComparable(casesBefore.get(caseId), item);
+    const reason = whyNotComparable(casesBefore.get(caseId), item);
+    const why = areUploads && reason === 'input_changed' ? undefined : reason;
     if (why || !item || before === undefined || after === undefined) left.push({ caseId, why: why ?? 'not_completed' });
     else pairs.push({ ...item, baseline: before, candidate: after });
   }
