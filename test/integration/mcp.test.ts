@@ -86,7 +86,10 @@ test("a key without the right, a misspelt argument and a server that is down are
   expect((await send('search_traces', { query: 'x' })).text).toMatch(/Unknown argument query\. This tool takes: q,/);
 
   const down = await connectMcp({ env: envOf({ url: `http://127.0.0.1:${await freePort()}`, key: api.key }) });
-  expect(await down.send('list_datasets')).toMatchObject({ isError: true, text: expect.stringMatching(/Cannot reach/) });
+  expect(await down.send('list_datasets')).toMatchObject({
+    isError: true,
+    text: expect.stringMatching(/Cannot reach/),
+  });
 });
 
 test("no tool shows a marked held-out case, even with an admin's key", async ({ api, model }) => {

@@ -8,6 +8,7 @@ import type { ExportOptions, ImportOptions } from './dataset.ts';
 import type { DemoOptions } from './demo.ts';
 import { addEvalCommands } from './evals/commands.ts';
 import { addFileCommands } from './files/commands.ts';
+import { addProjectCommands } from './files/project-commands.ts';
 import type { ServeOptions } from './serve.ts';
 
 // Exit codes 1 and 3 are verdicts of a release check, so no failure may use them.
@@ -83,6 +84,7 @@ program
   .action(async (options: DemoOptions) => (await import('./demo.ts')).demo(options));
 
 addFileCommands(program);
+addProjectCommands(program);
 
 try {
   await program.parseAsync();

@@ -18,7 +18,10 @@ export function snip<Value extends Json | undefined>(
 }
 
 /** These fields, without those that hold nothing. */
-export function pick<Item extends object, Key extends keyof Item>(item: Item, ...keys: Key[]): Partial<Pick<Item, Key>> {
+export function pick<Item extends object, Key extends keyof Item>(
+  item: Item,
+  ...keys: Key[]
+): Partial<Pick<Item, Key>> {
   const holds = (value: unknown): boolean => (Array.isArray(value) ? value.length > 0 : value != null);
   return Object.fromEntries(keys.flatMap((key) => (holds(item[key]) ? [[key, item[key]]] : []))) as Partial<
     Pick<Item, Key>

@@ -70,7 +70,8 @@ export async function calibrate(flags: CalibrateFlags): Promise<void> {
   const output = outputFor(flags);
   output.result({ run_id: run.id, cases: cases.length, created }, () => `created ${created.join('\ncreated ')}`);
   if (unrated) output.warn(`Left out ${plural(unrated, 'answer')} without a rating.`);
-  if (ratings.size > cases.length) output.warn(`Left out ${plural(ratings.size - cases.length, 'rating')} without an answer.`);
+  if (ratings.size > cases.length)
+    output.warn(`Left out ${plural(ratings.size - cases.length, 'rating')} without an answer.`);
   if ((run.repeats ?? 1) > 1) output.warn('The ratings are taken to be of the first answer to each case.');
   output.say(`\n${plural(cases.length, 'rated answer')}. Next: goldtrace validate ${join(flags.out, 'eval.yaml')}`);
 }

@@ -6,5 +6,7 @@ import type { Globals } from './commands.ts';
 
 export function mcp(flags: Globals): void {
   const api = process.env.GOLDTRACE_API_KEY?.trim() ? ApiClient.fromEnvironment(process.env) : undefined;
-  serveStdio(() => createMcpServer(new Workspace(flags), api), { onerror: (error) => console.error(`goldtrace: ${error.message}`) });
+  serveStdio(() => createMcpServer(new Workspace(flags), api), {
+    onerror: (error) => console.error(`goldtrace: ${error.message}`),
+  });
 }

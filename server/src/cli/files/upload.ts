@@ -35,7 +35,9 @@ export async function upload(reference: string, flags: UploadFlags): Promise<voi
     const uploaded = await api.call<Uploaded>('POST', '/api/run-uploads', request);
     runs.push({ variant, model, ...uploaded, url: `${api.url}/#/projects/${uploaded.projectId}/runs/${uploaded.id}` });
     if (uploaded.erasedCases)
-      output.warn(`${variant} × ${model}: left out ${plural(uploaded.erasedCases, 'case')} that the server has erased.`);
+      output.warn(
+        `${variant} × ${model}: left out ${plural(uploaded.erasedCases, 'case')} that the server has erased.`,
+      );
   }
   output.result({ run_id: run.id, runs }, () =>
     runs

@@ -26,7 +26,13 @@ interface Scale {
 function scaleOf(ratings: Rating[]): Scale {
   const used = [...new Set(ratings)];
   if (!used.every((rating) => typeof rating === 'number'))
-    return { wording: `one of ${used.map((rating) => JSON.stringify(rating)).sort().join(', ')}`, isGraded: false };
+    return {
+      wording: `one of ${used
+        .map((rating) => JSON.stringify(rating))
+        .sort()
+        .join(', ')}`,
+      isGraded: false,
+    };
   const [lowest = 1] = used.sort((a, b) => a - b);
   const highest = used.at(-1) ?? lowest;
   const kind = used.every(Number.isInteger) ? 'a whole number' : 'a number';

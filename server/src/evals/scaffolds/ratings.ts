@@ -42,7 +42,10 @@ export async function readRatings(path: string): Promise<Map<string, Rating>> {
   }
   const { problems } = found;
   if (problems.length)
-    throw new AppError('invalid_input', `${path}:\n${describeProblems(problems.slice(0, PROBLEMS_SHOWN), problems.length)}`);
+    throw new AppError(
+      'invalid_input',
+      `${path}:\n${describeProblems(problems.slice(0, PROBLEMS_SHOWN), problems.length)}`,
+    );
   if (!ratings.size) throw new AppError('invalid_input', `${path} holds no ratings.`);
   return ratings;
 }

@@ -113,7 +113,9 @@ export const traceTools = (api: ApiClient): Tool[] => [
       expect: orJsonText(Expectations).describe('Properties of a good answer'),
       tags: orJsonText(Tags).optional(),
       weight: z.number().optional(),
-      split: Split.optional().describe('By default a hash of the input decides. Choose dev for a case you will tune to'),
+      split: Split.optional().describe(
+        'By default a hash of the input decides. Choose dev for a case you will tune to',
+      ),
       context: z.enum(['freeze', 'retrieve']).optional().describe('For a RAG trace: keep what was retrieved, or not'),
     },
     answer: ({ traceId, ...promotion }) =>

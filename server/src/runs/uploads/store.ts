@@ -55,12 +55,16 @@ export async function storeUpload(tx: Database, by: Principal, upload: Upload): 
     .where((eb) => eb.and({ datasetId: dataset.id, kind: 'dev', targetKey }))
     .executeTakeFirst();
   const reply = { projectId, dataset: name };
-  if (earlier && (earlier.status === 'complete' || Date.parse(earlier.finishedAt ?? '') >= Date.parse(upload.finishedAt)))
+  if (
+    earlier &&
+    (earlier.status === 'complete' || Date.parse(earlier.finishedAt ?? '') >= Date.parse(upload.finishedAt))
+  )
     return { ...reply, id: earlier.id, stored: false, erasedCases: 0 };
 
   const erased = new Set(earlier?.erasedCaseIds);
   const cases = (await casesToKeep(tx, projectId, upload)).filter(({ id }) => !erased.has(id));
-  if (!cases.length) throw new AppError('conflict', 'None of these cases is in its dataset any more. Nothing was saved.');
+  if (!cases.length)
+    throw new AppError('conflict', 'None of these cases is in its dataset any more. Nothing was saved.');
   const { revision } = await saveCases(tx, by, dataset, cases);
   const kept = new Set(cases.map(({ id }) => id));
   const draws = upload.draws.filter(({ caseId }) => kept.has(caseId));
@@ -68,7 +72,7 @@ export async function storeUpload(tx: Database, by: Principal, upload: Upload): 
 
   const ending = {
     datasetRevision: revision,
-    caseIds: [...kept],
+    caseIds: cases.map(({ id }) => id),
     cases: kept.size,
     repeats: upload.repeats,
     status: upload.whole && completed === kept.size * upload.repeats ? 'complete' : 'incomplete',
