@@ -3,6 +3,7 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { test } from '../support/fixtures.ts';
+import { scripted } from '../support/judging.ts';
 import { freePort, goldtrace, makeFolder } from '../support/process.ts';
 import { cases, setUp } from '../support/suite.ts';
 
@@ -174,4 +175,13 @@ test('Ctrl-C leaves a check that resumes, and a stray error is no block', async 
   expect(resumed).toMatchObject(said(0, 'stdout', /^Passed/));
   expect(resumed.stdout).not.toContain('Stored');
   expect(await api.all('/api/release-checks')).toMatchObject([{ id, verdict: 'pass' }]);
+});
+
+test('a report that rests on a judge says how far it can be trusted', async ({ api, model }) => {
+  await setUp({ api, model }, { versions: { same: 'none' } });
+  await api.dataset([{ id: 'judged', input: 'Hello', expect: { rubric: 'Is polite.' } }]);
+  model.script = scripted(() => true);
+  const { run } = workspace(api);
+  expect((await run('evaluate --prompt p --version same')).stdout).toMatch(/is not calibrated[^]*needs 1 more label/);
+  expect((await run('release-check --prompt p --candidate same --baseline base')).stdout).toMatch(/is not calibrated/);
 });

@@ -269,4 +269,13 @@ test('an estimate spends nothing and takes no look', async ({ api, model }) => {
     true,
     [],
   ]);
+
+  await api.releaseCheck('same', 'base');
+  const check = { dataset: 'd', prompt: 'p', candidate: 'same', baseline: 'base' };
+  expect(await api.post('/api/release-check-estimates', check)).toMatchObject({ stored: true, draws: 0, costUsd: 0 });
+
+  const recording = { dataset: 'd', prompt: 'p', version: 'base' };
+  expect(await api.post('/api/baseline-estimates', recording)).toMatchObject({ stored: false, draws: 45 });
+  await api.finished(`/api/baselines/${(await api.post('/api/baselines', recording)).id}`);
+  expect(await api.post('/api/baseline-estimates', recording)).toMatchObject({ stored: true, draws: 0 });
 });

@@ -12,6 +12,7 @@ export const releaseQueries = {
     paged<Api.ReleaseCheckSummary>('/release-checks', { dataset }, anyActive),
   check: (id: string): One<Api.ReleaseCheck> => one<Api.ReleaseCheck>(path`/release-checks/${id}`, isActive),
   estimate: (body: Api.NewReleaseCheck): One<RunEstimate> => posted('/release-check-estimates', body),
+  baselineEstimate: (body: Api.NewBaseline): One<RunEstimate> => posted('/baseline-estimates', body),
   baselines: (): Paged<Api.BaselineSummary> => paged<Api.BaselineSummary>('/baselines', {}, anyActive),
   baselinesOf: (dataset: string): One<Api.BaselineSummary[]> => whole('/baselines', { dataset }),
   baseline: (id: string): One<Api.Baseline> => one<Api.Baseline>(path`/baselines/${id}`, isActive),

@@ -59,6 +59,15 @@ export interface Report {
   costUsd: number | null;
 }
 
+/** How well one of a run's judges agrees with people. */
+export interface JudgeTrust {
+  name: string;
+  version: number;
+  calibrated: boolean;
+  kappa: number | null;
+  summary: string;
+}
+
 /** The reply of `GET /api/runs/:id`. */
 export interface RunReport extends Report {
   passRate: number | null;
@@ -66,6 +75,9 @@ export interface RunReport extends Report {
   passRateByCase: Record<string, number>;
   flakyCaseIds: string[];
   failuresByCheck: Record<string, number>;
+  judges: JudgeTrust[];
+  /** The pass rate corrected for the judges' errors. It is null until people have labelled some outputs. */
+  correction: { passRate: number | null; passRateInterval: [number, number] | null; labelsNeeded: number } | null;
   rerunId: string | null;
   /** Set when this run fell below the previous one of its series, and was run again. */
   rerun?: RunReport;
@@ -83,6 +95,7 @@ export interface BaselineReport extends Report {
 export interface ReleaseReport extends BaselineReport {
   verdict: 'pass' | 'block' | 'incomplete' | null;
   summary: string | null;
+  judges: JudgeTrust[];
 }
 
 /** What a run would take. A cost is `null` when nothing that it calls has a price. */
@@ -94,6 +107,8 @@ export interface Estimate {
   unpriced: string[];
   missingVariables: { name: string; cases: number | null }[];
   budgetLeftUsd: number | null;
+  /** This very check has its verdict already, so nothing would be run. */
+  stored: boolean;
 }
 
 /** What a run, a release check and a recording have in common. */

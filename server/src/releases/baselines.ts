@@ -13,7 +13,15 @@ import { type Executor, prepareRunner } from '../runs/execution.ts';
 import { endRun } from '../runs/lease.ts';
 import { runsOf, type StoredRun } from '../runs/queries.ts';
 import type { TargetSpec } from '../runs/schemas.ts';
-import { type Launcher, planRun, queueRun, refuseUnaffordable, resumeRun } from '../runs/start.ts';
+import {
+  asStored,
+  type Launcher,
+  planRun,
+  queueRun,
+  refuseUnaffordable,
+  resumeRun,
+  type RunPlan,
+} from '../runs/start.ts';
 import { describeTarget } from '../runs/describe-target.ts';
 import { identityOf, type ResolvedTarget } from '../runs/targets.ts';
 import type { NewBaseline, ReleaseCheckStarted } from './schemas.ts';
@@ -59,14 +67,16 @@ export function findRecording(
     );
 }
 
-/** Always a run of its own. A run that was picked because it scored well was lucky, and would block unchanged candidates. */
-export async function startRecording(
+type Request = z.output<typeof NewBaseline>;
+
+/** `same` is the recording that would serve instead. */
+export async function planRecording(
   tx: Database,
   launcher: Launcher,
   by: Actor,
-  request: z.output<typeof NewBaseline>,
+  request: Request,
   target: ResolvedTarget,
-): Promise<ReleaseCheckStarted> {
+): Promise<RunPlan & { same?: StoredRun }> {
   requireIdentity('target', target.spec);
   const dataset = await lockDataset(tx, by.project.id, request.dataset);
   const plan = await planRun(tx, launcher, by, {
@@ -76,15 +86,28 @@ export async function startRecording(
     repeats: request.repeats,
     options: request,
   });
-  const { row, estimate } = plan;
   const earlier = await recordingsOf(tx, by.project.id, dataset.id, target.spec).executeTakeFirst();
   const isSame =
     earlier?.datasetRevision === dataset.revision &&
-    stringifyJson(earlier.judgeVersions) === row.judgeVersions &&
+    stringifyJson(earlier.judgeVersions) === plan.row.judgeVersions &&
     earlier.repeats >= request.repeats;
-  if (isSame && !request.refresh) {
-    await resumeRun(tx, launcher.jobs, earlier.id, { target: row.target, options: row.options });
-    return { id: earlier.id, reused: true, missingVariables: estimate.missingVariables };
+  if (!isSame || request.refresh) return plan;
+  return { ...plan, same: earlier, estimate: earlier.status === 'complete' ? asStored(plan.estimate) : plan.estimate };
+}
+
+/** Always a run of its own. A run that was picked because it scored well was lucky, and would block unchanged candidates. */
+export async function startRecording(
+  tx: Database,
+  launcher: Launcher,
+  by: Actor,
+  request: Request,
+  target: ResolvedTarget,
+): Promise<ReleaseCheckStarted> {
+  const plan = await planRecording(tx, launcher, by, request, target);
+  const { row, estimate, same } = plan;
+  if (same) {
+    await resumeRun(tx, launcher.jobs, same.id, { target: row.target, options: row.options });
+    return { id: same.id, reused: true, missingVariables: estimate.missingVariables };
   }
   refuseUnaffordable(plan, request);
   const started = await queueRun(tx, launcher.jobs, row);

@@ -11,7 +11,7 @@ import { cancelRoute, sharedRunRoutes } from '../runs/shared-routes.ts';
 import type { Launcher } from '../runs/start.ts';
 import { namedTarget, resolveTarget } from '../runs/targets.ts';
 import { overrideVerdict, unsealBlockers } from './admin.ts';
-import { startRecording } from './baselines.ts';
+import { planRecording, startRecording } from './baselines.ts';
 import { getBaseline, getReleaseCheck, listReleaseChecks } from './queries.ts';
 import {
   Baseline,
@@ -103,6 +103,15 @@ export const releaseRoutes: FastifyPluginAsyncZod<Launcher> = async (app, launch
     async ({ principal, params }) => {
       const { id, revision } = await findDataset(db, principal.project.id, params.name);
       return measureWear(db, id, revision);
+    },
+  );
+
+  app.post(
+    '/api/baseline-estimates',
+    { config: release, schema: { body: NewBaseline, response: { 200: RunEstimate } } },
+    async ({ principal, body }) => {
+      const target = await resolveTarget(launcher, principal.project.id, namedTarget(body));
+      return (await db.transaction().execute((tx) => planRecording(tx, launcher, principal, body, target))).estimate;
     },
   );
 

@@ -7,7 +7,15 @@ import { sha256 } from '../lib/hashes.ts';
 import { canonicalJson, stringifyJson } from '../lib/json.ts';
 import { findJudges, versionsOf } from '../runs/judging.ts';
 import type { TargetSpec } from '../runs/schemas.ts';
-import { type Launcher, planRun, queueRun, refuseUnaffordable, resumeRun, type RunPlan } from '../runs/start.ts';
+import {
+  asStored,
+  type Launcher,
+  planRun,
+  queueRun,
+  refuseUnaffordable,
+  resumeRun,
+  type RunPlan,
+} from '../runs/start.ts';
 import { identityOf, type ResolvedTarget, resolveTarget } from '../runs/targets.ts';
 import { findRecording, matchRecording, requireIdentity } from './baselines.ts';
 import { decide } from './limits.ts';
@@ -93,12 +101,20 @@ export async function planReleaseCheck(
     identityOf(against),
     scope.judgeVersions,
   ];
+  const fingerprint = sha256(canonicalJson(comparison));
+  const decided = await tx
+    .selectFrom('releaseChecks')
+    .innerJoin('runs', 'runs.id', 'releaseChecks.runId')
+    .select('runId')
+    .where('fingerprint', '=', fingerprint)
+    .where((eb) => eb('status', '=', 'complete').or('override', 'is not', null))
+    .executeTakeFirst();
   return {
     ...plan,
     // Also those of the cases that a recording cannot speak for, so that the check can tell why.
     row: { ...row, judgeVersions: stringifyJson(scope.judgeVersions) },
-    estimate: { ...plan.estimate, worstCostUsd },
-    fingerprint: sha256(canonicalJson(comparison)),
+    estimate: decided ? asStored(plan.estimate) : { ...plan.estimate, worstCostUsd },
+    fingerprint,
     baseline: against,
     baselineRunId: recording?.id ?? null,
   };

@@ -86,6 +86,8 @@ export const RunEstimate = z.object({
   missingVariables: z.array(MissingVariable),
   /** Under the tightest limit that holds for it. Null when there is none. */
   budgetLeftUsd: z.number().nullable(),
+  /** This very check or baseline has its result already, so nothing would be run. */
+  stored: z.boolean(),
 });
 export type RunEstimate = z.infer<typeof RunEstimate>;
 

@@ -116,11 +116,21 @@ export async function planRun(tx: Database, launcher: Launcher, by: Actor, reque
       unpriced,
       missingVariables,
       budgetLeftUsd: limit ? Math.max(0, limit.leftUsd) : null,
+      stored: false,
     },
     limit,
     unpricedModels: await unpricedAmong(tx, launcher, project, [...prompts, ...judges.map(({ judge }) => judge)]),
   };
 }
+
+export const asStored = (estimate: RunEstimate): RunEstimate => ({
+  ...estimate,
+  draws: 0,
+  costUsd: 0,
+  worstCostUsd: 0,
+  unpriced: [],
+  stored: true,
+});
 
 /** A cap that cannot be kept must not look as if it were. */
 export function refuseUnaffordable(

@@ -3,15 +3,16 @@
   import { links } from '../../app/links.ts';
   import { router } from '../../app/router.svelte.ts';
   import { toasts } from '../../app/toasts.svelte.ts';
-  import { plural } from '../../lib/format.ts';
   import { DatasetChoice, TargetChoice } from '../../runs/form/choices.svelte.ts';
   import DatasetField from '../../runs/form/DatasetField.svelte';
+  import { createEstimate } from '../../runs/form/estimate.svelte.ts';
+  import Estimate from '../../runs/form/Estimate.svelte';
   import OptionFields from '../../runs/form/OptionFields.svelte';
   import { fromTexts, toTexts } from '../../runs/form/options.ts';
   import TargetFields from '../../runs/form/TargetFields.svelte';
   import Checkbox from '../../ui/Checkbox.svelte';
   import FormDialog from '../../ui/FormDialog.svelte';
-  import { type Baseline, releaseCommands } from '../api.ts';
+  import { type Baseline, releaseCommands, releaseQueries } from '../api.ts';
 
   /** With `earlier`, the form asks for that recording again. */
   let props: { earlier?: Baseline; onclose: () => void } = $props();
@@ -24,13 +25,16 @@
 
   const cases = $derived((dataset.dataset?.devCases ?? 0) + (dataset.dataset?.heldOutCases ?? 0));
 
+  const body = $derived(
+    cases && target.release
+      ? { dataset: dataset.name, target: target.release, refresh, ...fromTexts(texts) }
+      : undefined,
+  );
+  const estimate = createEstimate(() => body, releaseQueries.baselineEstimate);
+
   async function submit(): Promise<void> {
-    const { id, reused } = await releaseCommands.record({
-      dataset: dataset.name,
-      target: target.release,
-      refresh,
-      ...fromTexts(texts),
-    });
+    if (!body) return;
+    const { id, reused } = await releaseCommands.record(body);
     if (reused && !earlier) toasts.show('This baseline was asked for before, so that recording is kept.');
     router.go(links.baseline(id));
   }
@@ -39,7 +43,7 @@
 <FormDialog
   title={earlier ? 'Resume the recording' : 'Record a baseline'}
   submitLabel={earlier ? 'Resume' : 'Record'}
-  disabled={!cases || !target.release}
+  disabled={!estimate.isCurrent}
   {submit}
   onclose={props.onclose}
 >
@@ -52,7 +56,5 @@
       bind:checked={refresh}
     />
   </OptionFields>
-  <p class="note">
-    It takes {plural(cases * Number(texts.repeats), 'draw')} on {plural(cases, 'case')}, held-out ones included.
-  </p>
+  {#if body}<Estimate {estimate} capUsd={body.maxCostUsd} />{/if}
 </FormDialog>

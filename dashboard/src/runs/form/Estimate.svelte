@@ -37,6 +37,7 @@
     {#snippet children(found)}
       {const { cases, costUsd, unpriced, missingVariables, budgetLeftUsd } = $derived(found)}
       <div class="figures"><Facts variant="inline" facts={factsOf(found)} /></div>
+      {#if found.stored}<p class="note">This was asked for before. Its result stands, and nothing will be run.</p>{/if}
       {#if unpriced.length}
         <p class="note">
           No price is known for {unpriced.join(' or ')}, so the estimate leaves that out.
@@ -45,7 +46,7 @@
       {/if}
       {#if !cases}<Notice tone="warning">There is no case to run.</Notice>{/if}
       <MissingVariables variables={missingVariables} />
-      {#if budgetLeftUsd === 0}
+      {#if budgetLeftUsd === 0 && !found.stored}
         <Notice tone="warning">Today's budget is used up. It starts again at midnight UTC.</Notice>
       {:else if (costUsd ?? 0) > Math.min(capUsd ?? Infinity, budgetLeftUsd ?? Infinity)}
         <Notice tone="warning">

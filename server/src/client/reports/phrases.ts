@@ -1,4 +1,5 @@
 import type { NotCompletedReason } from '../../engine/schemas.ts';
+import type { JudgeTrust } from '../../judges/schemas.ts';
 import { plural, truncate } from '../../lib/text.ts';
 import type { MovedCase, PairedTotals, UncomparedCase } from '../../runs/comparison/schemas.ts';
 import type { AnswerMeasures, DrawTotals, Gap, MissingVariable } from '../../runs/schemas.ts';
@@ -94,3 +95,5 @@ export function uncomparedTable(cases: UncomparedCase[], count?: number): Table 
   const rows = cases.map(({ caseId, why }) => [caseId, NOT_COMPARED[why]]);
   return { title: 'Dev cases that could not be compared', head: ['Case', 'Why'], rows, count };
 }
+
+export const judgeFacts = (judges: readonly JudgeTrust[]): Fact[] => judges.map(({ summary }) => ['Judge', summary]);

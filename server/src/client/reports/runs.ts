@@ -1,3 +1,4 @@
+import type { Correction } from '../../judges/schemas.ts';
 import { plural } from '../../lib/text.ts';
 import type { Baseline } from '../../releases/schemas.ts';
 import type { Comparison } from '../../runs/comparison/schemas.ts';
@@ -9,6 +10,7 @@ import {
   describeChange,
   drawFacts,
   gapFact,
+  judgeFacts,
   listFact,
   movedTable,
   percent,
@@ -32,6 +34,13 @@ function describeRate(run: RunReport): string {
   return describeUnfinished(run) + (rate ? ` Over the completed ones, the pass rate is ${rate}.` : '');
 }
 
+function describeCorrection({ passRate, passRateInterval, labels, labelsNeeded }: Correction): string {
+  const more = `${plural(labelsNeeded, 'more label')} of this run's outputs`;
+  if (passRate === null || !passRateInterval) return `for judge error: not yet, it needs ${more}`;
+  const rate = `for judge error, by ${plural(labels, 'label')}: ${percent(passRate)} ${within(passRateInterval, percent)}`;
+  return labelsNeeded ? `${rate}; rough until it has ${more}` : rate;
+}
+
 function describePinned({ baseline, cases, totals }: Comparison): string {
   const change = totals ? `${plural(cases, 'shared case')}: ${describeChange(totals)}` : 'no case could be compared';
   return `against ${describeTarget(baseline.target)}, ${change}`;
@@ -46,6 +55,8 @@ export function runDocument(run: DevReport, link: string): Document {
       ['Target', describeTarget(run.target)],
       ['Dataset', `${run.dataset} at revision ${run.datasetRevision}: ${plural(run.cases, 'dev case')}`],
       run.fewCases && ['Caution', 'under 10 cases count, so the interval is rough'],
+      ...judgeFacts(run.judges),
+      run.correction && ['Corrected', describeCorrection(run.correction)],
       rerun && ['Rerun', `It fell below the previous run of ${run.series}, and was run again. ${describeRate(rerun)}`],
       comparison && ['Pinned', describePinned(comparison)],
       listFact(
@@ -104,7 +115,9 @@ export function estimateDocument(estimate: RunEstimate): Document {
   const { cases, draws, costUsd, worstCostUsd, budgetLeftUsd } = estimate;
   const cost = costUsd === null ? 'at an unknown cost' : `for about ${usd(costUsd)}`;
   return {
-    summary: `Nothing was run. It would take ${plural(draws, 'draw')} of ${plural(cases, 'case')}, ${cost}.`,
+    summary: estimate.stored
+      ? 'Nothing was run, and nothing would be: this comparison has its verdict already.'
+      : `Nothing was run. It would take ${plural(draws, 'draw')} of ${plural(cases, 'case')}, ${cost}.`,
     facts: [
       worstCostUsd !== null && worstCostUsd !== costUsd && ['At worst', `${usd(worstCostUsd)}, if it must draw again`],
       listFact('Unpriced', estimate.unpriced),
