@@ -90,6 +90,8 @@ try {
   await program.parseAsync();
 } catch (error) {
   if (error instanceof CommanderError) process.exit(error.exitCode && EXIT_ERROR);
-  console.error(error instanceof AppError ? `goldtrace: ${error.message}` : error);
+  // A file that cannot be read or written is no fault of the program's, and the message names it.
+  const expected = error instanceof AppError || (error instanceof Error && 'syscall' in error);
+  console.error(expected ? `goldtrace: ${error.message}` : error);
   process.exit(EXIT_ERROR);
 }

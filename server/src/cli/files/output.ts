@@ -1,3 +1,4 @@
+import { pipeline } from 'node:stream/promises';
 import { printableJson } from '../../client/reports/document.ts';
 import { type Screen, screenOf } from '../../evals/reports/layout.ts';
 import { noticeLines } from '../../evals/reports/terminal.ts';
@@ -28,4 +29,13 @@ export function outputFor({ json, quiet, color }: Globals): Output {
       console.error(noticeLines(screenOf(process.stderr, color), [message]));
     },
   };
+}
+
+/** No faster than it is read. A reader that has seen enough, such as `head`, is no error. */
+export async function printAll(pieces: AsyncIterable<string>): Promise<void> {
+  try {
+    await pipeline(pieces, process.stdout, { end: false });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EPIPE') throw error;
+  }
 }

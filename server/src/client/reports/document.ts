@@ -15,6 +15,8 @@ export interface Table {
   rows: string[][];
   /** How many rows there are in all, where `rows` are only the first. */
   count?: number;
+  /** Every row is shown, however many. */
+  complete?: boolean;
 }
 
 const MAX_ROWS = 15;
@@ -48,10 +50,10 @@ const factsOf = ({ facts }: Document): Fact[] => facts.filter((fact) => Array.is
 function tablesOf({ tables }: Document): Table[] {
   return tables
     .filter(({ rows }) => rows.length)
-    .map(({ title, head, rows, count = rows.length }) => ({
-      title: count > MAX_ROWS ? `${title} (${MAX_ROWS} of ${count})` : title,
+    .map(({ title, head, rows, count = rows.length, complete }) => ({
+      title: count > MAX_ROWS && !complete ? `${title} (${MAX_ROWS} of ${count})` : title,
       head,
-      rows: rows.slice(0, MAX_ROWS),
+      rows: complete ? rows : rows.slice(0, MAX_ROWS),
     }));
 }
 

@@ -2,10 +2,13 @@ import type { ReleaseCheck } from '../../releases/schemas.ts';
 import { printable } from './document.ts';
 import { percent } from './phrases.ts';
 
-interface TestCase {
+export interface TestCase {
+  /** Its class, where that is not the suite. */
+  group?: string;
   name: string;
   outcome?: 'failure' | 'error' | 'skipped';
   message: string;
+  seconds?: number;
 }
 
 const OUTCOMES = { pass: undefined, block: 'failure', incomplete: 'error' } as const;
@@ -13,13 +16,14 @@ const OUTCOMES = { pass: undefined, block: 'failure', incomplete: 'error' } as c
 const escapeXml = (text: string): string =>
   printable(text.toWellFormed()).replace(/[<>&"']/g, (character) => `&#${character.charCodeAt(0)};`);
 
-function suiteXml(dataset: string, cases: TestCase[], output = ''): string {
+export function suiteXml(dataset: string, cases: TestCase[], output = ''): string {
   const count = (wanted: TestCase['outcome']): number => cases.filter(({ outcome }) => outcome === wanted).length;
   const suite = escapeXml(`goldtrace.${dataset}`);
   const totals = `tests="${cases.length}" failures="${count('failure')}" errors="${count('error')}"`;
-  const testCase = ({ name, outcome, message }: TestCase): string => {
+  const testCase = ({ group, name, outcome, message, seconds }: TestCase): string => {
     const result = outcome ? `<${outcome} message="${escapeXml(message)}">${escapeXml(message)}</${outcome}>` : '';
-    return `    <testcase classname="${suite}" name="${escapeXml(name)}">${result}</testcase>`;
+    const time = seconds === undefined ? '' : ` time="${seconds.toFixed(3)}"`;
+    return `    <testcase classname="${group ? escapeXml(group) : suite}" name="${escapeXml(name)}"${time}>${result}</testcase>`;
   };
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',

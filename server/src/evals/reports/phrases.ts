@@ -1,6 +1,6 @@
 import { percent, usd } from '../../client/reports/phrases.ts';
 import { plural } from '../../lib/text.ts';
-import { failedCriteria, verdictOf } from '../aggregate.ts';
+import { byGroup, failedCriteria, verdictOf } from '../aggregate.ts';
 import type { Cell, Figures, Group, Part, Run } from '../store/schemas.ts';
 
 export type Outcome = 'pass' | 'fail' | 'error' | 'skipped';
@@ -19,6 +19,21 @@ export function outcomeOf(cell: Cell): Outcome {
 export function reasonOf(cell: Cell): string {
   const failed = failedCriteria(cell).map(([name, reason]) => `${name}: ${reason}`);
   return cell.skipped ?? cell.error ?? (Object.keys(cell.scores).length ? failed.join('; ') : 'nothing graded it');
+}
+
+export function cellFacts(cell: Cell): string[] {
+  const { scores, extra, cached, latency_ms, cost_usd } = cell;
+  return [
+    Object.keys(scores).length > 0 && `score ${verdictOf(cell).score.toFixed(3)}`,
+    extra && 'extra draw',
+    cached && 'cached',
+    !cached && latency_ms !== null && `${Math.round(latency_ms)} ms`,
+    !cached && cost_usd && usd(cost_usd),
+  ].filter((fact) => typeof fact === 'string');
+}
+
+export function inRunOrder(cells: Cell[]): Cell[] {
+  return cells.sort((a, b) => byGroup(a, b) || (a.repeat ?? 0) - (b.repeat ?? 0));
 }
 
 export function partText(part: Part): string {

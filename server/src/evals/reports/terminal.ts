@@ -1,10 +1,10 @@
 import { printable } from '../../client/reports/document.ts';
-import { usd } from '../../client/reports/phrases.ts';
 import { plural, truncate } from '../../lib/text.ts';
 import { verdictOf } from '../aggregate.ts';
 import type { Cell, Gate, Run } from '../store/schemas.ts';
 import { type Column, type Entry, oneLine, paint, type Screen, table, type Tone, wrap } from './layout.ts';
 import {
+  cellFacts,
   cellName,
   costText,
   matrixRows,
@@ -84,19 +84,12 @@ function labelled(screen: Screen, label: string, text: string, maxLines: number)
 
 /** A cell in full: what was sent, what came back and how it was graded. */
 export function cellBlock(screen: Screen, cell: Cell): string {
-  const { cached, latency_ms, cost_usd, output, error, skipped } = cell;
-  const facts = [
-    Object.keys(cell.scores).length > 0 && `score ${verdictOf(cell).score.toFixed(3)}`,
-    cell.extra && 'extra draw',
-    cached && 'cached',
-    !cached && latency_ms !== null && `${Math.round(latency_ms)} ms`,
-    !cached && cost_usd && usd(cost_usd),
-  ].filter((fact) => typeof fact === 'string');
+  const { output, error, skipped } = cell;
   const grades = Object.entries(cell.scores).map(([name, { score, passed, detail, error }]) =>
     oneLine(`${passed ? '✓' : '✗'} ${name} ${score.toFixed(3)}${error || detail ? `: ${error || detail}` : ''}`),
   );
   return [
-    headline(screen, cell, facts),
+    headline(screen, cell, cellFacts(cell)),
     ...cell.messages.flatMap(({ role, parts }) => labelled(screen, role, parts.map(partText).join('\n'), PROMPT_LINES)),
     ...Object.entries({ output, error, skipped, scores: grades.join('\n') || null }).flatMap(([label, text]) =>
       text == null ? [] : labelled(screen, label, text, ANSWER_LINES),

@@ -1,11 +1,11 @@
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
 import { compareText } from '../../lib/collections.ts';
 import { AppError } from '../../lib/errors.ts';
 import { byGroup, isCounted, round6, verdictOf } from '../aggregate.ts';
 import { readStored, replaceFile } from './files.ts';
-import { figuresOf, type RunStore } from './runs.ts';
+import { checkGraded, figuresOf, type RunStore } from './runs.ts';
 import { Aggregates, type Cell, FORMAT_VERSION, Group, Run } from './schemas.ts';
 
 /** How a variant and a model did on a case, over its repeats. */
@@ -87,11 +87,22 @@ export async function loadBaseline(
   if (flag?.trim() === '') throw new AppError('invalid_input', 'The baseline cannot be empty.');
   const reference = flag ?? config;
   if (!reference) return null;
-  return loadResults(store, reference === 'regression' ? 'baseline' : reference, flag ? '.' : directory);
+  const baseline = await loadResults(
+    store,
+    reference === 'regression' ? 'baseline' : reference,
+    flag ? '.' : directory,
+  );
+  checkGraded(baseline);
+  return baseline;
 }
 
 /** With a line for each group and each case, so that a diff shows what moved. */
-export function writeBaselineFile(path: string, { repeats, mock_models, format, aggregates, cases }: Results): void {
+export function writeBaselineFile(path: string, results: Results): void {
+  const { id, repeats, mock_models, format, aggregates, cases } = results;
+  if (!path.endsWith('.json')) throw new AppError('invalid_input', `A baseline file's name must end in .json: ${path}`);
+  if (existsSync(path) && !/"goldtrace_baseline"|^\s*$/.test(readFileSync(path, 'utf8')))
+    throw new AppError('conflict', `${path} is not a baseline file, so it was left as it is. Choose another name.`);
+  checkGraded({ id, aggregates });
   const list = (items: object[], indent: string): string =>
     `[\n${items.map((item) => `${indent}  ${JSON.stringify(item)}`).join(',\n')}\n${indent}]`;
   const head = Object.entries({ goldtrace_baseline: FORMAT_VERSION, format, repeats, mock_models });

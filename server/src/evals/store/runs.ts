@@ -1,12 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import { appendFileSync, closeSync, existsSync, mkdirSync, openSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
+import { parseDocument } from 'yaml';
+import { z } from 'zod';
 import { compareText } from '../../lib/collections.ts';
 import { AppError } from '../../lib/errors.ts';
 import { arrivalTime, toMicros } from '../../lib/time.ts';
 import { mendLastLine, readCells } from './cells.ts';
 import { readStored, replaceFile } from './files.ts';
-import { type Cell, FORMAT_VERSION, Run } from './schemas.ts';
+import { type Aggregates, type Cell, FORMAT_VERSION, Run } from './schemas.ts';
 
 const RUN = 'run.json';
 const RESULTS = 'results.jsonl';
@@ -17,6 +19,15 @@ export type NewRun = Partial<Run> & { snapshot: string };
 export type Ending = Partial<Run> & Pick<Run, 'status' | 'counts' | 'totals' | 'aggregates'>;
 
 const toSecond = (time: string): string => `${time.slice(0, 19)}Z`;
+
+/** A run that evaling wrote names its providers only in its snapshot, whose inline cases are too many to parse. */
+function mocksIn(snapshot: string): string[] {
+  const section = /^models:\n(?:[- ].*\n|\n)+/m.exec(snapshot)?.[0] ?? '';
+  if (!section.includes('provider: mock')) return [];
+  const Models = z.object({ models: z.array(z.object({ id: z.string(), provider: z.string() })) });
+  const { models = [] } = Models.safeParse(parseDocument(section).toJS()).data ?? {};
+  return models.filter(({ provider }) => provider === 'mock').map(({ id }) => id);
+}
 
 export function checkLabel(label: string | null | undefined): void {
   if (label === 'latest' || label === 'baseline')
@@ -89,7 +100,7 @@ export class RunStore {
     mkdirSync(join(path, 'artifacts'));
     replaceFile(join(path, SNAPSHOT), snapshot);
     const start = { id, status: 'running', started_at: toSecond(now), created_ns: toMicros(now) * 1000 };
-    const writer = new RunWriter(path, Run.parse({ ...fields, ...start }));
+    const writer = new RunWriter(path, Run.parse({ ...fields, mock_models: fields.mock_models ?? [], ...start }));
     writer.update({});
     return writer;
   }
@@ -107,7 +118,7 @@ export class RunStore {
     if (run.format_version > FORMAT_VERSION)
       throw new AppError('invalid_input', `Run ${id} is in format ${run.format_version}, which needs a newer version.`);
     // A folder that was copied or renamed goes by its own name.
-    return { ...run, id };
+    return { ...run, id, mock_models: run.mock_models ?? mocksIn(this.snapshot(id) ?? '') };
   }
 
   /** In the order in which they ended, one at a time. */
@@ -157,7 +168,7 @@ export class RunStore {
 
   pin(reference: string): Run {
     const run = this.resolve(reference);
-    figuresOf(run);
+    checkGraded({ id: run.id, aggregates: figuresOf(run) });
     replaceFile(join(this.directory, 'baseline'), `${run.id}\n`);
     return run;
   }
@@ -175,8 +186,14 @@ export class RunStore {
 }
 
 /** Of a run that is to be compared with another. */
-export function figuresOf({ id, aggregates }: Run): NonNullable<Run['aggregates']> {
+export function figuresOf({ id, aggregates }: Run): Aggregates {
   if (!aggregates)
     throw new AppError('conflict', `Run ${id} has not finished. Finish it with \`goldtrace run --resume ${id}\`.`);
   return aggregates;
+}
+
+/** Every later run would beat a baseline that graded nothing. */
+export function checkGraded({ id, aggregates: { overall } }: { id: string; aggregates: Aggregates }): void {
+  if (overall.cases === overall.errors)
+    throw new AppError('conflict', `${id} graded no answer, so it cannot be a baseline. Choose another run.`);
 }

@@ -1,9 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { parse } from 'yaml';
 import { z } from 'zod';
-import { AppError, messageOf } from '../../lib/errors.ts';
+import { LooseBoolean, looseNumber } from '../../formats/python/fields.ts';
+import { ParseError } from '../../formats/python/values.ts';
+import { readPythonYaml } from '../../formats/python/yaml.ts';
+import { AppError } from '../../lib/errors.ts';
 import { describeIssues } from '../../lib/schemas.ts';
 
 export const DEFAULT_CONFIG = 'eval.yaml';
@@ -13,14 +15,8 @@ export const SettingsBlock = z
   .strictObject({
     output_dir: z.string().min(1),
     cache_dir: z.string().min(1),
-    concurrency: z.preprocess(
-      (value) => (typeof value === 'string' ? Number(value) : value),
-      z.int('must be a whole number').min(1, 'must be at least 1'),
-    ),
-    cache: z.preprocess(
-      (value) => (typeof value === 'boolean' ? String(value) : String(value).trim()),
-      z.stringbool('must be true or false'),
-    ),
+    concurrency: looseNumber(z.int('must be a whole number').min(1, 'must be at least 1')),
+    cache: LooseBoolean,
   })
   .partial();
 export type SettingsBlock = z.infer<typeof SettingsBlock>;
@@ -49,9 +45,10 @@ export interface EvalSettings {
 
 function readYaml(path: string): unknown {
   try {
-    return parse(readFileSync(path, 'utf8'), { version: '1.1', uniqueKeys: false, logLevel: 'error' });
+    return readPythonYaml(new TextDecoder().decode(readFileSync(path))).value;
   } catch (error) {
-    throw new AppError('invalid_input', `${path}: ${messageOf(error).split('\n')[0]?.replace(/:$/, '')}`);
+    if (!(error instanceof ParseError)) throw error;
+    throw new AppError('invalid_input', `${path}, line ${error.line}: ${error.message}`);
   }
 }
 
@@ -68,7 +65,7 @@ export function userConfigPath(env: NodeJS.ProcessEnv = process.env): string {
 function fromEnvironment(env: NodeJS.ProcessEnv): SettingsBlock {
   const blocks = SettingsBlock.keyof().options.map((key) => {
     const name = `EVALING_${key.toUpperCase()}`;
-    return env[name] ? checked({ [key]: env[name] }, name) : {};
+    return env[name] ? checked({ [key]: env[name].trim() }, name) : {};
   });
   return blocks.reduce((all, block) => ({ ...all, ...block }));
 }

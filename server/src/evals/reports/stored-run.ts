@@ -1,0 +1,22 @@
+import { Aggregator } from '../aggregate.ts';
+import type { RunStore } from '../store/runs.ts';
+import type { Cell, Run } from '../store/schemas.ts';
+
+/** What a report is made from. The cells can be read more than once, so no report needs to hold them all. */
+export interface StoredRun {
+  run: Run;
+  cells: () => AsyncIterable<Cell>;
+}
+
+/** A run that is under way, or was killed, has stored no figures, so it gets those of its cells so far. */
+export async function storedRun(store: RunStore, run: Run): Promise<StoredRun> {
+  const cells = (): AsyncIterable<Cell> => store.cells(run.id);
+  if (run.aggregates) return { run, cells };
+  const aggregator = new Aggregator();
+  for await (const cell of cells()) aggregator.add(cell);
+  return { run: { ...run, ...aggregator.result }, cells };
+}
+
+export async function* only(cells: AsyncIterable<Cell>, wanted: (cell: Cell) => boolean): AsyncGenerator<Cell> {
+  for await (const cell of cells) if (wanted(cell)) yield cell;
+}
