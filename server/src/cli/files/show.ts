@@ -30,9 +30,10 @@ async function* summary(screen: Screen, { run, cells }: StoredRun, verbose = fal
   if (verbose || !run.counts?.skipped) return;
   let shown = 0;
   for await (const cell of only(cells(), ({ skipped }) => skipped !== undefined)) {
-    if (shown++ === SKIPS_SHOWN) return yield 'And more, which --verbose lists.\n';
-    yield `${shown === 1 ? '\n' : ''}${failureLines(screen, cell)}\n`;
+    yield `${shown ? '' : '\n'}${failureLines(screen, cell)}\n`;
+    if (++shown === SKIPS_SHOWN) break;
   }
+  if (run.counts.skipped > shown) yield 'And more, which --verbose lists.\n';
 }
 
 async function* failures(screen: Screen, { run, cells }: StoredRun, verbose = false): AsyncGenerator<string> {

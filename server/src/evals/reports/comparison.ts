@@ -48,7 +48,7 @@ export function pairedText({ paired, moved }: Comparison): string {
   if (!paired || !moved.length) return '';
   const [low, high] = paired.interval;
   const change = `${points(paired.pass_rate_delta)} points ${within(paired.interval, points)}`;
-  const doubt = low <= 0 && high >= 0 ? ', which chance could explain' : '';
+  const doubt = paired.pass_rate_delta && low <= 0 && high >= 0 ? ', which chance could explain' : '';
   return `Pass rate on the ${plural(paired.cases, 'case')} in both: ${change}${doubt}.`;
 }
 

@@ -58,7 +58,7 @@ export function cut(text: string, width: number, { keepEnd = false } = {}): stri
 export function wrap({ width }: Screen, text: string, first = '', rest = ' '.repeat(stringWidth(first))): string {
   const lines: string[] = [];
   let [prefix, words, used] = [first, [] as string[], stringWidth(first) - 1];
-  for (const word of oneLine(text).split(' ')) {
+  for (const word of printable(text.replace(/[^\S ]+/g, ' ').trimEnd()).split(' ')) {
     const needed = stringWidth(word) + 1;
     if (words.length && used + needed > width) {
       lines.push(prefix + printable(words.join(' ')));

@@ -1,4 +1,3 @@
-import { printable } from '../../client/reports/document.ts';
 import { plural, truncate } from '../../lib/text.ts';
 import { verdictOf } from '../aggregate.ts';
 import type { Cell, Gate, Run } from '../store/schemas.ts';
@@ -76,10 +75,9 @@ function labelled(screen: Screen, label: string, text: string, maxLines: number)
   const shown = lines.slice(0, maxLines);
   if (lines.length > maxLines) shown.push(`… ${plural(lines.length - maxLines, 'more line')}`);
   const margin = (name: string): string => paint(screen, 'dim', `${name.padStart(9)} │ `);
-  return shown.map((line, index) => {
-    const indent = /^\s*/.exec(line.replaceAll('\t', '  '))?.[0].slice(0, 20) ?? '';
-    return wrap(screen, line, margin(index ? '' : oneLine(label)) + printable(indent), margin('')).trimEnd();
-  });
+  return shown.map((line, index) =>
+    wrap(screen, line.replaceAll('\t', '  '), margin(index ? '' : oneLine(label)), margin('')).trimEnd(),
+  );
 }
 
 /** A cell in full: what was sent, what came back and how it was graded. */

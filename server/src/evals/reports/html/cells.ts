@@ -14,7 +14,7 @@ function block(text: string): Markup {
 function grade([name, { score, passed, detail, error }]: [string, CriterionScore]): Markup {
   const mark = markup`<span class="toned ${passed ? 'pass' : 'fail'}">${passed ? '✓' : '✗'}</span>`;
   const reason = truncate(error || detail || '', LONGEST_TEXT);
-  return markup`<li>${mark} ${name} <span class="note">${score.toFixed(3)}${reason && ` · ${reason}`}</span></li>`;
+  return markup`<li>${mark}<span>${name} <span class="note">${score.toFixed(3)}${reason && ` · ${reason}`}</span></span></li>`;
 }
 
 /** `title` stands in for the variant and the model. */
@@ -26,12 +26,18 @@ export function cellCard(cell: Cell, title = groupName(cell)): Markup {
     ({ role, parts }) => markup`<p class="note">${role}</p>${block(parts.map(partText).join('\n'))}`,
   );
   return markup`<article>
-<div class="row"><h3>${title}${repeat ? ` #${repeat}` : ''}</h3>${badge(outcome, outcome)}
-<span class="note">${cellFacts(cell).join(' · ')}</span></div>
+<div class="row"><h3>${title}${repeat ? ` #${repeat}` : ''}</h3>${badge(outcome, outcome)}</div>
+<div class="note">${cellFacts(cell).join(' · ')}</div>
 ${problem ? block(problem) : output ? block(output) : markup`<p class="note">${output === '' ? 'The answer is empty.' : 'The answer was not stored.'}</p>`}
 <ul>${Object.entries(cell.scores).map(grade)}</ul>
 ${prompt.length > 0 && markup`<details><summary class="note">Prompt</summary>${prompt}</details>`}
 </article>`;
+}
+
+/** An id alone rarely says which case it is. */
+export function questionOf(cell: Cell | undefined): Content {
+  const parts = cell?.messages.findLast(({ role }) => role === 'user')?.parts;
+  return parts && markup` <span class="note">${truncate(parts.map(partText).join(' '), 110)}</span>`;
 }
 
 export function caseDetails(heading: Content, cards: Content, { passing = false, open = false } = {}): Markup {

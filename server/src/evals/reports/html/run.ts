@@ -5,11 +5,12 @@ import { byGroup, groupKey, isCounted, verdictOf } from '../../aggregate.ts';
 import type { Cell, Gate, Group, Run } from '../../store/schemas.ts';
 import { costText, matrixRows, noticesOf, rateText, scoreText, totalsText, inRunOrder, whole } from '../phrases.ts';
 import { only, type StoredRun } from '../stored-run.ts';
-import { caseDetails, cellCard } from './cells.ts';
+import { caseDetails, cellCard, questionOf } from './cells.ts';
 import { badge, type Content, markup, noticeList, page, tableSection, tiles } from './page.ts';
 
 /** A browser stays quick up to here. The figures always cover the whole run. */
 const MAX_CELLS = 2000;
+const collator = new Intl.Collator('en', { numeric: true });
 
 interface Share {
   passed: number;
@@ -36,13 +37,16 @@ async function survey(cells: AsyncIterable<Cell>): Promise<{ cases: CaseShare[];
     share.cells++;
     if (!isCounted(cell)) continue;
     count(share, verdictOf(cell).passed);
-    const { shares } = entryOf(groups, groupKey(cell), { variant, model, shares: new Map() });
+    const { shares } = entryOf(groups, groupKey(cell), { variant, model, shares: new Map<string, Share>() });
     for (const [name, { passed }] of Object.entries(cell.scores))
       count(entryOf(shares, name, { passed: 0, counted: 0 }), passed, cell.weight);
   }
   // A skipped case comes after the failures and before the passes.
   const rank = ({ passed, counted }: Share): number => (counted ? passed / counted : 1 - Number.EPSILON);
-  return { cases: [...cases.values()].sort((a, b) => rank(a) - rank(b)), groups: [...groups.values()].sort(byGroup) };
+  return {
+    cases: [...cases.values()].sort((a, b) => rank(a) - rank(b) || collator.compare(a.id, b.id)),
+    groups: [...groups.values()].sort(byGroup),
+  };
 }
 
 function criteriaSection(groups: CriteriaShares[]): Content {
@@ -57,7 +61,7 @@ function criteriaSection(groups: CriteriaShares[]): Content {
   return (
     names.length > 1 &&
     names.length <= 20 &&
-    tableSection('Pass rate of each criterion', ['Variant', 'Model', ...names], rows)
+    tableSection('Graded answers that pass each criterion', ['Variant', 'Model', ...names], rows)
   );
 }
 
@@ -87,7 +91,10 @@ async function casesSection(cases: CaseShare[], cells: AsyncIterable<Cell>): Pro
       ? badge(passing ? 'pass' : 'fail', `${passed} of ${counted} passed`)
       : badge('skipped', 'skipped');
     const cards = byId.get(id)?.map((cell) => cellCard(cell));
-    return caseDetails([result, id], cards, { passing, open: position === 0 && !passing });
+    return caseDetails([result, id, questionOf(byId.get(id)?.[0])], cards, {
+      passing,
+      open: position === 0 && !passing,
+    });
   });
   const failing = cases.filter((one) => !isPassing(one)).length;
   const rest = `The worst ${whole(shown.length)} of ${plural(cases.length, 'case')}. The JSON and CSV exports have them all.`;

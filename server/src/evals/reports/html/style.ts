@@ -40,7 +40,7 @@ header p { margin: 0.125rem 0; }
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { padding: 0.5rem 1rem; text-align: left; }
 td, .case + .case { border-top: var(--border); }
-.name { min-width: 7.5rem; }
+.name { overflow-wrap: normal; }
 .figure { text-align: right; white-space: nowrap; }
 summary { cursor: pointer; }
 .case > summary { padding: 0.5rem 1rem; }
@@ -50,9 +50,15 @@ summary { cursor: pointer; }
   padding: 0.25rem 1rem 1rem; }
 article { min-width: 0; padding: 0.75rem; border: var(--border); border-radius: 7px; }
 article ul { margin: 0.5rem 0; padding: 0; list-style: none; }
+article li { display: flex; gap: 0.375rem; }
+article .row { flex-wrap: nowrap; justify-content: space-between; }
 pre { max-height: 24rem; margin: 0.5rem 0; padding: 0.5rem 0.75rem; overflow-y: auto; border-radius: 4px;
   background: var(--sunken); font: 0.8125rem/1.5 var(--mono); white-space: pre-wrap; }
 label { display: inline-block; margin-bottom: 0.5rem; cursor: pointer; }
 input { accent-color: var(--accent); }
 main:has(#failures:checked) .case.passing { display: none; }
+@media (width < 40rem) {
+  th, td { padding: 0.5rem; font-size: 0.8125rem; }
+  .cells, .case > summary { padding-inline: 0.5rem; }
+}
 `;
