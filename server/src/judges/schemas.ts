@@ -66,6 +66,8 @@ export const JudgeTrust = AgreementTable.pick({
   labels: z.int(),
   /** It has judged 30 labelled outputs, with at least 5 that people passed and 5 that they failed. */
   calibrated: z.boolean(),
+  /** Some of its labels come from a labeller with the word "scripted" in its name, so not from people. */
+  scripted: z.boolean(),
   /** The exact models that have answered for this version, the first one first. More than one is a warning. */
   answeredBy: z.array(z.string()),
   /** It may favour the answers, since they come from its own family of models. */

@@ -10,6 +10,7 @@ import { getJudge } from './versions.ts';
 
 const MIN_LABELS = 30;
 const MIN_OF_EACH = 5;
+const SCRIPTED_LABELLER = String.raw`\mscripted\M`;
 const FAMILIES = [
   /\b(chat)?gpt|\bo\d\b|davinci/,
   /claude/,
@@ -77,14 +78,16 @@ function describe({
   calibrated,
   kappa,
   falsePassRate,
+  scripted,
   answeredBy,
   sameFamily,
 }: Omit<JudgeTrust, 'summary'>): string {
   const who = name === RUBRIC ? 'The judge of rubrics' : `The judge "${name}"`;
   return [
     calibrated
-      ? `${who} agrees with people at a kappa of ${kappa?.toFixed(2)} on ${plural(labels, 'label')}, and passes ${Math.round(100 * (falsePassRate ?? 0))}% of the outputs that they fail.`
+      ? `${who} agrees with ${scripted ? 'its labellers' : 'people'} at a kappa of ${kappa?.toFixed(2)} on ${plural(labels, 'label')}, and passes ${Math.round(100 * (falsePassRate ?? 0))}% of the outputs that they fail.`
       : `${who} is not calibrated: it has judged ${plural(labels, 'labelled output')}, and needs ${MIN_LABELS}, with at least ${MIN_OF_EACH} good and ${MIN_OF_EACH} bad ones.`,
+    scripted && 'Some or all of its labels are scripted, not given by people.',
     answeredBy.length > 1 && `Its provider has changed the model, from ${answeredBy[0]} to ${answeredBy.at(-1)}.`,
     sameFamily && "It is of the answers' own model family, and may favour them.",
   ]
@@ -107,12 +110,21 @@ export async function trustOf(
     .where((eb) => eb.and({ projectId, name, version }))
     .orderBy('firstSeenAt')
     .execute();
+  const scriptedLabel = await db
+    .selectFrom('labelItems')
+    .innerJoin('labels', 'labels.itemId', 'labelItems.id')
+    .select('id')
+    .where((eb) => eb.and({ projectId, judge: name }))
+    .where('labeller', '~*', SCRIPTED_LABELLER)
+    .limit(1)
+    .executeTakeFirst();
   const [good, bad] = [table.tp + table.fn, table.fp + table.tn];
   const family = FAMILIES.find((names) => names.test(model.toLowerCase()));
   const trust = {
     ...{ ...table, name, version, model },
     labels: good + bad,
     calibrated: good + bad >= MIN_LABELS && Math.min(good, bad) >= MIN_OF_EACH,
+    scripted: scriptedLabel !== undefined,
     answeredBy: models.map((row) => row.model),
     sameFamily: answerModels.some((other) => family?.test(other.toLowerCase()) ?? other === model),
   };
