@@ -11,6 +11,10 @@ interface Kind {
   pagesOf?: (details: Alert['details']) => Record<string, string>;
 }
 
+const judgePages: Kind['pagesOf'] = ({ judge, version }) => ({
+  'Open the judge': links.judge(String(judge), { version: String(version) }),
+});
+
 export const KINDS: Record<Alert['kind'], Kind> = {
   'series-drop': {
     look: { label: 'Pass rate fell', tone: 'danger', icon: TrendingDown },
@@ -25,6 +29,12 @@ export const KINDS: Record<Alert['kind'], Kind> = {
     look: { label: 'Schedule failed', tone: 'warning', icon: AlarmClockOff },
     pagesOf: () => ({ 'Open the schedules': links.schedules() }),
   },
-  'judge-model-changed': { look: { label: "Judge's model changed", tone: 'warning', icon: Scale } },
-  'judge-agreement-fell': { look: { label: "Judge's agreement fell", tone: 'warning', icon: Scale } },
+  'judge-model-changed': {
+    look: { label: "Judge's model changed", tone: 'warning', icon: Scale },
+    pagesOf: judgePages,
+  },
+  'judge-agreement-fell': {
+    look: { label: "Judge's agreement fell", tone: 'warning', icon: Scale },
+    pagesOf: judgePages,
+  },
 };

@@ -21,6 +21,10 @@ export const links = {
   releaseCheck: (id: string, params?: Params): string => router.href(path`/release-checks/${id}`, params),
   baselines: (): string => router.href('/baselines'),
   baseline: (id: string): string => router.href(path`/baselines/${id}`),
+  judges: (): string => router.href('/judges'),
+  judge: (name: string, params?: Params): string => router.href(path`/judges/${name}`, params),
+  labelling: (of: { judge: string; source?: string } | { run: string }): string => router.href('/labelling', of),
+  pairwise: (id: string): string => router.href(path`/pairwise/${id}`),
   schedules: (): string => router.href('/schedules'),
   /** With a model, the form for its price is open. */
   prices: (model?: string): string => router.href('/prices', { add: model }),

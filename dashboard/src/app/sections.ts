@@ -11,6 +11,7 @@ import KeyRound from '@lucide/svelte/icons/key-round';
 import MessageSquareText from '@lucide/svelte/icons/message-square-text';
 import MessagesSquare from '@lucide/svelte/icons/messages-square';
 import Plug from '@lucide/svelte/icons/plug';
+import Scale from '@lucide/svelte/icons/scale';
 import ShieldCheck from '@lucide/svelte/icons/shield-check';
 import UserRoundCog from '@lucide/svelte/icons/user-round-cog';
 import Users from '@lucide/svelte/icons/users';
@@ -88,6 +89,29 @@ export const NAVIGATION: Record<string, Section[]> = {
       icon: ShieldCheck,
       index: () => import('../releases/ReleaseChecksPage.svelte'),
       detail: () => import('../releases/ReleaseCheckPage.svelte'),
+    },
+    {
+      slug: 'judges',
+      label: 'Judges',
+      icon: Scale,
+      index: () => import('../judges/JudgesPage.svelte'),
+      detail: () => import('../judges/JudgePage.svelte'),
+    },
+    {
+      slug: 'labelling',
+      label: 'Label outputs',
+      icon: Scale,
+      needs: 'edit',
+      under: 'judges',
+      index: () => import('../judges/labels/LabellingPage.svelte'),
+    },
+    {
+      slug: 'pairwise',
+      label: 'Pairwise comparisons',
+      icon: Scale,
+      under: 'runs',
+      index: () => import('../judges/pairwise/PairwiseListPage.svelte'),
+      detail: () => import('../judges/pairwise/PairwisePage.svelte'),
     },
     {
       slug: 'comparison',

@@ -13,6 +13,7 @@ import type { Started } from '../../../server/src/runs/schemas.ts';
 import { request } from '../api/client.ts';
 import { one, type One, paged, type Paged, whole } from '../api/query-options.ts';
 import { path, withParams } from '../lib/url.ts';
+import { isActive } from '../runs/api.ts';
 
 export type { Agreement, AgreementTable, Calibration, Correction, Disagreement };
 export type { JudgeSummary, JudgeTrust, JudgeVersion };
@@ -31,6 +32,8 @@ export const judgeQueries = {
         .filter(({ name }) => name !== RUBRIC)
         .toSorted((a, b) => Number(b.trust.calibrated) - Number(a.trust.calibrated)),
   }),
+  one: (name: string): One<Judge> =>
+    one<Judge>(path`/judges/${name}`, ({ calibration }) => !!calibration && isActive(calibration)),
   versions: (name: string): One<JudgeVersion[]> => whole(path`/judges/${name}/versions`),
   agreement: (name: string, version: string): One<Agreement> =>
     one(withParams(path`/judges/${name}/agreement`, { version })),

@@ -1,12 +1,11 @@
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus';
   import Trash from '@lucide/svelte/icons/trash-2';
-  import { createQuery } from '@tanstack/svelte-query';
   import { untrack } from 'svelte';
   import type { PromptMessage, PromptVersion } from '../api/types.ts';
   import { links } from '../app/links.ts';
   import { router } from '../app/router.svelte.ts';
-  import { connectionQueries } from '../connections/api.ts';
+  import ProviderField from '../connections/ProviderField.svelte';
   import { readObjectField, toJsonField } from '../lib/json.ts';
   import Button from '../ui/Button.svelte';
   import FormDialog from '../ui/FormDialog.svelte';
@@ -27,12 +26,6 @@
   let model = $state(start?.model ?? '');
   let params = $state(start && Object.keys(start.params).length ? toJsonField(start.params) : '');
   const messages: PromptMessage[] = $state(structuredClone(start?.messages) ?? [{ role: 'system', content: '' }]);
-
-  const providers = createQuery(connectionQueries.providers);
-  // The base's provider may have been removed since, and must not turn into the default unnoticed.
-  const providerNames = $derived(
-    new Set([...(providers.data ?? []).map(({ name }) => name), start?.provider].flatMap((name) => name ?? [])),
-  );
 
   async function submit(): Promise<void> {
     const saved = await promptCommands.addVersion(start?.name ?? name.trim(), {
@@ -61,7 +54,7 @@
       required
       bind:value={version}
     />
-    <SelectField label="Provider" options={[{ value: '', label: 'Default' }, ...providerNames]} bind:value={provider} />
+    <ProviderField bind:value={provider} />
     <TextField label="Model" hint="As your provider names it." required bind:value={model} />
   </div>
   {#each messages as message, index (message)}

@@ -4,6 +4,7 @@
   import { createQuery } from '@tanstack/svelte-query';
   import { links } from '../app/links.ts';
   import { router } from '../app/router.svelte.ts';
+  import TrustList from '../judges/TrustList.svelte';
   import { formatTime } from '../lib/format.ts';
   import { isActive, isUnfinished } from '../runs/api.ts';
   import { setupOf, spendOf, targetFact } from '../runs/facts.ts';
@@ -70,6 +71,7 @@
             : 'this is its stored verdict'}. A new verdict takes a new candidate, baseline, dataset revision or judge.
         </Notice>
       {/if}
+      <TrustList judges={check.judges} />
       {#if check.findings}<Evidence {check} findings={check.findings} />{/if}
       <div class="columns" style:--column-width="26rem">
         <Card title="Setup"><Facts facts={factsOf(check)} /></Card>

@@ -4,18 +4,16 @@
   import { createAction } from '../api/cache.ts';
   import { session } from '../app/session.svelte.ts';
   import { toasts } from '../app/toasts.svelte.ts';
-  import Text from '../content/Text.svelte';
   import { formatCount, plural } from '../lib/format.ts';
   import Button from '../ui/Button.svelte';
-  import Notice from '../ui/Notice.svelte';
   import Problem from '../ui/Problem.svelte';
   import type { Look } from '../ui/types.ts';
   import { type DrawSource, isActive, runCommands } from './api.ts';
   import Banner from './Banner.svelte';
-  import { REASONS } from './looks.ts';
   import MissingVariables from './MissingVariables.svelte';
+  import NotCompleted from './NotCompleted.svelte';
   import Progress from './Progress.svelte';
-  import type { DrawTotals, NotCompletedReason, RunHead } from './types.ts';
+  import type { DrawTotals, RunHead } from './types.ts';
 
   interface Props {
     run: RunHead & DrawTotals & { plannedDraws: number };
@@ -44,7 +42,7 @@
   {#snippet actions()}
     {#if !isActive(run)}
       {@render next?.()}
-    {:else if session.can(collection === 'runs' ? 'edit' : 'release')}
+    {:else if session.can(collection === 'runs' || collection === 'pairwise' ? 'edit' : 'release')}
       <Button disabled={cancellation.isPending} onclick={() => cancellation.mutate()}>Cancel</Button>
     {/if}
   {/snippet}
@@ -52,15 +50,4 @@
 
 <Problem message={run.error && !sentence.includes(run.error) ? run.error : null} />
 <MissingVariables variables={run.missingVariables} />
-{#if run.notCompleted}
-  <Notice tone="warning">
-    <strong>{plural(run.notCompleted, 'draw')} could not be completed.</strong> Such a draw is never counted as a pass.
-    {#each Object.entries(run.notCompletedByReason) as [reason, count] (reason)}
-      <p>{plural(count, 'draw')}: {REASONS[reason as NotCompletedReason]}</p>
-    {/each}
-    {#if run.notCompletedExample?.detail}
-      {const { side, detail } = $derived(run.notCompletedExample)}
-      <Text text="For example{collection === 'release-checks' ? `, on the ${side}` : ''}: {detail}" lines={3} />
-    {/if}
-  </Notice>
-{/if}
+<NotCompleted totals={run} namesSide={collection === 'release-checks'} />

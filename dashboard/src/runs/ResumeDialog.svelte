@@ -3,7 +3,7 @@
   import { formatCost, formatTotalCost, plural } from '../lib/format.ts';
   import FormDialog from '../ui/FormDialog.svelte';
   import Notice from '../ui/Notice.svelte';
-  import TextField from '../ui/TextField.svelte';
+  import CostCapField from './form/CostCapField.svelte';
   import { runCommands } from './api.ts';
   import { numberOf, textOf } from './form/options.ts';
   import type { RunReport } from './types.ts';
@@ -24,13 +24,8 @@
         wholeUsd,
       )} in all.{/if}
   </p>
-  <TextField
-    label="Cost cap in USD"
+  <CostCapField
     hint="For the whole run, with what it has spent already."
-    placeholder="None"
-    type="number"
-    min={0}
-    step="any"
     required={run.options.maxCostUsd !== null}
     bind:value={typed}
   />

@@ -4,11 +4,15 @@
   import PinOff from '@lucide/svelte/icons/pin-off';
   import Play from '@lucide/svelte/icons/play';
   import Repeat from '@lucide/svelte/icons/repeat';
+  import Scale from '@lucide/svelte/icons/scale';
   import { createQuery } from '@tanstack/svelte-query';
   import { createAction } from '../api/cache.ts';
   import { links } from '../app/links.ts';
   import { session } from '../app/session.svelte.ts';
   import { toasts } from '../app/toasts.svelte.ts';
+  import CorrectedRate from '../judges/CorrectedRate.svelte';
+  import RegradeDialog from '../judges/RegradeDialog.svelte';
+  import TrustList from '../judges/TrustList.svelte';
   import Button from '../ui/Button.svelte';
   import Card from '../ui/Card.svelte';
   import Facts from '../ui/Facts.svelte';
@@ -48,6 +52,11 @@
       {const preset = $derived({ dataset: query.data.dataset, ...query.data.target })}
       <Button icon={GitCompare} href={links.comparison({ baseline, candidate: id })}>Compare</Button>
       {#if !isUpload}
+        {#if !isActive(query.data)}
+          <Opener label="Grade again" icon={Scale} needs="edit">
+            {#snippet dialog(onclose)}<RegradeDialog runId={id} {onclose} />{/snippet}
+          </Opener>
+        {/if}
         <StartButton kind="run" variant="secondary" {preset} />
         <StartButton kind="release" variant="secondary" {preset} />
       {/if}
@@ -82,11 +91,25 @@
           alert.
         </Notice>
       {/if}
+      {#if run.answersFrom}
+        <Notice tone="info" icon={Scale}>
+          This run graded the answers of <a href={links.run(run.answersFrom)}>an earlier run</a> again.
+        </Notice>
+      {/if}
       <InPrompt caseIds={run.caseIdsInPrompt} />
       <Facts variant="figures" facts={[...spendOf(run), ...speedOf(run)]} />
       {#if baseline && !isActive(run)}<AgainstPinned {baseline} candidate={id} />{/if}
+      {#if run.judges.length}
+        <div class="columns" style:--column-width="26rem">
+          <PassRate {run} />
+          <div class="stack">
+            {#if run.correction}<CorrectedRate runId={id} correction={run.correction} />{/if}
+            <TrustList judges={run.judges} />
+          </div>
+        </div>
+      {/if}
       <div class="columns" style:--column-width="26rem">
-        <PassRate {run} />
+        {#if !run.judges.length}<PassRate {run} />{/if}
         <GapCard gap={run.oldVersusNew} by="age" />
         <Card title="Setup">
           <Facts facts={[targetFact('Answers from', run.target), ...setupOf(run), ...originOf(run)]} />

@@ -11,7 +11,7 @@ export const isUnfinished = (run: Api.RunHead): boolean => !isActive(run) && run
 
 /** Where one side's draws are kept. */
 export interface DrawSource {
-  collection: 'runs' | 'release-checks' | 'baselines';
+  collection: 'runs' | 'release-checks' | 'baselines' | 'pairwise';
   id: string;
   side: Api.Side;
 }
@@ -43,8 +43,8 @@ export const runCommands = {
   start: (body: Api.NewRun): Promise<Api.Started> => request('POST', '/runs', { body }),
   cancel: (collection: DrawSource['collection'], id: string): Promise<null> =>
     request('POST', path`/${collection}/${id}/cancel`),
-  resume: (id: string, maxCostUsd: number | undefined): Promise<null> =>
-    request('POST', path`/runs/${id}/resume`, { body: { maxCostUsd } }),
+  resume: (id: string, maxCostUsd: number | undefined, collection: 'runs' | 'pairwise' = 'runs'): Promise<null> =>
+    request('POST', path`/${collection}/${id}/resume`, { body: { maxCostUsd } }),
   pin: (dataset: string, runId: string): Promise<null> =>
     request('PUT', path`/datasets/${dataset}/pinned-run`, { body: { runId } }),
   unpin: (dataset: string): Promise<null> => request('DELETE', path`/datasets/${dataset}/pinned-run`),

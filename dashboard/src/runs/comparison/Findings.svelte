@@ -1,6 +1,8 @@
 <script lang="ts">
   import { createQuery } from '@tanstack/svelte-query';
   import { links } from '../../app/links.ts';
+  import PairwiseList from '../../judges/pairwise/PairwiseList.svelte';
+  import TrustList from '../../judges/TrustList.svelte';
   import { plural } from '../../lib/format.ts';
   import Card from '../../ui/Card.svelte';
   import Loaded from '../../ui/Loaded.svelte';
@@ -21,6 +23,7 @@
   let runIds: Sides<string> = $props();
 
   const query = createQuery(() => runQueries.comparison(runIds));
+  const candidateRun = createQuery(() => runQueries.report(runIds.candidate));
   const sources = $derived({ baseline: drawsOfRun(runIds.baseline), candidate: drawsOfRun(runIds.candidate) });
 </script>
 
@@ -49,7 +52,9 @@
       <MeasuresCard {baseline} {candidate} />
       <ChangeByTag title="Change by tag" tags={comparison.byTag} />
       <GapCard gap={comparison.oldVersusNew} by="age" />
+      <TrustList judges={candidateRun.data?.judges ?? []} note="Those that graded the candidate." />
       <NotCompared cases={notCompared.items} count={notCompared.count} />
     </div>
+    <PairwiseList runs={{ baseline: baseline.id, candidate: candidate.id }} />
   {/snippet}
 </Loaded>

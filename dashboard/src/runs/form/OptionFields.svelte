@@ -4,6 +4,7 @@
   import { type Snippet, untrack } from 'svelte';
   import Checkbox from '../../ui/Checkbox.svelte';
   import TextField from '../../ui/TextField.svelte';
+  import CostCapField from './CostCapField.svelte';
   import type { OptionTexts } from './options.ts';
 
   interface Props {
@@ -35,15 +36,7 @@
     required
     bind:value={texts.repeats}
   />
-  <TextField
-    label="Cost cap in USD"
-    hint="It stops there, and can be resumed."
-    placeholder="None"
-    type="number"
-    min={0}
-    step="any"
-    bind:value={texts.maxCostUsd}
-  />
+  <CostCapField hint="It stops there, and can be resumed." bind:value={texts.maxCostUsd} />
 </div>
 <details bind:open oninvalidcapture={(event) => (event.currentTarget.open = true)}>
   <summary><span><ChevronRight size={15} /></span>More options</summary>
