@@ -21,6 +21,21 @@ test('the demo tells its story with no key, and its project can be opened afterw
   expect((await api.all('/api/datasets/support-tickets/cases')).some(({ sourceTraceId }) => sourceTraceId)).toBe(true);
   expect((await api.all('/api/release-checks')).map((check) => check.verdict)).toEqual(['pass', 'block']);
 
+  expect(stdout).toMatch(/scripted labels[^]*Version 1: kappa[^]*It passed "[^]*Version 2: kappa/);
+  const { byVersion, scripted, summary, betweenPeople } = await api.get('/api/judges/faithful/agreement');
+  const [lenient, better] = byVersion;
+  expect(lenient.falsePassRateInterval[0]).toBeGreaterThan(better.falsePassRateInterval[1]);
+  expect(better.kappa).toBeGreaterThan(lenient.kappa);
+  expect([scripted, betweenPeople.kappa < 1]).toEqual([true, true]);
+  expect(summary).toMatch(/agrees with its labellers.*labels are scripted/);
+  expect((await api.all('/api/judges/faithful/disagreements?version=1'))[0]).toMatchObject({
+    human: 'fail',
+    comments: [{ comment: expect.stringContaining('Scripted') }],
+  });
+  for (const { name } of await api.all('/api/judges'))
+    for (const { labeller } of await api.all(`/api/judges/${name}/labels`)) expect(labeller).toMatch(/^Scripted/);
+  expect((await api.post('/api/label-queue/next', { judge: 'faithful' })).item).not.toBeNull();
+
   const [{ traceId }] = await api.all('/api/traces?sessionId=chat-2');
   const { spans } = await api.get(`/api/traces/${traceId}`);
   expect(spans.map(({ kind }) => kind)).toEqual(['agent', 'retrieval', 'llm', 'tool', 'llm']);

@@ -4,7 +4,9 @@ import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sha256 } from '../lib/hashes.ts';
+import { tryParseJson } from '../lib/json.ts';
 import { ASSISTANT_PROMPT } from './assistant.ts';
+import { STRICTER } from './judging.ts';
 import { BOTH_FIELDS } from './summariser.ts';
 import { LONG_MIXED_TICKETS, TICKETS } from './tickets.ts';
 
@@ -18,6 +20,11 @@ const MISFILES = 0.02;
 interface ChatBody {
   model: string;
   messages: { role: string; content: string }[];
+}
+
+interface Verdict {
+  reasoning: string;
+  verdict: string;
 }
 
 /** `luck` is from 0 to 1. */
@@ -44,12 +51,28 @@ function assist(instructions: string, text: string, fromTool: boolean): object {
   return { content: null, tool_calls: [{ id: `call-${orderId}`, type: 'function', function: called }] };
 }
 
-function judge(question: string): object {
-  const { input, output } = JSON.parse(question) as { input: unknown; output: string };
+/** It looks only at figures unless it is told more, and then goes by a few words. So it errs both ways. */
+function judge(instructions: string, input: unknown, output: string): Verdict {
+  const [claim] = (instructions.includes(STRICTER) && /promised|threatens|due to|because/i.exec(output)) || [];
+  if (claim) return { reasoning: `Scripted judge: "${claim}" adds a claim to the ticket.`, verdict: 'fail' };
   const invented = output.match(/\d[\d.]*/g)?.find((figure) => !JSON.stringify(input).includes(figure));
   return invented
     ? { reasoning: `Scripted judge: the figure ${invented} is not in the ticket.`, verdict: 'fail' }
     : { reasoning: 'Scripted judge: the summary has no figure that the ticket lacks.', verdict: 'pass' };
+}
+
+/** Of two outputs it prefers the one that it would pass, and else the one with more fields. */
+function answerAsJudge(instructions: string, question: string): Verdict {
+  type Shown = { output: string };
+  const { input, output, A, B } = JSON.parse(question) as Shown & { input: unknown; A?: Shown; B?: Shown };
+  if (!A || !B) return judge(instructions, input, output);
+  const merit = (shown: Shown): number =>
+    judge(instructions, input, shown.output).verdict === 'pass'
+      ? Object.keys(tryParseJson(shown.output) ?? {}).length
+      : -1;
+  return merit(A) === merit(B)
+    ? { reasoning: 'Scripted judge: neither says more than the ticket, or leaves out more.', verdict: 'tie' }
+    : { reasoning: 'Scripted judge: one keeps closer to the ticket.', verdict: merit(A) > merit(B) ? 'A' : 'B' };
 }
 
 /** A Chat Completions server on loopback that follows the rules above. It is no model, and measures nothing. */
@@ -65,7 +88,11 @@ export async function startScriptedModel(): Promise<{ url: string; close(): void
 
     const reply = instructions.startsWith(ASSISTANT_PROMPT)
       ? assist(instructions, text, messages.at(-1)?.role === 'tool')
-      : { content: JSON.stringify(model === SCRIPTED_JUDGE ? judge(text) : summarise(instructions, text, luck)) };
+      : {
+          content: JSON.stringify(
+            model === SCRIPTED_JUDGE ? answerAsJudge(instructions, text) : summarise(instructions, text, luck),
+          ),
+        };
     if (model !== SCRIPTED_JUDGE) await sleep(10 + text.length / 10 + luck * 20);
     return {
       id: 'scripted',

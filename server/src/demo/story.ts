@@ -15,6 +15,7 @@ import type { ReleaseCheck } from '../releases/schemas.ts';
 import type { RunReport, Started } from '../runs/schemas.ts';
 import type { MetricsRow, SessionSummary } from '../traces/schemas.ts';
 import { holdChats } from './assistant.ts';
+import { measureJudge } from './judging.ts';
 import { SCRIPTED_JUDGE, SCRIPTED_MODEL } from './scripted-model.ts';
 import { FEATURE, type Handled, handleTicket, OUTPUT_SCHEMA, PROMPTS, type Version } from './summariser.ts';
 import { LONG_MIXED_TICKETS, ORDINARY_TICKETS, type Ticket, TICKETS } from './tickets.ts';
@@ -161,4 +162,6 @@ export async function tellStory(stage: Stage): Promise<void> {
   await checkRelease(stage, 'v3-fixed');
   heading('6. A second app answers customers, with a search and a tool.');
   await serveChats(stage, goldtrace);
+  heading('7. A judge is measured against labels, found lenient, and given better instructions.');
+  await measureJudge(api, DATASET, say);
 }
