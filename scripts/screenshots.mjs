@@ -37,6 +37,12 @@ await page.getByRole('link', { name: /v2-shorter/ }).click();
 await page.getByText('Dev cases that moved').waitFor();
 await take('release-check');
 
+await open('Judges');
+await page.getByRole('link', { name: 'faithful' }).click();
+await page.getByText('Confusion matrix').waitFor();
+await page.getByLabel('Version', { exact: true }).waitFor();
+await take('agreement');
+
 await open('Sessions');
 await page.getByRole('link', { name: 'chat-3' }).click();
 await page.getByText('A refund reaches your card').waitFor();
