@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { type Insertable, sql } from 'kysely';
+import { scheduleChore } from '../db/chores.ts';
 import type { Database, Tables } from '../db/tables.ts';
 import { stringifyJson } from '../lib/json.ts';
 import { DEFAULT_SETTINGS } from '../settings/schemas.ts';
@@ -45,6 +46,7 @@ export function install(db: Database, projectName: string): Promise<Installation
       .returning('id')
       .executeTakeFirstOrThrow();
     await tx.insertInto('members').values({ projectId: project.id, userId: owner.id, role: 'admin' }).execute();
+    await scheduleChore(tx, project.id, 'alerts', { inMs: 0 });
     await audit(tx, { project, actor: 'first start' }, 'project.created', { name: projectName });
     return { defaultProject: project, ownerId: owner.id };
   });
@@ -66,6 +68,7 @@ export async function createProject(
     .select([sql<number>`${project.id}::integer`.as('projectId'), 'userId', 'role'])
     .where((eb) => eb.and({ projectId: creator.project.id, role: 'admin' }));
   await tx.insertInto('members').columns(['projectId', 'userId', 'role']).expression(admins).execute();
+  await scheduleChore(tx, project.id, 'alerts', { inMs: 0 });
 
   const by = { project, actor: creator.actor };
   await audit(tx, by, 'project.created', { name });

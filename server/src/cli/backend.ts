@@ -1,4 +1,5 @@
 import { type Logger, pino } from 'pino';
+import { startCourier } from '../alerts/webhooks/courier.ts';
 import { Connections } from '../connections/connections.ts';
 import { openStorage, type Storage } from '../db/connection.ts';
 import { openJobs } from '../db/jobs.ts';
@@ -54,9 +55,11 @@ export async function openBackend(
       })
     : undefined;
   const stopBackgroundWork = worker ? startBackgroundWork(launcher, log) : undefined;
+  const sender = { db: storage.db, vault: connections.vault, publicUrl: settings.GOLDTRACE_PUBLIC_URL };
+  const stopCourier = worker ? startCourier(sender, (err) => log.error({ err }, 'Sending webhooks failed')) : undefined;
 
   async function close(): Promise<void> {
-    await Promise.all([stopWorker?.(), stopBackgroundWork?.()]);
+    await Promise.all([stopWorker?.(), stopBackgroundWork?.(), stopCourier?.()]);
     await jobs.stop();
     await storage.close();
   }

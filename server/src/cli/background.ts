@@ -1,4 +1,5 @@
 import type { Logger } from 'pino';
+import { sweepAlerts } from '../alerts/sweep.ts';
 import { takeChoreStep } from '../db/chores.ts';
 import { repeat } from '../lib/repeat.ts';
 import { checkNextTraces } from '../monitors/checking.ts';
@@ -21,7 +22,7 @@ export function startBackgroundWork(launcher: Launcher, log: Logger): () => Prom
     () => checkNextTraces(db),
     (stopping: AbortSignal) => judgeNextSamples(launcher, stopping),
     () => fileNextChanges(db),
-    () => takeChoreStep(db, { retention: expireTraces, repricing: repriceTraces }),
+    () => takeChoreStep(db, { retention: expireTraces, repricing: repriceTraces, alerts: sweepAlerts }),
   ];
   const stops = steps.map((step) =>
     repeat(

@@ -53,7 +53,7 @@ export class Vault {
     if (!this.#keyFile) {
       throw new AppError(
         'conflict',
-        'Keys, headers and the query of a URL are stored encrypted. Set GOLDTRACE_SECRET_KEY to the same value ' +
+        'Keys, headers, webhooks and the query of a URL are stored encrypted. Set GOLDTRACE_SECRET_KEY to the same value ' +
           'for every server and worker, and restart them. Try `openssl rand -hex 32`.',
       );
     }

@@ -1,11 +1,10 @@
 import type { ApiClient } from '../client/api-client.ts';
-import { percent } from '../client/reports/phrases.ts';
 import type { DevCase } from '../datasets/schemas.ts';
 import { RUBRIC } from '../engine/grading.ts';
 import type { LabelsSaved } from '../judges/labels/schemas.ts';
 import type { Agreement, Disagreement, JudgeVersion } from '../judges/schemas.ts';
 import type { Page } from '../lib/paging.ts';
-import { plural } from '../lib/text.ts';
+import { percent, plural } from '../lib/text.ts';
 import type { RunSummary, Started } from '../runs/schemas.ts';
 import { SCRIPTED_LABELS } from './scripted-labels.ts';
 

@@ -35,6 +35,7 @@ import { scheduleRoutes } from '../schedules/routes.ts';
 import { searchRoutes } from '../search/routes.ts';
 import { settingsRoutes } from '../settings/routes.ts';
 import { traceRoutes } from '../traces/routes.ts';
+import { versionRoutes } from '../versions/routes.ts';
 import { type Gatekeepers, requirePermissions } from './authentication.ts';
 import { acceptBodies, MAX_BODY_BYTES } from './body.ts';
 import { dashboardRoutes } from './dashboard.ts';
@@ -86,7 +87,8 @@ const api: FastifyPluginAsync<Services> = async (app, { storage, launcher, setti
   await app.register(judgeRoutes, launcher);
   await app.register(monitorRoutes, { db });
   await app.register(scheduleRoutes, launcher);
-  await app.register(alertRoutes, { db });
+  await app.register(alertRoutes, { db, vault: connections.vault, publicUrl: settings.GOLDTRACE_PUBLIC_URL });
+  await app.register(versionRoutes, { db });
 };
 
 /** Builds the app. It does not listen yet. */

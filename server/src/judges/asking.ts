@@ -40,6 +40,7 @@ function noteModel(db: Database, projectId: number, { name, version }: JudgeVers
     if (!earlier) return;
     await raiseAlert(tx, projectId, {
       kind: 'judge-model-changed',
+      subjects: [`judge:${name}`],
       message: `The judge "${name}" is now answered by ${model}, and was by ${earlier.model}. Its agreement with people was measured on the old model, so calibrate it again.`,
       details: { judge: name, version },
     });

@@ -21,6 +21,7 @@ async function alertIfFallen(
   if (!was || !is || difference(is, was).upper >= 0) return;
   await raiseAlert(tx, projectId, {
     kind: 'judge-agreement-fell',
+    subjects: [`judge:${name}`],
     key: JSON.stringify(['agreement', name, version, key]),
     message: `The judge "${name}" agrees less with people ${when}: its kappa fell from ${was.estimate.toFixed(2)} to ${is.estimate.toFixed(2)}.`,
     details: { judge: name, version },

@@ -13,3 +13,5 @@ export function truncate(text: string, maxLength: number): string {
 export function plural(count: number, noun: string): string {
   return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 }
+
+export const percent = (rate: number): string => `${(rate * 100).toFixed(1)}%`;

@@ -22,3 +22,8 @@ export function arrivalTime(): string {
   lastMicros = Math.max(lastMicros + 1, Date.now() * 1000);
   return fromMicros(lastMicros);
 }
+
+export const HOUR_MS = 3_600_000;
+export const DAY_MS = 24 * HOUR_MS;
+
+export const ago = (ms: number): string => new Date(Date.now() - ms).toISOString();

@@ -1,7 +1,9 @@
 import { raiseAlert } from '../alerts/queries.ts';
+import { subjectsOfRun } from '../alerts/subjects.ts';
 import type { Jobs } from '../db/jobs.ts';
 import type { Database } from '../db/tables.ts';
 import { stringifyJson } from '../lib/json.ts';
+import { percent } from '../lib/text.ts';
 import { pairRuns } from './comparison/compare.ts';
 import { pairedTotals } from './comparison/pairs.ts';
 import type { ClaimedRun } from './lease.ts';
@@ -11,8 +13,6 @@ import { describeTarget } from './describe-target.ts';
 
 const SUSPICIOUS_DROP = 0.05;
 const ROUNDING = 1e-9;
-
-const percent = (rate: number): string => `${(rate * 100).toFixed(1)}%`;
 
 function rerunOf(run: ClaimedRun, comparedWith: string): Parameters<typeof queueRun>[2] {
   const { projectId, kind, datasetId, datasetRevision, caseIds, targetKey, repeats, cases } = run;
@@ -56,6 +56,7 @@ export async function followUp(tx: Database, jobs: Jobs, run: ClaimedRun): Promi
     const first = pairedTotals((await pairRuns(tx, previous, fallen)).pairs) ?? totals;
     await raiseAlert(tx, run.projectId, {
       kind: 'series-drop',
+      subjects: subjectsOfRun(fallen.dataset, run.target),
       message:
         `The pass rate of ${describeTarget(run.target)} on ${fallen.dataset} fell from ${percent(totals.baselinePassRate)} ` +
         `to ${percent(first.candidatePassRate)}, and was ${percent(totals.candidatePassRate)} in the rerun.`,

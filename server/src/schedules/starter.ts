@@ -2,6 +2,7 @@ import { sql } from 'kysely';
 import type { Actor } from '../access/audit.ts';
 import { getProject } from '../access/projects.ts';
 import { raiseAlert } from '../alerts/queries.ts';
+import { subjectsOfRun } from '../alerts/subjects.ts';
 import type { Database } from '../db/tables.ts';
 import { AppError } from '../lib/errors.ts';
 import { planDevRun } from '../runs/dev-run.ts';
@@ -85,8 +86,9 @@ export async function startNextScheduled(launcher: Launcher): Promise<boolean> {
     if (!(error instanceof AppError)) throw error;
     await db.transaction().execute(async (tx) => {
       const message = `The schedule "${name}" could not start its run. ${error.message}`;
+      const subjects = subjectsOfRun(definition.dataset, definition.target);
       if (await take(tx, error.message))
-        await raiseAlert(tx, projectId, { kind: 'schedule-failed', message, details: { schedule: name } });
+        await raiseAlert(tx, projectId, { kind: 'schedule-failed', subjects, message, details: { schedule: name } });
     });
   }
   return true;

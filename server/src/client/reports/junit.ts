@@ -1,6 +1,6 @@
 import type { ReleaseCheck } from '../../releases/schemas.ts';
 import { printable } from './document.ts';
-import { percent } from './phrases.ts';
+import { percent } from '../../lib/text.ts';
 
 export interface TestCase {
   /** Its class, where that is not the suite. */

@@ -1,6 +1,6 @@
 import type { NotCompletedReason } from '../../engine/schemas.ts';
 import type { JudgeTrust } from '../../judges/schemas.ts';
-import { plural, truncate } from '../../lib/text.ts';
+import { percent, plural, truncate } from '../../lib/text.ts';
 import type { MovedCase, PairedTotals, UncomparedCase } from '../../runs/comparison/schemas.ts';
 import type { AnswerMeasures, DrawTotals, Gap, MissingVariable } from '../../runs/schemas.ts';
 import type { Fact, Table } from './document.ts';
@@ -26,7 +26,6 @@ const NOT_COMPARED: Record<UncomparedCase['why'], string> = {
 
 const INPUT_LENGTH = 60;
 
-export const percent = (rate: number): string => `${(rate * 100).toFixed(1)}%`;
 export const points = (change: number): string => `${change > 0 ? '+' : ''}${(change * 100).toFixed(1)}`;
 export const usd = (amount: number): string => `$${amount.toLocaleString('en', { maximumSignificantDigits: 3 })}`;
 

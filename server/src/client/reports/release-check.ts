@@ -1,4 +1,4 @@
-import { plural } from '../../lib/text.ts';
+import { percent, plural } from '../../lib/text.ts';
 import type { Findings, ReleaseCheck } from '../../releases/schemas.ts';
 import { describeTarget } from '../../runs/describe-target.ts';
 import { asPlainText, type Document, printable, type Table } from './document.ts';
@@ -10,7 +10,6 @@ import {
   judgeFacts,
   listFact,
   movedTable,
-  percent,
   points,
   uncomparedTable,
   unfilledFact,

@@ -1,5 +1,5 @@
 import type { Correction } from '../../judges/schemas.ts';
-import { plural } from '../../lib/text.ts';
+import { percent, plural } from '../../lib/text.ts';
 import type { Baseline } from '../../releases/schemas.ts';
 import type { Comparison } from '../../runs/comparison/schemas.ts';
 import { describeTarget } from '../../runs/describe-target.ts';
@@ -13,7 +13,6 @@ import {
   judgeFacts,
   listFact,
   movedTable,
-  percent,
   uncomparedTable,
   unfilledFact,
   usd,

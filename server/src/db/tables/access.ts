@@ -19,7 +19,12 @@ export interface AccessTables {
     settings: JsonColumn<ProjectSettings>;
     createdAt: Generated<string>;
   };
-  chores: { projectId: number; kind: 'retention' | 'repricing'; dueAt: string; progress: OptionalJsonColumn<Json> };
+  chores: {
+    projectId: number;
+    kind: 'retention' | 'repricing' | 'alerts';
+    dueAt: string;
+    progress: OptionalJsonColumn<Json>;
+  };
   users: {
     id: Generated<string>;
     name: string;

@@ -1,6 +1,6 @@
 import type { Document, Table } from '../../client/reports/document.ts';
-import { percent, points, within } from '../../client/reports/phrases.ts';
-import { plural } from '../../lib/text.ts';
+import { points, within } from '../../client/reports/phrases.ts';
+import { percent, plural } from '../../lib/text.ts';
 import type { Comparison, Deltas, MovedCase } from '../compare.ts';
 import { type Column, type Entry, paint, type Screen, table, type Tone, wrap } from './layout.ts';
 import { groupName, mockNotice, whole } from './phrases.ts';

@@ -1,5 +1,5 @@
-import { percent, usd } from '../../client/reports/phrases.ts';
-import { plural } from '../../lib/text.ts';
+import { usd } from '../../client/reports/phrases.ts';
+import { percent, plural } from '../../lib/text.ts';
 import { byGroup, failedCriteria, verdictOf } from '../aggregate.ts';
 import type { Cell, Figures, Group, Part, Run } from '../store/schemas.ts';
 

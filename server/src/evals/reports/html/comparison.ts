@@ -1,4 +1,5 @@
-import { percent, points } from '../../../client/reports/phrases.ts';
+import { points } from '../../../client/reports/phrases.ts';
+import { percent } from '../../../lib/text.ts';
 import { groupBy } from '../../../lib/collections.ts';
 import type { Comparison } from '../../compare.ts';
 import { caseKey, type Results } from '../../store/results.ts';

@@ -1,6 +1,5 @@
-import { percent } from '../../../client/reports/phrases.ts';
 import { groupBy } from '../../../lib/collections.ts';
-import { plural } from '../../../lib/text.ts';
+import { percent, plural } from '../../../lib/text.ts';
 import { byGroup, groupKey, isCounted, verdictOf } from '../../aggregate.ts';
 import type { Cell, Gate, Group, Run } from '../../store/schemas.ts';
 import { costText, matrixRows, noticesOf, rateText, scoreText, totalsText, inRunOrder, whole } from '../phrases.ts';
