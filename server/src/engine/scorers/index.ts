@@ -1,6 +1,6 @@
 import { codeScorer } from './code.ts';
 import { agreementScorer, jsonValidScorer } from './json.ts';
-import { pairwiseScorer, probabilityScorer, rubricScorer } from './judges.ts';
+import { pairwiseScorer, passFailScorer, probabilityScorer, rubricScorer } from './judges.ts';
 import type { ScorerSpec } from './schemas.ts';
 import { containsScorer, exactScorer, regexScorer } from './text.ts';
 import type { Scorer, ScorerContext } from './types.ts';
@@ -19,7 +19,7 @@ export async function createScorer(spec: ScorerSpec, context: ScorerContext): Pr
     case 'regex':
       return regexScorer(spec);
     case 'json-valid':
-      return jsonValidScorer;
+      return jsonValidScorer(spec);
     case 'json-schema':
       // The validator is slow to load.
       return (await import('./json-schema.ts')).jsonSchemaScorer(spec, context.baseDir);
@@ -27,6 +27,8 @@ export async function createScorer(spec: ScorerSpec, context: ScorerContext): Pr
       return agreementScorer(spec);
     case 'llm-judge':
       return rubricScorer(spec, context);
+    case 'pass-fail':
+      return passFailScorer(spec, context);
     case 'probability':
       return probabilityScorer(spec, context);
     case 'pairwise':

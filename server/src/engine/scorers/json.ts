@@ -1,13 +1,17 @@
 import { findJson } from '../../formats/python/json.ts';
 import { numberOf, parseFloatText, pythonEquals, pythonRepr, strip } from '../../formats/python/values.ts';
-import { isJsonObject, type Json } from '../../lib/json.ts';
+import { isJsonObject, type Json, tryParseJson } from '../../lib/json.ts';
 import type { SpecOf } from './schemas.ts';
 import { passOrFail, type Scorer, ScorerError } from './types.ts';
 
-export const jsonValidScorer: Scorer = async (output) => {
-  const { problem } = findJson(output);
-  return passOrFail(problem === undefined, `invalid JSON: ${problem}`);
-};
+export function jsonValidScorer({ strict }: SpecOf<'json-valid'>): Scorer {
+  if (strict)
+    return async (output) => passOrFail(tryParseJson(output.trim()) !== undefined, 'the output is not JSON alone');
+  return async (output) => {
+    const { problem } = findJson(output);
+    return passOrFail(problem === undefined, `invalid JSON: ${problem}`);
+  };
+}
 
 function predictionOf(output: string, field: string): Json {
   const found = findJson(output);

@@ -4,10 +4,18 @@ import { numberOf, pythonRepr, pythonStr } from '../../formats/python/values.ts'
 import { AppError } from '../../lib/errors.ts';
 import { isJsonObject, type JsonObject } from '../../lib/json.ts';
 import { truncate } from '../../lib/text.ts';
-import { pairJudge } from '../judge.ts';
+import { materialOf } from '../grading.ts';
+import { chatJudge, pairJudge, type Question } from '../judge.ts';
 import type { SpecOf } from './schemas.ts';
 import { referenceOf } from './text.ts';
-import { type RubricMessage, type Score, type Scorer, type ScorerContext, ScorerError } from './types.ts';
+import {
+  type RubricMessage,
+  type Score,
+  type ScoredCase,
+  type Scorer,
+  type ScorerContext,
+  ScorerError,
+} from './types.ts';
 
 function compileRubric(name: string, rubric: RubricMessage[]): (variables: JsonObject) => JsonObject[] {
   function explaining<Result>(work: () => Result, asError: (message: string) => Error): Result {
@@ -54,13 +62,26 @@ export function rubricScorer(spec: SpecOf<'llm-judge'>, context: ScorerContext):
   };
 }
 
+function questionOf(criterion: string, { input, vars }: ScoredCase, output: string): Question {
+  const variables = input !== undefined && Object.keys(vars).length ? vars : null;
+  return { criterion, ...materialOf({ input: input ?? vars, variables }, { output }) };
+}
+
+export function passFailScorer({ model, criterion }: SpecOf<'pass-fail'>, context: ScorerContext): Scorer {
+  const judge = chatJudge(context.provider(model), { model });
+  return async (output, testCase, attempt) => {
+    const { verdict, reasoning } = await judge(questionOf(criterion, testCase, output), attempt);
+    return { score: Number(verdict), passed: verdict, detail: reasoning };
+  };
+}
+
 export function probabilityScorer(
   { model, criterion, pass_at }: SpecOf<'probability'>,
   context: ScorerContext,
 ): Scorer {
   const judge = context.probabilityJudge(model);
-  return async (output, { vars }, attempt) => {
-    const { probability: score = 0, reasoning } = await judge({ criterion, input: vars, output }, attempt);
+  return async (output, testCase, attempt) => {
+    const { probability: score = 0, reasoning } = await judge(questionOf(criterion, testCase, output), attempt);
     return { score, passed: score >= pass_at, detail: reasoning };
   };
 }
@@ -71,7 +92,7 @@ export function pairwiseScorer(spec: SpecOf<'pairwise'>, context: ScorerContext)
   const judge = pairJudge(context.provider(model), { model });
   return async (output, testCase, attempt) => {
     const [own, reference] = [{ output }, { output: referenceOf(spec, testCase) }];
-    const question = { criterion, input: testCase.vars };
+    const question = { criterion, input: questionOf(criterion, testCase, output).input };
     const first = await judge({ ...question, A: own, B: reference }, attempt);
     const second = await judge({ ...question, A: reference, B: own }, attempt);
     const verdicts = `${first.verdict} ${second.verdict}`;

@@ -17,8 +17,16 @@ const judging = {
 export const ScorerSpec = z.discriminatedUnion('type', [
   z.object({ type: z.literal('exact'), value, strip: LooseBoolean.default(true), case_sensitive }),
   z.object({ type: z.literal(['contains', 'not-contains']), value, case_sensitive }),
-  z.object({ type: z.literal('regex'), pattern: Text, case_sensitive }),
-  z.object({ type: z.literal('json-valid') }),
+  z.object({
+    type: z.literal('regex'),
+    pattern: Text,
+    case_sensitive,
+    js_flags: z.string().optional().describe("With this, even empty, the pattern is JavaScript's and not Python's."),
+  }),
+  z.object({
+    type: z.literal('json-valid'),
+    strict: LooseBoolean.default(false).describe('The whole output must be JSON.'),
+  }),
   z.object({
     type: z.literal('json-schema'),
     schema: z.union([Text, AnyObject], 'must be a map or the path of a JSON file'),
@@ -36,6 +44,7 @@ export const ScorerSpec = z.discriminatedUnion('type', [
     tolerance: looseNumber(z.number().min(0)).default(0),
     field: Text.default('score'),
   }),
+  z.object({ type: z.literal('pass-fail'), ...judging }),
   z.object({ type: z.literal('probability'), ...judging, pass_at: Share.default(0.5) }),
   z.object({ type: z.literal('pairwise'), ...judging, value, pass_at: Share.default(0.5) }),
 ]);

@@ -4,7 +4,7 @@ import { AppError, messageOf } from '../../lib/errors.ts';
 import type { Json } from '../../lib/json.ts';
 import { timeLimited } from '../../lib/time-limit.ts';
 import type { SpecOf } from './schemas.ts';
-import { passOrFail, type Score, type ScoredCase, type Scorer, ScorerError } from './types.ts';
+import { passOrFail, type ScoredCase, type Scorer, ScorerError } from './types.ts';
 
 /** What the output is compared with. */
 export function referenceOf({ type, value }: { type: string; value?: Json }, { expected }: ScoredCase): string {
@@ -33,23 +33,25 @@ export function containsScorer(spec: SpecOf<'contains'>): Scorer {
   };
 }
 
-/** Searches within a time limit. `written` is the pattern as the user knows it. */
-export function matcher(regex: RegExp, written: string): (output: string) => Score {
+function compileRegex({ pattern, case_sensitive, js_flags }: SpecOf<'regex'>): RegExp {
+  try {
+    if (js_flags === undefined) return pythonRegex(pattern, { ignoreCase: !case_sensitive });
+    return new RegExp(pattern, case_sensitive || js_flags.includes('i') ? js_flags : `${js_flags}i`);
+  } catch (error) {
+    throw new AppError('invalid_input', `The pattern /${pattern}/ is wrong: ${messageOf(error)}.`);
+  }
+}
+
+export function regexScorer(spec: SpecOf<'regex'>): Scorer {
+  const regex = compileRegex(spec);
+  const written = `/${spec.pattern}/${spec.js_flags ?? ''}`;
   const inTime = timeLimited();
-  return (output) => {
+  return async (output) => {
     try {
+      // Unlike `test`, it does not go on from the last output's match when the flag g is set.
       return passOrFail(inTime(() => output.search(regex)) >= 0, `output does not match ${written}`);
     } catch (error) {
       throw new ScorerError(`The pattern ${written} could not be checked: ${messageOf(error)}.`);
     }
   };
-}
-
-export function regexScorer({ pattern, case_sensitive }: SpecOf<'regex'>): Scorer {
-  try {
-    const match = matcher(pythonRegex(pattern, { ignoreCase: !case_sensitive }), `/${pattern}/`);
-    return async (output) => match(output);
-  } catch (error) {
-    throw new AppError('invalid_input', `The pattern /${pattern}/ is wrong: ${messageOf(error)}.`);
-  }
 }

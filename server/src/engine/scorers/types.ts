@@ -11,6 +11,7 @@ export interface ScoredCase {
   files: Record<string, string>;
   expected: Json;
   human_label: Json;
+  input?: Json;
 }
 
 export interface Score {

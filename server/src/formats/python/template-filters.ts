@@ -95,6 +95,13 @@ function trim(text: string, chars: Json = null): string {
   return characters.slice(characters.findIndex(isKept), characters.findLastIndex(isKept) + 1).join('');
 }
 
+function round(value: Json, digits: Json = 0, method: Json = 'common'): number {
+  const [number, scale] = [numberOf(value), 10 ** Number(digits)];
+  if (number === undefined) throw new TypeError('the value is not a number');
+  if (method === 'ceil' || method === 'floor') return Math[method](number * scale) / scale;
+  return scale < 1 ? Number(toFixed(number * scale, 0)) / scale : Number(toFixed(number, Number(digits)));
+}
+
 const onText = (apply: (text: string, ...given: (Json | undefined)[]) => Json, ...takes: string[]): Filter => ({
   takes,
   apply: (value, ...given) => apply(pythonStr(value), ...given),
@@ -107,6 +114,7 @@ export const FILTERS = new Map<string, Filter>(
     capitalize: onText(capitalize),
     e: escape,
     escape,
+    float: { takes: ['default'], apply: (value, fallback = 0) => toNumber(value) ?? fallback },
     format: { takes: [], apply: format },
     indent: onText(indent, 'width', 'first', 'blank'),
     int: {
@@ -125,6 +133,7 @@ export const FILTERS = new Map<string, Filter>(
     },
     lower: onText((text) => text.toLowerCase()),
     replace: onText(replace, 'old', 'new', 'count'),
+    round: { takes: ['precision', 'method'], apply: round },
     string: onText((text) => text),
     title: onText((text) => text.replace(WORD, capitalize)),
     tojson: {

@@ -32,6 +32,36 @@ function rewritePiece({ text, inner }: Piece): string {
   return inner ? text + rewriteExpression(inner) + CLOSERS[text] : text;
 }
 
+function rewriteMethod(code: string, name: string, given: Piece[]): string {
+  const comma = indexOf(given, ',');
+  if (name === 'get' && comma > 0)
+    return `(${code}[${rewriteExpression(given.slice(0, comma))}]|default(${rewriteExpression(given.slice(comma + 1))}))`;
+  return DICT_VIEWS.get(name)?.(code) ?? `${code}.${name}(${rewriteExpression(given)})`;
+}
+
+function rewriteFilter(code: string, name: string, given: Piece[]): string {
+  const call = `(${rewriteExpression(given)})`;
+  const mapped = name === 'map' && /^["']/.test(given[0]?.text ?? '') ? (given[0]?.text.slice(1, -1) ?? '') : '';
+  const helped = `(${code}|tojson|__${name}${call})`;
+  // A helper's 4.0 arrives as 4.
+  if (name === 'float') return `(${helped}|float)`;
+  if (name === 'round') return `(${helped}|float if ${code} is float else ${helped})`;
+  if (FILTERS.has(name)) return helped;
+  if (FILTERS.has(mapped)) return `(${code}|map('tojson')|map${call.replace(mapped, `__${mapped}`)})`;
+  if (name === 'items') return items(code);
+  if (name === 'sum' && given[0]?.text === 'attribute') return `(${rewriteFilter(code, 'map', given)}|sum)`;
+  if (name === 'map' && spell(given).startsWith('attribute =') && given.length === 3) {
+    const missing = `__missing(${spell(given.slice(2))})`;
+    return `(${missing} if ${code}|map${call}|select('undefined')|list else ${code}|map${call})`;
+  }
+  if (name === 'd' || name === 'default') {
+    // A fallback that is not needed may be undefined itself.
+    const isName = given.every(({ text }) => text === '.' || IS_NAME.test(text));
+    return `(${code}|default${isName ? `(${spell(given)})` : call.replace(/, boolean = /, ', ')})`;
+  }
+  return `(${/^(?:list|first|last)$/.test(name) ? iterable(code) : code}|${name}${call})`;
+}
+
 /** Reads a value with its attributes, subscripts, calls and filters. Gives its code, and where it ends. */
 function rewriteOperand(pieces: Piece[], start: number): [code: string, end: number] {
   const textAt = (at: number): string => pieces[at]?.text ?? '';
@@ -52,10 +82,9 @@ function rewriteOperand(pieces: Piece[], start: number): [code: string, end: num
   for (;;) {
     const name = textAt(at + 1);
     const hasArguments = textAt(at + 2) === '(';
-    const view = DICT_VIEWS.get(name);
     if (textAt(at) === '.' && hasArguments) {
       requireValue();
-      code = view ? view(code) : `${code}.${name}${pieceAt(at + 2)}`;
+      code = rewriteMethod(code, name, pieces[at + 2]?.inner ?? []);
       at += 3;
     } else if (textAt(at) === '.') {
       [code, mayBeUndefined] = [`${code}.${name}`, true];
@@ -65,17 +94,36 @@ function rewriteOperand(pieces: Piece[], start: number): [code: string, end: num
       at += 1;
     } else if (textAt(at) === '|') {
       requireValue();
-      const call = hasArguments ? pieceAt(at + 2) : '';
-      if (FILTERS.has(name)) code = `(${code}|tojson|__${name}${call})`;
-      else if (name === 'items') code = items(code);
-      else code = `(${/^(?:list|first|last)$/.test(name) ? iterable(code) : code}|${name}${call})`;
-      mayBeUndefined = /^(?:first|last|min|max|attr)$/.test(name);
+      code = rewriteFilter(code, name, (hasArguments && pieces[at + 2]?.inner) || []);
+      mayBeUndefined = /^(?:first|last|min|max|attr|d|default)$/.test(name);
       at += hasArguments ? 3 : 2;
     } else {
       requireValue();
       return [code, at];
     }
   }
+}
+
+/** What lies between the separators takes turns with them. */
+function splitAt(parts: string[], separator: RegExp): string[][] {
+  const runs: string[][] = [[]];
+  for (const part of parts) {
+    if (separator.test(part)) runs.push([part], []);
+    else runs.at(-1)?.push(part);
+  }
+  return runs;
+}
+
+/** In Python a < b < c is two comparisons, and the "5" of a CSV file cannot be put in order with a number. */
+function rewriteComparisons(parts: string[]): string {
+  const runs = splitAt(parts, /^(?:[<>]=?|[=!]=)$/).map((run) => run.join(' '));
+  const comparisons: string[] = [];
+  for (let at = 1; at < runs.length; at += 2) {
+    const [left, sign = '', right] = [`(${runs[at - 1]})`, runs[at], `(${runs[at + 1]})`];
+    const guard = ` if (${left} is string) == (${right} is string) else __fail('${sign} cannot compare text with another type')`;
+    comparisons.push(`(${left} ${sign} ${right}${/[<>]/.test(sign) ? guard : ''})`);
+  }
+  return comparisons.length ? `(${comparisons.join(' and ')})` : parts.join(' ');
 }
 
 function rewriteExpression(pieces: Piece[]): string {
@@ -94,11 +142,16 @@ function rewriteExpression(pieces: Piece[]): string {
       const [code, end] = rewriteOperand(pieces, at);
       const neighbours = [before, textAt(end)];
       const isJoined = neighbours.includes('~') && !neighbours.some((one) => BINDS_TIGHTER_THAN_CONCAT.test(one));
-      parts.push(isJoined ? asText(code) : code);
+      if (before === '%' && /^["']/.test(textAt(at - 2))) {
+        const given = text === '(' && end === at + 1 ? code : `(${code})`;
+        parts.splice(-2, 2, `(${parts.at(-2)}|tojson|__format${given})`);
+      } else if (before === '/') parts.push(`(${code} or __fail('division by zero'))`);
+      else parts.push(isJoined ? asText(code) : code);
       at = end;
     }
   }
-  return parts.join(' ');
+  const clauses = splitAt(parts, /^(?:and|or|not|if|else|recursive|[,:=])$/);
+  return clauses.map((clause, index) => (index % 2 ? clause.join('') : rewriteComparisons(clause))).join(' ');
 }
 
 const indexOf = (pieces: Piece[], ...texts: string[]): number => pieces.findIndex(({ text }) => texts.includes(text));

@@ -13,7 +13,8 @@ export { TemplateError };
 /** Throws a TemplateError, which names what is missing and quotes no value. */
 export type Template = (variables: JsonObject) => string;
 
-const PLACEHOLDER = /\{\{\s*((?!(?:[Tt]rue|[Ff]alse|[Nn]one|not)\b)[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*)\s*\}\}/;
+const PLACEHOLDER =
+  /\{\{\s*((?!(?:[Tt]rue|[Ff]alse|[Nn]one|not)\b)[\p{L}_][\p{L}\w]*(?:\.[\p{L}_][\p{L}\w]*)*)\s*\}\}/u;
 
 const noValueFor = (variable: string): TemplateError =>
   Object.assign(new TemplateError(`no value for {{ ${variable} }}`), { variable });
@@ -77,6 +78,7 @@ function renderCode(code: string, variables: [name: string, value: Json][]): str
     const text = withEnvironment((environment) => {
       environment.enablePyCompat();
       environment.addGlobal('__missing', (name: string) => void (fault ??= noValueFor(name)));
+      environment.addGlobal('__fail', (message: string) => void (fault ??= new TemplateError(message)));
       environment.addGlobal('__text', (json: string) => pythonStr(read(json)));
       environment.addGlobal('__find', (json: string) => dicts.positionOf(parsePythonJson(json)));
       for (const [name, filter] of FILTERS) {

@@ -1,8 +1,9 @@
-import { type Document, isAlias, isMap, isScalar, isSeq, LineCounter, type ParsedNode, parseDocument } from 'yaml';
+import { type Document, isAlias, isMap, isScalar, isSeq, type ParsedNode } from 'yaml';
 import type { Json } from '../../lib/json.ts';
 import { Converter, type Dialect, YamlFault } from '../yaml-nodes.ts';
 import { dictOf, entriesOf, type Entry, ParseError } from './values.ts';
 import { pythonScalar } from './yaml-scalars.ts';
+import { parseAsPyYaml } from './yaml-syntax.ts';
 
 export interface YamlFile {
   value: Json;
@@ -10,11 +11,18 @@ export interface YamlFile {
   lineOf(path: readonly PropertyKey[]): number;
 }
 
-const PYYAML: Dialect = {
-  scalar: pythonScalar,
+const dialectOf = (text: string, readScalar: Dialect['scalar']): Dialect => ({
+  scalar(node) {
+    // The library ends a block with a line break even where the file has none.
+    const lacksBreak =
+      node.type?.startsWith('BLOCK') &&
+      node.range[1] === text.length &&
+      /\S/.test(text.slice(text.lastIndexOf('\n') + 1));
+    return lacksBreak ? node.source.replace(/\n$/, '') : readScalar(node);
+  },
   map: (merged, own) =>
-    dictOf([...merged.flatMap(entriesOf), ...own.map(([key, value]): Entry => [pythonScalar(key), value])]),
-};
+    dictOf([...merged.flatMap(entriesOf), ...own.map(([key, value]): Entry => [readScalar(key), value])]),
+});
 
 type Child = [start: ParsedNode, value: ParsedNode | null];
 
@@ -34,16 +42,8 @@ function childOf(document: Document, parent: ParsedNode | null, step: PropertyKe
 }
 
 /** As PyYAML's `safe_load` reads it. Throws a ParseError. */
-export function readPythonYaml(text: string): YamlFile {
-  const lineCounter = new LineCounter();
-  const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
-  const options = { lineCounter, schema: 'failsafe', resolveKnownTags: false, uniqueKeys: false, prettyErrors: false };
-  const document = parseDocument(text.replace(/\r\n?/g, '\n'), options);
-  const [fault] = document.errors;
-  if (fault) {
-    const cause = fault.code === 'MULTIPLE_DOCS' ? 'A second document starts here' : fault.message;
-    throw new ParseError(lineAt(fault.pos[0]), `This is not YAML that can be read: ${cause}.`);
-  }
+export function readPythonYaml(source: string, readScalar = pythonScalar): YamlFile {
+  const { document, text, lineAt } = parseAsPyYaml(source);
 
   function lineOf(path: readonly PropertyKey[]): number {
     let [start, node]: (ParsedNode | null)[] = [document.contents, document.contents];
@@ -56,7 +56,7 @@ export function readPythonYaml(text: string): YamlFile {
   }
 
   try {
-    return { value: new Converter(PYYAML).convert(document.contents), lineOf };
+    return { value: new Converter(dialectOf(text, readScalar)).convert(document.contents), lineOf };
   } catch (error) {
     throw error instanceof YamlFault ? new ParseError(lineAt(error.offset), error.message) : error;
   }
