@@ -14,7 +14,9 @@ export const makeFolder = () => mkdtempSync(join(tmpdir(), 'goldtrace-test-'));
 
 // A developer's own settings must never lead a test to their database or their provider.
 const inherited = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !/^(GOLDTRACE_|OPENAI_|ANTHROPIC_|DATABASE_URL|NODE_ENV)/.test(name)),
+  Object.entries(process.env).filter(
+    ([name]) => !/^(GOLDTRACE_|EVALING_|OPENAI_|ANTHROPIC_|DATABASE_URL|NODE_ENV)/.test(name),
+  ),
 );
 
 export function launch(command, args, { env, ...options } = {}) {
