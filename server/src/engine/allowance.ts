@@ -13,17 +13,46 @@ export interface Reservation {
   release(): void;
 }
 
+interface Spending {
+  /** Above 0. */
+  leftUsd: number;
+  /** No other draw holds a reservation. */
+  isAlone: boolean;
+  underWay: number;
+  settled: number;
+  /** The mean so far, or the estimate. */
+  expectedUsd: number;
+  dearestUsd: number;
+}
+
+/** Whether one more draw may start. */
+export type SpendingRule = (spending: Spending) => boolean;
+
+/** Stops short of the limit. */
+const whileTheNextFits: SpendingRule = ({ leftUsd, isAlone, underWay, settled, expectedUsd }) => {
+  if (isAlone) return !settled || expectedUsd <= leftUsd;
+  // Until a draw has ended, only the estimate says what one costs, so it must leave much room.
+  return (underWay + 1) * (settled ? expectedUsd : Math.max(10 * expectedUsd, 0.05)) <= leftUsd;
+};
+
+/** Needs no estimate, since the first call goes alone. The last may end beyond the limit. */
+export const whileAnyIsLeft: SpendingRule = ({ leftUsd, isAlone, underWay, settled, dearestUsd }) =>
+  isAlone || (settled > 0 && underWay * dearestUsd < leftUsd);
+
 /** Keeps a run within its limits, by setting money aside for the draws under way before they start. */
 export class Allowance {
   readonly #tightest: () => Limit | undefined;
   readonly #waiting: (() => void)[] = [];
+  readonly #rule: SpendingRule;
   #expectedUsd: number;
+  #dearestUsd = 0;
   #settled = 0;
   #unsettled = 0;
   #unsaved = 0;
   #unsavedUsd = 0;
 
-  constructor(estimatedDrawUsd: number, tightest: () => Limit | undefined) {
+  constructor(estimatedDrawUsd: number, tightest: () => Limit | undefined, rule = whileTheNextFits) {
+    this.#rule = rule;
     this.#expectedUsd = estimatedDrawUsd;
     this.#tightest = tightest;
   }
@@ -32,14 +61,9 @@ export class Allowance {
   async reserve(): Promise<Reservation> {
     for (let limit = this.#tightest(); limit; limit = this.#tightest()) {
       const leftUsd = limit.leftUsd - this.#unsavedUsd;
-      // Until a draw has ended, only the estimate says what one costs, so it must leave much room.
-      const eachUsd = this.#settled ? this.#expectedUsd : Math.max(10 * this.#expectedUsd, 0.05);
       const isAlone = this.#unsaved === 0;
-      if (
-        leftUsd > 0 &&
-        (isAlone ? !this.#settled || this.#expectedUsd <= leftUsd : (this.#unsettled + 1) * eachUsd <= leftUsd)
-      )
-        break;
+      const costs = { settled: this.#settled, expectedUsd: this.#expectedUsd, dearestUsd: this.#dearestUsd };
+      if (leftUsd > 0 && this.#rule({ leftUsd, isAlone, underWay: this.#unsettled, ...costs })) break;
       if (isAlone) throw new NotCompleted('budget', limit.message, { halts: true });
       await new Promise<void>((resolve) => this.#waiting.push(resolve));
     }
@@ -52,6 +76,7 @@ export class Allowance {
         costUsd = cost ?? 0;
         this.#unsettled--;
         this.#unsavedUsd += costUsd;
+        this.#dearestUsd = Math.max(this.#dearestUsd, costUsd);
         this.#expectedUsd += (costUsd - this.#expectedUsd) / ++this.#settled;
       },
       release: () => {

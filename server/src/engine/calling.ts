@@ -32,6 +32,7 @@ export class Outage extends Error {
 export interface CallerOptions {
   admit: Admit;
   timeoutSeconds: number;
+  tries?: number;
   /** How a call ends when its tries are used up, and when another try would not help. */
   reasons: { unavailable: NotCompletedReason; refused: NotCompletedReason };
   /** Takes credentials out of a message. */
@@ -57,7 +58,7 @@ export class Caller {
 
   async call<Result>(outer: AbortSignal, send: Send<Result>): Promise<Result> {
     let outage: Outage | undefined;
-    for (let tries = 0; tries < TRIES; tries++) {
+    for (let tries = 0; tries < (this.#options.tries ?? TRIES); tries++) {
       const ending = await this.#try(outer, outage ? pauseMs(outage, tries) : 0, send);
       if (!(ending instanceof Outage)) return ending;
       outage = ending;
@@ -123,12 +124,12 @@ export class Caller {
 }
 
 /** Also finds a secret as it is written inside JSON. */
-export function concealing(secrets: readonly string[]): (text: string) => string {
+export function concealing(secrets: readonly string[], standIn = '[secret]'): (text: string) => string {
   const forms = secrets
     .flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1)])
     .filter(Boolean)
     .sort((a, b) => b.length - a.length);
-  return (text) => forms.reduce((rest, secret) => rest.replaceAll(secret, '[secret]'), text);
+  return (text) => forms.reduce((rest, secret) => rest.replaceAll(secret, standIn), text);
 }
 
 /** A short one, such as the "ollama" that stands in for a key, may be a word of an honest answer. */

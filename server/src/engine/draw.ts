@@ -16,9 +16,9 @@ export const GIVEN_ANSWER: Omit<Replay, 'output'> = {
   ...{ answeredAt: null, cached: false, judged: [] },
 };
 
-type Start = Omit<Attempt, 'calls' | 'request'>;
-interface Taken {
-  draw: Draw;
+export type Start = Omit<Attempt, 'calls' | 'request'>;
+export interface Taken<Result = Draw> {
+  draw: Result;
   /** What kept it from being completed. */
   failure?: NotCompleted;
 }

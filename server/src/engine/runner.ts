@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { sha256 } from '../lib/hashes.ts';
 import type { Allowance, Reservation } from './allowance.ts';
-import { type Replay, replayDraw, takeDraw, untriedDraw } from './draw.ts';
+import { type Replay, replayDraw, type Start, takeDraw, type Taken, untriedDraw } from './draw.ts';
 import type { Grader } from './grading.ts';
 import type { Draw, Outcome, Price } from './schemas.ts';
 import { type Case, NotCompleted, type Target } from './types.ts';
@@ -40,11 +40,19 @@ export interface EarlierDraw extends DrawKey {
   ungraded: Replay | null;
 }
 
-export interface RunnerOptions<Item> {
+/** All that the runner needs to know of a draw. */
+type Ending = Pick<Draw, 'outcome' | 'costUsd'>;
+
+/** Makes one draw. The runner decides which, and when. */
+export interface Drawer<Item, Result extends Ending> {
+  take(item: Item, key: DrawKey, start: Start, replay?: Replay): Promise<Taken<Result>>;
+  untried(halt: NotCompleted): Result;
+}
+
+export interface RunnerOptions<Item, Result extends Ending = Draw> {
   /** Makes this run's seeds differ from other runs'. */
   runId: string;
-  targets: Partial<Record<Side, Target>>;
-  grader: Grader;
+  drawer: Drawer<Item, Result>;
   prices: readonly Price[];
   /** Draws under way at once. */
   concurrency: number;
@@ -55,17 +63,24 @@ export interface RunnerOptions<Item> {
   earlier: Iterable<EarlierDraw>;
   /** The trace context for a draw, or nothing where the target is no app. */
   traceparentOf?(item: Item, side: Side): string | undefined;
-  save(item: Item, key: DrawKey, draw: Draw): Promise<void>;
+  save(item: Item, key: DrawKey, draw: Result): Promise<void>;
 }
 
 const NO_TARGET: Target = () =>
   Promise.reject(new Error('This run has no target for the draw, and no answer to grade.'));
 
+/** Asks each side's target, and checks its answer against the case's expectations. */
+export const targetDrawer = (targets: Partial<Record<Side, Target>>, grader: Grader): Drawer<Case, Draw> => ({
+  take: (item, { side }, start, replay) =>
+    replay ? replayDraw(replay, grader, item, start) : takeDraw(targets[side] ?? NO_TARGET, grader, item, start),
+  untried: untriedDraw,
+});
+
 const nameOf = ({ side, stage, repeat, caseId }: DrawKey): string => `${side} ${stage} ${repeat} ${caseId}`;
 
 /** Takes the draws of one run, each once. */
-export class Runner<Item extends Case> implements Sampler<Item> {
-  readonly #options: RunnerOptions<Item>;
+export class Runner<Item extends Pick<Case, 'id'>, Result extends Ending = Draw> implements Sampler<Item> {
+  readonly #options: RunnerOptions<Item, Result>;
   readonly #limit: LimitFunction;
   readonly #passed = new Map<string, boolean>();
   readonly #ungraded = new Map<string, Replay>();
@@ -73,7 +88,7 @@ export class Runner<Item extends Case> implements Sampler<Item> {
   #nextStartMs = 0;
   #halt: NotCompleted | undefined;
 
-  constructor(options: RunnerOptions<Item>) {
+  constructor(options: RunnerOptions<Item, Result>) {
     this.#options = options;
     this.#limit = pLimit(options.concurrency);
     // Each draw under way listens to it.
@@ -85,12 +100,27 @@ export class Runner<Item extends Case> implements Sampler<Item> {
     }
   }
 
-  async take(...samples: Sample<Item>[]): Promise<boolean> {
-    const missing = this.#missing(samples);
+  take(...samples: Sample<Item>[]): Promise<boolean> {
+    return this.#drawAll(this.#missing(samples), true);
+  }
+
+  /** Draws the candidate for cases as they come. Unless `passes` is to be asked, nothing is kept of them. */
+  stream(cases: AsyncIterable<Item>, { count, remember }: { count: number; remember: boolean }): Promise<boolean> {
+    return this.#drawAll(this.#missingAmong(cases, count), remember);
+  }
+
+  async #drawAll(
+    missing: Iterable<[Item, DrawKey]> | AsyncIterable<[Item, DrawKey]>,
+    remember: boolean,
+  ): Promise<boolean> {
     let complete = true;
     // Twice the limit, so that calls go on while finished draws wait to be saved.
     const lanes = Array.from({ length: 2 * this.#options.concurrency }, async () => {
-      for (const [item, key] of missing) if (!(await this.#draw(item, key))) complete = false;
+      for await (const [item, key] of missing) {
+        const outcome = await this.#draw(item, key);
+        if (outcome === 'not_completed') complete = false;
+        else if (remember) this.#passed.set(nameOf(key), outcome === 'passed');
+      }
     });
     // A lane that throws closes the generator. The others still save what they have paid for.
     await Promise.allSettled(lanes);
@@ -121,7 +151,11 @@ export class Runner<Item extends Case> implements Sampler<Item> {
     }
   }
 
-  async #draw(item: Item, key: DrawKey): Promise<boolean> {
+  async *#missingAmong(cases: AsyncIterable<Item>, count: number): AsyncGenerator<[Item, DrawKey]> {
+    for await (const item of cases) yield* this.#missing([{ cases: [item], side: 'candidate', stage: 'suite', count }]);
+  }
+
+  async #draw(item: Item, key: DrawKey): Promise<Outcome> {
     let reservation: Reservation | undefined;
     try {
       const draw = await this.#limit(async () => {
@@ -131,8 +165,7 @@ export class Runner<Item extends Case> implements Sampler<Item> {
         return taken;
       });
       await this.#options.save(item, key, draw);
-      if (draw.outcome !== 'not_completed') this.#passed.set(nameOf(key), draw.outcome === 'passed');
-      return draw.outcome !== 'not_completed';
+      return draw.outcome;
     } finally {
       reservation?.release();
     }
@@ -155,10 +188,10 @@ export class Runner<Item extends Case> implements Sampler<Item> {
     }
   }
 
-  async #attempt(item: Item, key: DrawKey): Promise<Draw> {
-    const { runId, targets, grader, prices, signal, traceparentOf } = this.#options;
+  async #attempt(item: Item, key: DrawKey): Promise<Result> {
+    const { runId, drawer, prices, signal, traceparentOf } = this.#options;
     signal.throwIfAborted();
-    if (this.#halt) return untriedDraw(this.#halt);
+    if (this.#halt) return drawer.untried(this.#halt);
 
     const id = sha256(runId + nameOf(key)).slice(0, 32);
     const start = {
@@ -168,10 +201,7 @@ export class Runner<Item extends Case> implements Sampler<Item> {
       prices,
       traceparent: traceparentOf?.(item, key.side) ?? '',
     };
-    const replay = this.#ungraded.get(nameOf(key));
-    const { draw, failure } = await (replay
-      ? replayDraw(replay, grader, item, start)
-      : takeDraw(targets[key.side] ?? NO_TARGET, grader, item, start));
+    const { draw, failure } = await drawer.take(item, key, start, this.#ungraded.get(nameOf(key)));
     const isOutage = failure?.reason === 'provider_unavailable' || failure?.reason === 'target_failed';
     this.#outages = isOutage ? this.#outages + 1 : 0;
     if (failure && (failure.halts || this.#outages >= OUTAGE_STREAK)) this.#halt ??= failure;

@@ -5,7 +5,7 @@ import { plural, truncate } from '../lib/text.ts';
 import { atLine, looseName, type ReadOptions, Records, refuseTooMany } from './records.ts';
 
 const DELIMITERS = [',', ';', '\t', '|'];
-const LINES_SEARCHED_FOR_HEADER = 20;
+export const LINES_SEARCHED_FOR_HEADER = 20;
 const MAX_COLUMNS = 1000;
 const DIALECT: Options = { trim: true, relax_column_count: true, record_delimiter: '\n' };
 
@@ -24,7 +24,7 @@ interface Candidate {
   known: number;
 }
 
-function asHeader(line: string, index: number, { isColumn }: ReadOptions): Candidate {
+function asHeader(line: string, index: number, { isColumn }: Pick<ReadOptions, 'isColumn'>): Candidate {
   const readings = DELIMITERS.map((delimiter) => {
     const cells = line
       .split(delimiter, MAX_COLUMNS)
@@ -36,7 +36,7 @@ function asHeader(line: string, index: number, { isColumn }: ReadOptions): Candi
 }
 
 /** The line that names the most known columns, if only narrower ones stand above it. Else the first as wide as the next. */
-function findHeader(lines: string[], options: ReadOptions): Candidate | undefined {
+export function findHeader(lines: string[], options: Pick<ReadOptions, 'isColumn'>): Candidate | undefined {
   const candidates = lines.map((line, index) => asHeader(line, index, options)).filter(({ filled }) => filled);
   const [named] = candidates.toSorted((a, b) => b.known - a.known);
   const isTitle = ({ index }: Candidate, { delimiter, filled }: Candidate): boolean =>
@@ -47,7 +47,7 @@ function findHeader(lines: string[], options: ReadOptions): Candidate | undefine
   return candidates.find((line) => line.filled > 1 && hasOnlyTitlesAbove(line)) ?? candidates[0];
 }
 
-const QUOTE_ADVICE = 'Put the whole cell in quotes, and double each quote inside it.';
+export const QUOTE_ADVICE = 'Put the whole cell in quotes, and double each quote inside it.';
 
 interface Row {
   line: number;

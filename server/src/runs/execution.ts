@@ -8,8 +8,9 @@ import { Allowance } from '../engine/allowance.ts';
 import { createChecker } from '../engine/checks.ts';
 import { casesInPrompt, textsIn } from '../engine/contamination.ts';
 import type { GateCase } from '../engine/gate.ts';
+import type { Grader } from '../engine/grading.ts';
 import { promptTarget } from '../engine/prompt-target.ts';
-import { Runner, type RunnerOptions, type Side } from '../engine/runner.ts';
+import { Runner, type RunnerOptions, type Side, targetDrawer } from '../engine/runner.ts';
 import type { Draw } from '../engine/schemas.ts';
 import type { Case, Target } from '../engine/types.ts';
 import { loadJudges } from '../judges/asking.ts';
@@ -71,7 +72,9 @@ async function openPurse(db: Database, run: ClaimedRun, budget: Budget) {
   return { allowance, count };
 }
 
-type RunnerParts<Item> = Pick<RunnerOptions<Item>, 'targets' | 'grader' | 'earlier' | 'traceparentOf'> & {
+type RunnerParts<Item> = Pick<RunnerOptions<Item>, 'earlier' | 'traceparentOf'> & {
+  targets: Partial<Record<Side, Target>>;
+  grader: Grader;
   /** Gives what is stored of a draw. */
   keep?(item: Item, draw: Draw): Promise<Draw>;
 };
@@ -81,7 +84,7 @@ export async function createRunner<Item extends RunnableCase>(
   { db, concurrency, draws }: Workbench,
   run: ClaimedRun,
   signal: AbortSignal,
-  { keep, ...parts }: RunnerParts<Item>,
+  { keep, targets, grader, ...parts }: RunnerParts<Item>,
   callsApp = false,
 ): Promise<Runner<Item>> {
   const { id: runId, projectId, leaseId, options } = run;
@@ -89,6 +92,7 @@ export async function createRunner<Item extends RunnableCase>(
   const purse = await openPurse(db, run, budget);
   return new Runner<Item>({
     ...{ ...parts, runId, prices, signal },
+    drawer: targetDrawer(targets, grader),
     concurrency: options.concurrency ?? Math.max(concurrency, callsApp ? APP_CONCURRENCY : 1),
     drawsPerMinute: options.drawsPerMinute,
     allowance: purse.allowance,

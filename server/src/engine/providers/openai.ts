@@ -19,7 +19,7 @@ type ToolCall = {
 /** Filled in as the reply is read, so that it is known however the reading ends. */
 type Billing = Pick<Envelope, 'model' | 'usage'>;
 
-function failureOf(text: string, { statusCode, headers }: Reply): Error {
+export function failureOf(text: string, { statusCode, headers }: Reply): Error {
   const problem = ErrorBody.safeParse(tryParseJson(text)).data;
   const status = statusCode < 300 ? undefined : statusCode;
   return classify({
@@ -31,8 +31,9 @@ function failureOf(text: string, { statusCode, headers }: Reply): Error {
   });
 }
 
-async function readWhole(reply: Reply, billing: Billing): Promise<Choice> {
+async function readWhole(reply: Reply, billing: Billing, { onReply }: Exchange): Promise<Choice> {
   const text = await readText(reply, MAX_REPLY_BYTES);
+  onReply?.(reply.statusCode, text);
   if (reply.statusCode >= 300) throw failureOf(text, reply);
   const body = tryParseJson(text);
   const { error, ...billed } = Envelope.safeParse(body).data ?? {};
@@ -91,7 +92,7 @@ export function openAiChat({ baseUrl, apiKey, headers }: Server): Chat {
     const billing: Billing = {};
     let choice: Choice | undefined;
     try {
-      choice = await (isStream ? readStream(reply, billing, exchange) : readWhole(reply, billing));
+      choice = await (isStream ? readStream(reply, billing, exchange) : readWhole(reply, billing, exchange));
     } finally {
       if (choice || billing.usage) exchange.onBill(billOf(billing.model || request.model, billing.usage));
     }

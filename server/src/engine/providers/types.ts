@@ -35,6 +35,8 @@ export interface Exchange {
   onToken(): void;
   /** At most once. A reply that is of no use may still be billed. */
   onBill(bill: Bill): void;
+  /** The body as it came, unless it was a stream. */
+  onReply?(status: number, body: string): void;
 }
 
 export interface ChatReply {
