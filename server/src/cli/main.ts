@@ -9,6 +9,7 @@ import type { DemoOptions } from './demo.ts';
 import { addEvalCommands } from './evals/commands.ts';
 import { addFileCommands } from './files/commands.ts';
 import { addProjectCommands } from './files/project-commands.ts';
+import { addRunningCommands } from './files/running-commands.ts';
 import type { ServeOptions } from './serve.ts';
 
 // Exit codes 1 and 3 are verdicts of a release check, so no failure may use them.
@@ -84,6 +85,7 @@ program
   .action(async (options: DemoOptions) => (await import('./demo.ts')).demo(options));
 
 addFileCommands(program);
+addRunningCommands(program);
 addProjectCommands(program);
 
 try {

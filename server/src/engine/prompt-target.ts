@@ -10,7 +10,7 @@ const MAX_MISSING = 20;
 type Supplied = Pick<Case, 'input' | 'variables'>;
 
 /** Where a case's input goes: into the prompt's variables, or after its messages. */
-function place(input: Json, promptTakesInput: boolean): { variables?: JsonObject; following?: JsonObject[] } {
+export function placeInput(input: Json, promptTakesInput: boolean): { variables?: JsonObject; following?: JsonObject[] } {
   if (isJsonObject(input)) return { variables: input };
   if (isConversation(input)) return { following: input };
   return promptTakesInput ? { variables: { input } } : { following: [{ role: 'user', content: asText(input) }] };
@@ -23,7 +23,7 @@ export function promptFiller(
 ): (supplied: Supplied) => JsonObject[] {
   const names = new Set(messages.flatMap(({ content }) => namesIn(content)));
   return ({ input, variables: ownVariables }) => {
-    const { variables, following = [] } = place(input, names.has('input'));
+    const { variables, following = [] } = placeInput(input, names.has('input'));
     const values = { ...defaults, ...ownVariables, ...variables };
     let filled: JsonObject[];
     try {

@@ -3,7 +3,7 @@ import { answerOf } from '../lib/messages.ts';
 import { type Admit, Caller, concealing, isUnmistakable } from './calling.ts';
 import { openAiChat } from './providers/openai.ts';
 import { pricing } from './providers/pricing.ts';
-import type { Chat, Server } from './providers/types.ts';
+import { type Chat, DEFAULT_URLS, type Server } from './providers/types.ts';
 import type { Answer, Attempt } from './types.ts';
 
 const TIMEOUT_SECONDS = 300;
@@ -13,7 +13,7 @@ export type ChatRequest = JsonObject & { model: string };
 /** Answers one chat request, or throws NotCompleted. */
 export type Provider = (request: ChatRequest, attempt: Attempt) => Promise<Answer>;
 
-export const DEFAULT_URLS = { openai: 'https://api.openai.com/v1', anthropic: 'https://api.anthropic.com' };
+export { DEFAULT_URLS };
 export type ProviderKind = keyof typeof DEFAULT_URLS;
 
 export interface ProviderConfig extends Server {

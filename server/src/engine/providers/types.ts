@@ -4,6 +4,8 @@ import { MEGABYTE } from '../../lib/outbound.ts';
 import type { PricedCall } from '../prices.ts';
 import type { ChatRequest } from '../provider.ts';
 
+export const DEFAULT_URLS = { openai: 'https://api.openai.com/v1', anthropic: 'https://api.anthropic.com' };
+
 /** A stream spends a few hundred bytes on each token. */
 export const MAX_REPLY_BYTES = 64 * MEGABYTE;
 

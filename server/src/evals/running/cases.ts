@@ -1,0 +1,50 @@
+import { caseMaker } from '../../formats/evals/case.ts';
+import { readCaseFile, readCaseFolder } from '../../formats/evals/case-files.ts';
+import type { Suite, SuiteCase } from '../../formats/evals/suite.ts';
+import { AppError } from '../../lib/errors.ts';
+import type { Bridges } from '../bridges/index.ts';
+import { namesUsedBy } from './render.ts';
+
+/** A suite's cases, read one at a time. */
+export interface CaseSet {
+  read(): AsyncIterable<SuiteCase> | Iterable<SuiteCase>;
+  /** Set for a source, which can be read only once and may give other cases the next time. */
+  live?: { total: number | null; limit: number | null; pageSize: number };
+  close?(): Promise<void>;
+}
+
+export async function openCases(suite: Suite, bridges: Bridges, warnings: Set<string>): Promise<CaseSet> {
+  const { cases: origin, directory } = suite;
+  if ('list' in origin) return { read: () => origin.list };
+  if ('folder' in origin) return { read: () => readCaseFolder(origin.folder) };
+  if ('file' in origin) {
+    const names = new Set(suite.variants.flatMap(({ messages }) => namesUsedBy(messages)));
+    for (const { rubric } of Object.values(suite.judges))
+      for (const [, name = ''] of JSON.stringify(rubric).matchAll(/\bvars\W+(\w+)/g)) names.add(name);
+    return { read: () => readCaseFile(origin.file, { names, warnings }) };
+  }
+
+  // What a source raises may quote a row.
+  const withheld = (error: unknown): never => {
+    if (!suite.privacy.no_look) throw error;
+    throw new AppError('invalid_input', `The case source ${origin.source} failed. The details are withheld (no-look).`);
+  };
+  const limit = origin.limit ?? null;
+  const source = await bridges.openSource({ ...origin, limit }, directory);
+  return {
+    live: { total: await source.count().catch(withheld), limit, pageSize: origin.page_size },
+    close: () => source.close().catch(withheld),
+    async *read() {
+      const make = caseMaker({ directory });
+      let count = 0;
+      try {
+        for await (const fields of source.cases()) {
+          count++;
+          yield make(fields, () => `${origin.source}, case ${count}`);
+        }
+      } catch (error) {
+        withheld(error);
+      }
+    },
+  };
+}

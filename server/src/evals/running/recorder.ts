@@ -1,0 +1,70 @@
+import { readFileSync } from 'node:fs';
+import { extname } from 'node:path';
+import { messageOf } from '../../lib/errors.ts';
+import { Aggregator } from '../aggregate.ts';
+import type { Progress } from '../reports/progress.ts';
+import type { RunWriter } from '../store/runs.ts';
+import type { Cell, Run } from '../store/schemas.ts';
+import type { Plan } from './plan.ts';
+
+/** Stores a run's cells, and keeps only sums of them. */
+export class Recorder {
+  /** Cells with at least one criterion that was graded. */
+  graded = 0;
+  /** Cells that lack an answer or a grade through an error. */
+  ungraded = 0;
+  readonly #plan: Plan;
+  readonly #writer: RunWriter;
+  readonly #aggregator = new Aggregator();
+  readonly #archived = new Set<string>();
+
+  constructor(plan: Plan, writer: RunWriter) {
+    this.#plan = plan;
+    this.#writer = writer;
+  }
+
+  /** For a cell that is already stored. */
+  count(cell: Cell): void {
+    const criteria = Object.values(cell.scores);
+    this.#aggregator.add(cell);
+    if (criteria.some(({ error }) => error == null)) this.graded++;
+    const wasCutShort = cell.skipped !== undefined && cell.messages.length > 0;
+    if (cell.error !== null || wasCutShort || criteria.some(({ error }) => error != null)) this.ungraded++;
+  }
+
+  /** The cap is for the whole run, so what it spent before it was resumed counts. */
+  carryOver({ totals }: Run): void {
+    const { judge_cost_usd: judgeCostUsd = 0, judge_calls: judgeCalls = 0, cost_usd = 0 } = totals ?? {};
+    const spentUsd = Math.max(cost_usd, this.#aggregator.totals.cost_usd + judgeCostUsd);
+    Object.assign(this.#plan.ledger, { judgeCostUsd, judgeCalls, spentUsd });
+  }
+
+  record(cell: Cell): void {
+    this.#writer.append(cell);
+    this.count(cell);
+    for (const part of cell.messages.flatMap(({ parts }) => parts)) {
+      if (part.type === 'text' || !part.source || this.#archived.has(part.sha256)) continue;
+      this.#archived.add(part.sha256);
+      try {
+        this.#writer.keepArtifact(part.sha256, extname(part.source), readFileSync(part.source));
+      } catch (error) {
+        this.#plan.warnings.add(`An attachment could not be kept with the run: ${messageOf(error)}`);
+      }
+    }
+  }
+
+  get progress(): Progress {
+    const { cases, variants, models, suite, ledger } = this.#plan;
+    const { total: done, failed: errors, cached } = this.#aggregator.counts;
+    const total = cases.count === null ? null : cases.count * variants.length * models.length * suite.repeats;
+    return { done, total, errors, cached, costUsd: ledger.spentUsd || (ledger.unpricedCalls ? null : 0) };
+  }
+
+  /** The cost is the ledger's, since an answer whose judging the cap prevented was paid for and has no cell. */
+  get result(): Aggregator['result'] {
+    const { spentUsd, judgeCostUsd, judgeCalls } = this.#plan.ledger;
+    const { totals, ...rest } = this.#aggregator.result;
+    const [cost_usd = 0, judge_cost_usd = 0] = [spentUsd, judgeCostUsd].map((usd) => Number(usd.toFixed(8)));
+    return { ...rest, totals: { ...totals, cost_usd, judge_cost_usd, judge_calls: judgeCalls } };
+  }
+}
