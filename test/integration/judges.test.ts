@@ -135,6 +135,10 @@ test('each judge of a case gets one call with separate fields, and the run says 
     ],
   });
 
+  expect(await api.all('/api/runs')).toMatchObject([
+    { judges: [{ name: 'polite', calibrated: false }, { name: 'rubric' }] },
+  ]);
+
   await api.dataset(casesWith({ judges: ['missing'] }, 1));
   await expect(api.run('v1')).rejects.toThrow(/No judge \\"missing/);
 });

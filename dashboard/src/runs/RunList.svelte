@@ -16,10 +16,14 @@
   import IntervalBar from './IntervalBar.svelte';
   import { STATUS_LOOKS, TRIGGERS } from './looks.ts';
   import { titleOf } from './targets.ts';
+  import type { ListedRun } from './types.ts';
 
   let { dataset, series }: { dataset?: string; series?: string } = $props();
 
   const runs = createInfiniteQuery(() => runQueries.list({ dataset, series }));
+
+  const standingOf = ({ name, calibrated, kappa }: ListedRun['judges'][number]): string =>
+    `Judge ${name}: ${calibrated ? `kappa ${kappa?.toFixed(2)}` : 'not calibrated'}`;
 
   const ticked = $derived(router.place.params.tick ?? []);
   // The list has the newest first, and the older of two is the baseline.
@@ -61,6 +65,7 @@
                   run.pinned && 'Pinned',
                   run.dataset,
                   plural(run.cases, 'case'),
+                  ...run.judges.map(standingOf),
                   run.trigger !== 'manual' && TRIGGERS[run.trigger],
                 ]
                   .filter(Boolean)

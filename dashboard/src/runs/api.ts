@@ -19,7 +19,7 @@ export interface DrawSource {
 export const drawsOfRun = (id: string): DrawSource => ({ collection: 'runs', id, side: 'candidate' });
 
 export const runQueries = {
-  list: (filters: Params): Paged<Api.RunSummary> => paged<Api.RunSummary>('/runs', filters, anyActive),
+  list: (filters: Params): Paged<Api.ListedRun> => paged<Api.ListedRun>('/runs', filters, anyActive),
   recent: (): One<Page<Api.RunSummary>> => one('/runs?limit=200'),
   report: (id: string): One<Api.RunReport> => one<Api.RunReport>(path`/runs/${id}`, isActive),
   cases: (id: string): Paged<Api.RunCase> => paged(path`/runs/${id}/cases`),

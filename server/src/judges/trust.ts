@@ -152,3 +152,22 @@ export async function trustOfRun(
     ),
   );
 }
+
+/** For a list. Each version is looked up once, so `sameFamily` is not known. */
+export function withTrust<Run extends { judgeVersions: JudgeVersions }>(
+  db: Database,
+  projectId: number,
+  runs: Run[],
+): Promise<(Run & { judges: JudgeTrust[] })[]> {
+  const known = new Map<string, Promise<JudgeTrust>>();
+  function lookUp([name, version]: [string, number]): Promise<JudgeTrust> {
+    const key = `${version} ${name}`;
+    const trust =
+      known.get(key) ?? getJudge(db, projectId, name, version).then((judge) => trustOf(db, projectId, judge));
+    known.set(key, trust);
+    return trust;
+  }
+  return Promise.all(
+    runs.map(async (run) => ({ ...run, judges: await Promise.all(Object.entries(run.judgeVersions).map(lookUp)) })),
+  );
+}

@@ -4,6 +4,7 @@ import type { Database } from '../db/tables.ts';
 import { MAX_FILE_BYTES } from '../formats/forms.ts';
 import { Calibration } from '../judges/calibration-schemas.ts';
 import { findCalibration } from '../judges/calibration.ts';
+import { withTrust } from '../judges/trust.ts';
 import { pageOf, PageQuery } from '../lib/paging.ts';
 import { IdParams, NameParams } from '../lib/schemas.ts';
 import { compareRuns } from './comparison/compare.ts';
@@ -14,6 +15,7 @@ import { getRun, listRuns } from './queries.ts';
 import { startRegrading } from './regrade.ts';
 import { listRunCases, reportRun } from './report.ts';
 import {
+  ListedRun,
   NewRun,
   Pin,
   Regrading,
@@ -21,7 +23,6 @@ import {
   RunEstimate,
   RunListQuery,
   RunReport,
-  RunSummary,
   Spending,
   Started,
 } from './schemas.ts';
@@ -85,8 +86,11 @@ export const runRoutes: FastifyPluginAsyncZod<Launcher> = async (app, launcher) 
 
   app.get(
     '/api/runs',
-    { config: read, schema: { querystring: RunListQuery, response: { 200: pageOf(RunSummary) } } },
-    ({ principal, query }) => listRuns(db, principal.project.id, 'dev', query),
+    { config: read, schema: { querystring: RunListQuery, response: { 200: pageOf(ListedRun) } } },
+    async ({ principal: { project }, query }) => {
+      const page = await listRuns(db, project.id, 'dev', query);
+      return { ...page, items: await withTrust(db, project.id, page.items) };
+    },
   );
 
   app.get(

@@ -179,7 +179,10 @@ export const RunSummary = RunHead.extend({
 });
 export type RunSummary = z.infer<typeof RunSummary>;
 
-export const RunReport = RunSummary.extend({
+export const ListedRun = RunSummary.extend({ judges: z.array(JudgeTrust) });
+export type ListedRun = z.infer<typeof ListedRun>;
+
+export const RunReport = ListedRun.extend({
   ...DrawTotals.shape,
   ...AnswerMeasures.shape,
   plannedDraws: z.int(),
@@ -199,7 +202,6 @@ export const RunReport = RunSummary.extend({
   baselineRunId: z.uuid().nullable(),
   /** Set when this run fell and is being confirmed. A process must answer that run too. */
   rerunId: z.uuid().nullable(),
-  judges: z.array(JudgeTrust),
   /** Null until it has ended, and where no judge decided an outcome. */
   correction: Correction.nullable(),
 });

@@ -3,7 +3,7 @@ import { type ApiClient, apiPath, isUnderWay } from '../../client/api-client.ts'
 import { Label, Name } from '../../lib/schemas.ts';
 import type { Comparison } from '../../runs/comparison/schemas.ts';
 import { describeTarget } from '../../runs/describe-target.ts';
-import type { DrawResult, RunCase, RunReport, RunSummary, Started } from '../../runs/schemas.ts';
+import type { DrawResult, ListedRun, RunCase, RunReport, RunSummary, Started } from '../../runs/schemas.ts';
 import { firstOf, pick, snip } from '../brevity.ts';
 import { type Call, defineTool, orJsonText, type Tool } from '../tool.ts';
 import { MAX_CHARS, PAGING, RAISE_MAX_CHARS, readPage, withQuery } from './requests.ts';
@@ -12,10 +12,11 @@ const RunId = z.guid('is not the id of a run on the server');
 // Clients commonly give up on a call after a minute.
 const WaitSeconds = z.int().min(0).max(3600).default(45).describe('How long to wait for the run to end');
 
-const summarise = (run: RunSummary): object => ({
+const summarise = (run: RunSummary & Partial<ListedRun>): object => ({
   runId: run.id,
   target: describeTarget(run.target),
   ...pick(run, 'status', 'dataset', 'cases', 'repeats', 'passRate', 'passRateInterval', 'pinned', 'createdAt', 'error'),
+  judges: run.judges?.map((judge) => pick(judge, 'name', 'summary')),
 });
 
 const shortenDraw = (draw: DrawResult, maxChars: number): object => ({
@@ -43,7 +44,7 @@ async function report(api: ApiClient, runId: string, waitSeconds: number, { sign
     ...pick(run, 'missingVariables', 'fewCases', 'baselineRunId'),
     notCompletedExample: snip(run.notCompletedExample?.detail, 'use get_server_results'),
     flakyCaseIds: firstOf(run.flakyCaseIds),
-    judges: run.judges.map((judge) => pick(judge, 'name', 'summary')),
+    correction: run.correction ?? undefined,
     hint: isUnderWay(run) ? 'It is still under way. Call get_server_run to wait for it.' : undefined,
   };
 }
