@@ -78,6 +78,10 @@ describe('JSON', () => {
     expect(thrownBy(() => [...readPythonJsonLines('1\n\n{"a": 1,}')])).toMatchObject({ line: 3 });
   });
 
+  test('a whole value is found inside broken ones', () => {
+    expect(findJson('[[{"a": [[2], 3, oops')).toEqual({ value: [2] });
+  });
+
   test('a megabyte of brackets is no JSON, and no crash', () => {
     expect(findJson('['.repeat(2 ** 20))).toEqual({ problem: 'it nests too deeply' });
   });

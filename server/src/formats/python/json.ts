@@ -20,6 +20,8 @@ const WORDS = new Map<string, Json>([
 class Scanner {
   readonly #text: string;
   #at: number;
+  /** Where the brackets stand that are not yet closed. */
+  readonly open: number[] = [];
 
   constructor(text: string, start = 0) {
     this.#text = text;
@@ -33,7 +35,11 @@ class Scanner {
   }
 
   value(depth = 0): Json {
-    if (depth > MAX_DEPTH) throw new SyntaxError('it nests too deeply');
+    if (depth > MAX_DEPTH) {
+      // An inner value may be shallow enough.
+      this.open.length = 0;
+      throw new SyntaxError('it nests too deeply');
+    }
     if (this.#peek() === '"') return this.#string();
     if (this.#take('[')) return this.#items(']', () => this.value(depth + 1));
     if (this.#take('{')) return dictOf(this.#items('}', () => this.#entry(depth + 1)));
@@ -43,7 +49,7 @@ class Scanner {
     this.#at += token.length;
     const word = WORDS.get(token);
     if (word !== undefined) return word;
-    return fraction || exponent ? floatOf(Number(token)) : intOf(BigInt(token));
+    return fraction || exponent ? floatOf(Number(token)) : token.length < 16 ? Number(token) + 0 : intOf(BigInt(token));
   }
 
   #entry(depth: number): Entry {
@@ -55,10 +61,13 @@ class Scanner {
 
   #items<Item>(closer: string, read: () => Item): Item[] {
     const items: Item[] = [];
+    const start = this.#at - 1;
     if (this.#take(closer)) return items;
+    this.open.push(start);
     do items.push(read());
     while (this.#take(','));
     if (!this.#take(closer)) throw new SyntaxError(`a comma or ${closer} is missing`);
+    this.open.pop();
     return items;
   }
 
@@ -99,9 +108,14 @@ function* readings(text: string): Generator<() => Json> {
   if (fenced !== undefined && rest !== undefined)
     yield () => parsePythonJson(strip(fenced.replace(/^[\p{L}\p{N}_-]*/u, '')));
   let starts = 0;
+  // A value that was open when an outer one failed would fail in the same place.
+  const doomed = new Set<number>();
   for (const { index } of text.matchAll(/[{[]/g)) {
     if (++starts > MAX_STARTS) return;
-    yield () => new Scanner(text, index).value();
+    if (doomed.has(index)) continue;
+    const scanner = new Scanner(text, index);
+    yield () => scanner.value();
+    for (const start of scanner.open) doomed.add(start);
   }
 }
 

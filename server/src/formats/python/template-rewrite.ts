@@ -1,7 +1,10 @@
+import { TemplateError } from '../../engine/template.ts';
 import { FILTERS } from './template-filters.ts';
 
 // MiniJinja prints true and none, sorts every dict, and lets an undefined name through a filter or a comparison.
 // It has no hook for any of these, so a template's expressions are rewritten to call the helpers of template.ts.
+
+const MAX_CODE_LENGTH = 2 ** 20;
 
 const STRING = String.raw`"(?:[^"\\]|\\[^])*"|'(?:[^'\\]|\\[^])*'`;
 const NAME = String.raw`[\p{L}_][\p{L}\p{N}_]*`;
@@ -59,7 +62,7 @@ function rewriteFilter(code: string, name: string, given: Piece[]): string {
     const isName = given.every(({ text }) => text === '.' || IS_NAME.test(text));
     return `(${code}|default${isName ? `(${spell(given)})` : call.replace(/, boolean = /, ', ')})`;
   }
-  return `(${/^(?:list|first|last)$/.test(name) ? iterable(code) : code}|${name}${call})`;
+  return `(${code}|${name}${call})`;
 }
 
 /** Reads a value with its attributes, subscripts, calls and filters. Gives its code, and where it ends. */
@@ -68,6 +71,7 @@ function rewriteOperand(pieces: Piece[], start: number): [code: string, end: num
   const pieceAt = (at: number): string => rewritePiece(pieces[at] as Piece);
   let code = pieceAt(start);
   let mayBeUndefined = IS_NAME.test(code) && !CONSTANT.test(code);
+  let isFiltered = false;
   let at = start + 1;
 
   function requireValue(): void {
@@ -80,6 +84,9 @@ function rewriteOperand(pieces: Piece[], start: number): [code: string, end: num
   }
 
   for (;;) {
+    // A check repeats the code that it guards, so checks of checks double it.
+    if (code.length > MAX_CODE_LENGTH)
+      throw new TemplateError('an expression is too deeply nested. Split it up with set');
     const name = textAt(at + 1);
     const hasArguments = textAt(at + 2) === '(';
     if (textAt(at) === '.' && hasArguments) {
@@ -94,8 +101,9 @@ function rewriteOperand(pieces: Piece[], start: number): [code: string, end: num
       at += 1;
     } else if (textAt(at) === '|') {
       requireValue();
+      if (!isFiltered && /^(?:list|first|last)$/.test(name)) code = iterable(code);
       code = rewriteFilter(code, name, (hasArguments && pieces[at + 2]?.inner) || []);
-      mayBeUndefined = /^(?:first|last|min|max|attr|d|default)$/.test(name);
+      [isFiltered, mayBeUndefined] = [true, /^(?:first|last|min|max|attr|d|default)$/.test(name)];
       at += hasArguments ? 3 : 2;
     } else {
       requireValue();

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { checkSyntax, namesIn, TemplateError, withEnvironment } from '../../engine/template.ts';
+import { checkSyntax, TemplateError, withEnvironment } from '../../engine/template.ts';
 import { messageOf } from '../../lib/errors.ts';
 import { canonicalJson, isJsonObject, type Json, type JsonObject, stringifyJson } from '../../lib/json.ts';
 import { TimedOut, timeLimited } from '../../lib/time-limit.ts';
@@ -15,6 +15,8 @@ export type Template = (variables: JsonObject) => string;
 
 const PLACEHOLDER =
   /\{\{\s*((?!(?:[Tt]rue|[Ff]alse|[Nn]one|not)\b)[\p{L}_][\p{L}\w]*(?:\.[\p{L}_][\p{L}\w]*)*)\s*\}\}/u;
+
+const RESERVED = /^(?:[Tt]rue|[Ff]alse|[Nn]one|loop|self)$/;
 
 const noValueFor = (variable: string): TemplateError =>
   Object.assign(new TemplateError(`no value for {{ ${variable} }}`), { variable });
@@ -111,7 +113,7 @@ export function compileTemplate(written: string): Template {
 
   checkSyntax(source);
   const code = rewriteTemplate(source);
-  const names = new Set(namesIn(code).filter((name) => name !== 'loop'));
+  const names = new Set(source.match(/[A-Za-z_]\w*/g)?.filter((name) => !RESERVED.test(name)));
   const inTime = timeLimited();
   return (variables) => {
     const used = Object.entries(variables).filter(([name]) => names.has(name));
