@@ -64,6 +64,8 @@ const OPENAI_DECISIONS: Protocol = {
     .transform(({ answers }) => answers[0].probability),
 };
 
+export const isJev = (model: string): boolean => /\bjev\b/i.test(model);
+
 /** Never rounded across the line: 0.496 is a fail, and must not read as 50%. */
 const likelihood = (probability: number): string =>
   `${probability < PASSES_AT ? Math.min(49, Math.round(probability * 100)) : Math.round(probability * 100)}% likely to meet the criterion`;
@@ -74,7 +76,7 @@ export function probabilityJudge(
   admit: Admit,
   { model, instructions: guidance }: ChatJudgeOptions,
 ): Judge {
-  const protocol = /\bjev\b/i.test(model) ? JEV : OPENAI_DECISIONS;
+  const protocol = isJev(model) ? JEV : OPENAI_DECISIONS;
   const post = postTo(urlUnder(server.baseUrl, protocol.path), {
     ...server.headers,
     ...(server.apiKey && { authorization: `Bearer ${server.apiKey}` }),

@@ -90,11 +90,10 @@ export class Grader {
   }
 
   async grade(testCase: SuiteCase, answer: Completion, attempt: Attempt): Promise<Cell['scores']> {
-    const { id, vars, files, expected, human_label } = testCase;
     const scores: [string, CriterionScore][] = [];
     for (const criterion of criteriaOf(this.#suite, testCase)) {
       const scorer = await this.#scorerOf(criterion);
-      const grade = (): Promise<Score> => scorer(answer.text, { id, vars, files, expected, human_label }, attempt);
+      const grade = (): Promise<Score> => scorer(answer.text, testCase, attempt);
       scores.push([criterion.criterion, await entryOf(criterion.weight, grade)]);
     }
     if (testCase.expect) scores.push(...(await this.#checkExpectations(testCase, answer, attempt)));

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { AppError } from '../../lib/errors.ts';
 import { isJsonObject, type Json, stringifyJson } from '../../lib/json.ts';
+import { isRubricary, loadRubricary } from '../rubricary/load.ts';
 import { caseMaker } from './case.ts';
 import { crossCheck, keysIn } from './cross-checks.ts';
 import { faultAt, parseAt, parseYamlFile, placeOf, readTextFile, refuseFaults } from './problems.ts';
@@ -53,6 +54,10 @@ export async function loadEval(given: string, { noLook = false }: LoadOptions = 
   const { value, lineOf } = parseYamlFile(path, text);
   const whereOf: WhereOf = (keys) => placeOf(path, lineOf(keys));
 
+  if (isRubricary(path, value)) {
+    const privacy = { no_look: noLook, keep_case_ids: false };
+    return { ...loadRubricary(path, text), privacy, snapshot: noLook ? withoutCases(value) : text };
+  }
   if (!isJsonObject(value))
     throw faultAt(placeOf(path), 'A config is a map with models, variants, cases and a scorecard.');
   refuseFaults(keysIn(value.models, ['models']), whereOf);
