@@ -60,6 +60,7 @@ test("reports agree with the verdict, and a case's id stays text in each", async
 
   expect(await check('worse')).toMatchObject(said(1, 'stdout', /\n +Stored +this comparison was decided/));
   const json = (await check('worse', '--json')).stdout;
+  expect((await run('--json release-check --prompt p --baseline base --candidate worse')).stdout).toBe(json);
   expect([JSON.parse(json).findings.dev.brokenCaseIds, json.includes('##[')]).toEqual([[id], false]);
 
   for (const [candidate, code, errors] of [

@@ -151,6 +151,12 @@ test('a comparison sums repeats, lists the worst first, and warns of other cases
   expect(comparison.warning).toContain('1 only in the first');
 });
 
+test('a case that fell because its judge failed is marked', async ({ store }) => {
+  const results = (fields) => loadResults(store, saveRun(store, [cell('a', true, fields)]).id);
+  const { moved } = compareResults(await results({}), await results({ scores: { right: { error: 'no verdict' } } }));
+  expect(moved).toMatchObject([{ change: 'broke', errored: true }]);
+});
+
 test('a flag beats the environment, the config, the user file and the default, in that order', ({ folder }) => {
   const [config, user] = [join(folder, 'eval.yaml'), join(folder, 'user.yaml')];
   writeFileSync(user, 'concurrency: 2\ncache_dir: mine\ncache: off\n');

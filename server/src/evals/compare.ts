@@ -19,7 +19,7 @@ export interface MovedCase extends Group, Deltas {
   case_id: string;
   /** `broke` went from always passing to never, and `fixed` the other way. */
   change: 'broke' | 'worse' | 'better' | 'fixed';
-  /** A call failed on either side, so the move may say nothing of the prompt. */
+  /** A call or a scorer failed on either side, so the move may say nothing of the prompt. */
   errored: boolean;
 }
 

@@ -14,6 +14,7 @@ export const CaseResult = Group.extend({
   passes: z.int().min(0),
   draws: z.int().min(1),
   score: z.number().min(0).max(1),
+  /** Draws in which the call or a scorer failed. */
   errors: z.int().min(0).optional(),
   weight: z.number().min(0).optional(),
 }).refine(({ passes, draws }) => passes <= draws, 'has more passes than draws');
@@ -55,7 +56,8 @@ export async function caseResults(cells: AsyncIterable<Cell>): Promise<CaseResul
     result.draws++;
     result.score += Math.round(score * 1e6);
     if (passed) result.passes++;
-    if (cell.error !== null) result.errors = (result.errors ?? 0) + 1;
+    if (cell.error !== null || Object.values(cell.scores).some(({ error }) => error))
+      result.errors = (result.errors ?? 0) + 1;
     if (weight !== undefined) result.weight = weight;
     results.set(key, result);
   }

@@ -186,8 +186,8 @@ export class RunStore {
 }
 
 /** Of a run that is to be compared with another. */
-export function figuresOf({ id, aggregates }: Run): Aggregates {
-  if (!aggregates)
+export function figuresOf({ id, status, aggregates }: Run): Aggregates {
+  if (!aggregates || status === 'running')
     throw new AppError('conflict', `Run ${id} has not finished. Finish it with \`goldtrace run --resume ${id}\`.`);
   return aggregates;
 }
