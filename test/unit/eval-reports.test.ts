@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import stringWidth from 'string-width';
@@ -25,6 +25,21 @@ describe('a folder that evaling wrote', () => {
     expect((await cli('show', 'after')).stdout).toMatch(
       /plain +echo +0\.556 +33\.3%[^]*measure nothing[^]*Gate FAILED/,
     );
+  });
+
+  test('gates new runs by its pinned baseline, and by a file made from it', async ({ cli, folder, store }) => {
+    expect(await cli('run', '--baseline', 'baseline')).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('✓ baseline'),
+    });
+    await cli('baseline', 'set', 'baseline', '--file', 'baseline.json');
+    rmSync(store.directory, { recursive: true });
+    const config = join(folder, 'eval.yaml');
+    writeFileSync(config, `${readFileSync(config, 'utf8').replace('at ten', 'whatever')}  baseline: baseline.json\n`);
+    expect(await cli('run')).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining('✗ baseline: score 0.667 vs baseline 0.778'),
+    });
   });
 
   test("is compared with evaling's figures and the cases that moved, and a regression exits 0", async ({ cli }) => {

@@ -65,7 +65,7 @@ export function noticesOf(run: Run): string[] {
   const notices = [
     // The run's own warnings may say it already.
     !warnings.some((warning) => /measures? nothing/.test(warning)) && mockNotice(run),
-    status !== 'complete' && `This run has not finished. To go on: goldtrace run --resume ${id}`,
+    status !== 'complete' && `Not finished. To go on: goldtrace run --resume ${id}`,
     stopped_early && 'It stopped at the first failure, so the figures cover only what ran.',
     selection &&
       selection.sample < selection.available &&
