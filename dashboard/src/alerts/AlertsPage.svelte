@@ -1,83 +1,83 @@
 <script lang="ts">
   import Bell from '@lucide/svelte/icons/bell';
-  import { createInfiniteQuery } from '@tanstack/svelte-query';
+  import RefreshCw from '@lucide/svelte/icons/refresh-cw';
+  import Webhook from '@lucide/svelte/icons/webhook';
+  import { createQuery } from '@tanstack/svelte-query';
   import { createAction } from '../api/cache.ts';
   import { links } from '../app/links.ts';
   import { router } from '../app/router.svelte.ts';
   import { session } from '../app/session.svelte.ts';
   import { toasts } from '../app/toasts.svelte.ts';
-  import Badge from '../ui/Badge.svelte';
+  import { plural } from '../lib/format.ts';
   import Button from '../ui/Button.svelte';
   import Card from '../ui/Card.svelte';
   import Empty from '../ui/Empty.svelte';
-  import List from '../ui/List.svelte';
+  import Loaded from '../ui/Loaded.svelte';
   import Page from '../ui/Page.svelte';
   import Tabs from '../ui/Tabs.svelte';
-  import Time from '../ui/Time.svelte';
-  import { alertQueries, dismissAlert } from './api.ts';
-  import { KINDS } from './kinds.ts';
+  import AlertList from './AlertList.svelte';
+  import { alertCommands, alertQueries } from './api.ts';
+  import { describeSubject } from './subjects.ts';
+  import WatchButton from './WatchButton.svelte';
 
   const STATES = [
     { value: '', label: 'Open' },
     { value: 'all', label: 'All' },
   ];
 
-  const query = createInfiniteQuery(() => alertQueries.list(router.params.state));
-  const dismissal = createAction(dismissAlert, toasts.error);
+  const state = $derived(router.params.state);
+  const nothing = $derived(state ? 'No alerts yet' : 'No open alerts');
+  const query = createQuery(alertQueries.summary);
+  const check = createAction(async () => {
+    const { open } = await alertCommands.check();
+    toasts.show(`Checked. The project has ${plural(open, 'open alert')}.`);
+  }, toasts.error);
 </script>
 
+{#snippet none()}<p class="muted none">{nothing}.</p>{/snippet}
+
 <Page title="Alerts" lead="What went wrong while nobody was looking.">
+  {#snippet actions()}
+    {#if session.can('edit')}
+      <Button icon={RefreshCw} onclick={() => check.isPending || check.mutate()}>
+        {check.isPending ? 'Checking…' : 'Check now'}
+      </Button>
+    {/if}
+    {#if session.can('admin')}<Button icon={Webhook} href={links.webhooks()}>Webhooks</Button>{/if}
+  {/snippet}
   <Tabs label="Which alerts" param="state" options={STATES} />
-  <Card flush>
-    <List {query}>
-      {#snippet children(alerts)}
-        <ul aria-label="Alerts">
-          {#each alerts as { id, kind, message, details, createdAt, dismissedAt } (id)}
-            {const { look, pagesOf } = $derived(KINDS[kind])}
-            <li>
-              <div class="stack tight">
-                <p class="row note">
-                  <Badge {...look} tone={dismissedAt ? 'neutral' : look.tone} /><Time value={createdAt} />
-                </p>
-                <p dir="auto">{message}</p>
-                {#if pagesOf}<p class="row note pages">
-                    {#each Object.entries(pagesOf(details)) as [label, href] (label)}<a {href}>{label}</a>{/each}
-                  </p>{/if}
-              </div>
-              {#if dismissedAt}
-                <span class="note">Dismissed <Time value={dismissedAt} /></span>
-              {:else if session.can('edit')}
-                <Button onclick={() => dismissal.mutate(id)}>Dismiss</Button>
-              {/if}
-            </li>
-          {/each}
-        </ul>
-      {/snippet}
-      {#snippet empty()}
-        <Empty icon={Bell} title={router.params.state ? 'No alerts yet' : 'No open alerts'}>
-          A <a href={links.schedules()}>schedule</a> raises one when its pass rate falls and a rerun confirms it, or when
-          its run cannot start.
-        </Empty>
-      {/snippet}
-    </List>
-  </Card>
+  <Loaded {query}>
+    {#snippet children({ watching })}
+      {#if watching.length}
+        <AlertList title="About what you watch" filters={{ state, watched: 'true' }} empty={none} />
+        <AlertList title="Everything else" filters={{ state, watched: 'false' }} empty={none} />
+        <Card title="You watch" note="The menu counts only the alerts about these.">
+          <ul>
+            {#each watching as subject (subject)}
+              {const { label, href } = $derived(describeSubject(subject))}
+              <li class="row apart"><a class="truncate" {href}>{label}</a><WatchButton {subject} variant="ghost" /></li>
+            {/each}
+          </ul>
+        </Card>
+      {:else}
+        <AlertList filters={{ state }}>
+          {#snippet empty()}
+            <Empty icon={Bell} title={nothing}>
+              One is raised when a prompt version is worse, errors or check failures rise, a nightly run drops, or a
+              judge drifts.
+            </Empty>
+          {/snippet}
+        </AlertList>
+        <p class="note">
+          Watch a <a href={links.features()}>feature</a> or a <a href={links.prompts()}>prompt</a> to see its alerts first.
+        </p>
+      {/if}
+    {/snippet}
+  </Loaded>
 </Page>
 
 <style>
-  li {
-    display: flex;
-    flex-wrap: wrap;
-    align-items: start;
-    gap: var(--space-3);
+  .none {
     padding: var(--space-4);
-  }
-  li + li {
-    border-top: var(--border);
-  }
-  li > div {
-    flex: 1 1 20rem;
-  }
-  .pages {
-    column-gap: var(--space-4);
   }
 </style>

@@ -8,10 +8,11 @@
   import { session } from './session.svelte.ts';
 
   const reviewCount = createQuery(queries.reviewCount);
-  const alerts = createQuery(alertQueries.open);
+  const alerts = createQuery(alertQueries.summary);
+  const openAlerts = $derived(alerts.data?.watching.length ? alerts.data.watched : alerts.data?.open);
   const openCounts: Record<string, string | 0 | undefined> = $derived({
     review: reviewCount.data?.open && formatCount(reviewCount.data.open),
-    alerts: alerts.data?.items.length && `${alerts.data.items.length}${alerts.data.nextCursor ? '+' : ''}`,
+    alerts: openAlerts && formatCount(openAlerts),
   });
   const here = $derived(sectionAt(router.place.path));
   const current = $derived(here?.under ?? here?.slug);

@@ -5,6 +5,11 @@ import { router } from './router.svelte.ts';
 export const links = {
   traces: (filters?: Params): string => router.href('/traces', filters),
   trace: (traceId: string, spanId?: string): string => router.href(path`/traces/${traceId}`, { span: spanId }),
+  features: (): string => router.href('/features'),
+  feature: (name: string, params?: Params): string => router.href(path`/features/${name}`, params),
+  alerts: (): string => router.href('/alerts'),
+  webhooks: (): string => router.href('/webhooks'),
+  webhook: (id: string): string => router.href(path`/webhooks/${id}`),
   sessions: (): string => router.href('/sessions'),
   session: (id: string): string => router.href(path`/sessions/${id}`),
   users: (): string => router.href('/users'),

@@ -6,6 +6,7 @@ import CircleDollarSign from '@lucide/svelte/icons/circle-dollar-sign';
 import Database from '@lucide/svelte/icons/database';
 import EyeOff from '@lucide/svelte/icons/eye-off';
 import FlaskConical from '@lucide/svelte/icons/flask-conical';
+import GitCompare from '@lucide/svelte/icons/git-compare';
 import Inbox from '@lucide/svelte/icons/inbox';
 import KeyRound from '@lucide/svelte/icons/key-round';
 import MessageSquareText from '@lucide/svelte/icons/message-square-text';
@@ -16,6 +17,7 @@ import ShieldCheck from '@lucide/svelte/icons/shield-check';
 import UserRoundCog from '@lucide/svelte/icons/user-round-cog';
 import Users from '@lucide/svelte/icons/users';
 import Wallet from '@lucide/svelte/icons/wallet';
+import Webhook from '@lucide/svelte/icons/webhook';
 import type { Component } from 'svelte';
 import type { Permission } from '../api/types.ts';
 import type { Icon } from '../ui/types.ts';
@@ -59,6 +61,20 @@ export const NAVIGATION: Record<string, Section[]> = {
       icon: Users,
       index: () => import('../activity/UsersPage.svelte'),
       detail: () => import('../activity/UserPage.svelte'),
+    },
+    {
+      slug: 'features',
+      label: 'Features',
+      icon: GitCompare,
+      index: () => import('../versions/FeaturesPage.svelte'),
+      detail: () => import('../versions/FeaturePage.svelte'),
+    },
+    {
+      slug: 'alerts',
+      label: 'Alerts',
+      icon: Bell,
+      index: () => import('../alerts/AlertsPage.svelte'),
+      detail: () => import('../alerts/AlertPage.svelte'),
     },
   ],
   Evaluation: [
@@ -134,7 +150,6 @@ export const NAVIGATION: Record<string, Section[]> = {
       icon: AlarmClock,
       index: () => import('../schedules/SchedulesPage.svelte'),
     },
-    { slug: 'alerts', label: 'Alerts', icon: Bell, index: () => import('../alerts/AlertsPage.svelte') },
   ],
   Settings: [
     {
@@ -157,6 +172,14 @@ export const NAVIGATION: Record<string, Section[]> = {
       icon: Plug,
       needs: 'admin',
       index: () => import('../connections/ConnectionsPage.svelte'),
+    },
+    {
+      slug: 'webhooks',
+      label: 'Webhooks',
+      icon: Webhook,
+      needs: 'admin',
+      index: () => import('../alerts/webhooks/WebhooksPage.svelte'),
+      detail: () => import('../alerts/webhooks/WebhookPage.svelte'),
     },
     {
       slug: 'prices',

@@ -1,6 +1,7 @@
 <script lang="ts">
   import Settings from '@lucide/svelte/icons/settings-2';
   import { createQuery } from '@tanstack/svelte-query';
+  import WatchButton from '../alerts/WatchButton.svelte';
   import { queries } from '../api/queries.ts';
   import type { Dataset } from '../api/types.ts';
   import { links } from '../app/links.ts';
@@ -49,6 +50,7 @@
 <Page title={name} parent={{ label: 'Datasets', href: links.datasets() }}>
   {#snippet actions()}
     {#if query.data}
+      <WatchButton subject="dataset:{name}" />
       <StartButton kind="release" variant="secondary" preset={{ dataset: name }} />
       <StartButton kind="run" preset={{ dataset: name }} />
     {/if}

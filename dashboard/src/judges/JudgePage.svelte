@@ -2,6 +2,7 @@
   import Pencil from '@lucide/svelte/icons/pencil';
   import Tags from '@lucide/svelte/icons/tags';
   import { createQuery } from '@tanstack/svelte-query';
+  import WatchButton from '../alerts/WatchButton.svelte';
   import { links } from '../app/links.ts';
   import { session } from '../app/session.svelte.ts';
   import Button from '../ui/Button.svelte';
@@ -20,6 +21,7 @@
 
 <Page title={name} lead={query.data && criterionOf(query.data)} parent={{ label: 'Judges', href: links.judges() }}>
   {#snippet actions()}
+    {#if query.data}<WatchButton subject="judge:{name}" />{/if}
     {#if query.data && session.can('edit')}
       {#if name !== RUBRIC}
         <Opener label="Edit" icon={Pencil}>

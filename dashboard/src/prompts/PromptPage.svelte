@@ -3,6 +3,7 @@
   import Plus from '@lucide/svelte/icons/plus';
   import { createQuery } from '@tanstack/svelte-query';
   import { untrack } from 'svelte';
+  import WatchButton from '../alerts/WatchButton.svelte';
   import { queries } from '../api/queries.ts';
   import { links } from '../app/links.ts';
   import { router } from '../app/router.svelte.ts';
@@ -38,6 +39,7 @@
 <Page title={prompt} parent={{ label: 'Prompts', href: links.prompts() }}>
   {#snippet actions()}
     {#if base}
+      <WatchButton subject="prompt:{prompt}" />
       <Opener label="New version" icon={Plus} variant="primary" needs="edit">
         {#snippet dialog(onclose)}<VersionDialog {base} {onclose} />{/snippet}
       </Opener>
