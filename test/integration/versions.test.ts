@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import { test } from '../support/fixtures.ts';
 import { JUDGE_MODEL, verdict } from '../support/model.ts';
-import { sendTraffic } from '../support/traffic.ts';
+import { hoursAgo, sendTraffic } from '../support/traffic.ts';
 
 const compared = async (api, query = '') => (await api.get(`/api/version-comparison?feature=summary&${query}`)).items;
 const near = (...values) => values.map((value) => expect.closeTo(value, 6));
@@ -76,7 +76,9 @@ test('a version is set against the one that it replaced, or against one that is 
     });
   const pairs = (items) => items.map(({ version, previous }) => `${version}:${previous}`).join(' ');
   expect(pairs(await api.all('/api/version-comparison?feature=summary', 3))).toBe('c:b canary:b b:a a:null');
-  expect(pairs(await compared(api, 'baseline=b&environment=live'))).toBe('canary:b b:null a:b');
+  expect(
+    pairs(await compared(api, `baseline=b&environment=live&model=gpt-4o-mini&from=${hoursAgo(10)}&to=${hoursAgo(1)}`)),
+  ).toBe('canary:b b:null a:b');
   expect((await api.send('GET', '/api/version-comparison?feature=summary&baseline=z')).status).toBe(404);
 });
 

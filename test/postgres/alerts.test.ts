@@ -75,3 +75,26 @@ test('reminders come back after their period, and each replaces the last', async
   await api.dataset([{ ...cases[0], id: 'two', input: 'Hi' }]);
   expect(await refreshes()).toHaveLength(2);
 });
+
+test('a new trial starts after the last checkpoint only while the old version serves, and keeps nothing of a trace', async ({
+  installation,
+}) => {
+  const { api } = await installation.serve({ args: ['--no-worker'] });
+  await sendTraffic(api, { count: 100, hours: 9 });
+  await sendTraffic(api, { count: 100, hours: 8, promptVersion: 'v2' });
+  await checkAlerts(api);
+  await query(
+    installation.databaseUrl,
+    `update version_trials set checkpoints = to_json(array_fill(checkpoints->0, array[20])) where version = 'v2'`,
+  );
+  const each = (i) => ({ userId: `customer-${i}`, down: true });
+  const [traceId] = await sendTraffic(api, { count: 100, hours: 6, promptVersion: 'v2', each });
+  expect(await checkAlerts(api)).toEqual([]);
+  await sendTraffic(api, { count: 40, hours: 7 });
+  expect(await checkAlerts(api)).toMatchObject([
+    { details: { old: { total: 40 }, next: { events: 100, total: 100 } } },
+  ]);
+
+  const { alerts, version_trials } = await installation.dump();
+  expect([...alerts, ...version_trials].join()).not.toMatch(new RegExp(`${traceId}|customer|My card|Monday`));
+});

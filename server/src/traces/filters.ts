@@ -14,7 +14,7 @@ export type TraceRows<Row = object> = SelectQueryBuilder<WithSignals, 'traces' |
 export type RowFilters = Omit<TraceFilters, 'q'> & { foundIds?: readonly string[] };
 
 type Condition = Expression<SqlBool>;
-const ofTrace = sql`project_id = traces.project_id and trace_id = traces.trace_id`;
+export const ofTrace = sql`project_id = traces.project_id and trace_id = traces.trace_id`;
 const has = (table: keyof Tables, conditions: Condition[]): Condition =>
   sql`exists (select from ${sql.table(table)} where ${sql.join([ofTrace, ...conditions], sql` and `)})`;
 const hasFeedback = (conditions: Condition[]): Condition => has('feedback', conditions);

@@ -1,10 +1,10 @@
-import { sql } from 'kysely';
+import { type Selectable, sql } from 'kysely';
 import { countWhere } from '../db/aggregates.ts';
-import type { Database } from '../db/tables.ts';
+import type { Database, Tables } from '../db/tables.ts';
 import { type Bounded, difference, passRate } from '../stats/interval.ts';
 import { meanInterval, quantileRanks } from '../stats/measurements.ts';
 import { wilson } from '../stats/proportions.ts';
-import type { TraceRows } from '../traces/filters.ts';
+import { ofTrace, type TraceRows } from '../traces/filters.ts';
 import { countedTraces } from './counted.ts';
 import type { Compared, Figure, Measure } from './schemas.ts';
 
@@ -29,16 +29,18 @@ export function compare(next: Figure, old: Figure | undefined): Compared {
   return { ...next, change: next.value - old.value, changeInterval: found && [found.lower, found.upper] };
 }
 
+// Each table beside `traces` is read by key for each trace. Until a new table has statistics, a join may be planned as a
+// scan for each row.
+
 async function feedbackFigures(db: Database, projectId: number, closed: TraceRows) {
   const totals = await db
     .selectFrom(countedTraces(closed).as('counted'))
-    .leftJoin(
+    .crossJoinLateral(
       // The largest of a trace's edits counts.
       sql`(
-        select trace_id, max(changed_char_ratio) as ratio, bool_or(kind = 'regenerated') as regenerated from feedback
-        where project_id = ${projectId} and kind in ('edited', 'regenerated') group by trace_id
+        select max(changed_char_ratio) as ratio, bool_or(kind = 'regenerated') as regenerated from feedback
+        where project_id = ${projectId} and trace_id = counted.trace_id and kind in ('edited', 'regenerated')
       )`.as('given'),
-      (join) => join.on(sql<boolean>`given.trace_id = counted.trace_id`),
     )
     .select([
       sql<number>`count(*)`.as('total'),
@@ -79,8 +81,10 @@ async function latencyFigures(traces: TraceRows, count: number) {
 
 async function judgedFigures(traces: TraceRows): Promise<Figures['judged']> {
   const rows = await traces
-    .innerJoin('traceVerdicts as verdicts', (join) =>
-      join.onRef('verdicts.projectId', '=', 'traces.projectId').onRef('verdicts.traceId', '=', 'traces.traceId'),
+    .crossJoinLateral(
+      sql<Selectable<Tables['traceVerdicts']>>`(
+        select judge, version, passed, judged_at from trace_verdicts where ${ofTrace} offset 0
+      )`.as('verdicts'),
     )
     .select([
       'judge',
@@ -105,31 +109,30 @@ export async function readFigures(
 ): Promise<Figures> {
   // A trace with an unpriced call would look cheaper than it was.
   const cost = sql`case when unpriced_calls = 0 then cost_usd end`;
-  const [totals, checks, feedback, judged] = await Promise.all([
+  const [totals, feedback, judged] = await Promise.all([
     traces
+      .leftJoinLateral(sql`(select failed from trace_checks where ${ofTrace} offset 0)`.as('checks'), (join) =>
+        join.onTrue(),
+      )
       .select([
         sql<number>`count(*)`.as('count'),
+        sql<number>`count(failed)`.as('checked'),
+        countWhere(sql`failed <> '{}'`).as('failed'),
         countWhere(sql`error is not null`).as('errors'),
         sql<number>`count(${cost})`.as('priced'),
         sql<number | null>`avg(${cost})`.as('meanCost'),
         sql<number | null>`stddev_samp(${cost})`.as('costDeviation'),
       ])
       .executeTakeFirstOrThrow(),
-    traces
-      .innerJoin('traceChecks as checks', (join) =>
-        join.onRef('checks.projectId', '=', 'traces.projectId').onRef('checks.traceId', '=', 'traces.traceId'),
-      )
-      .select([sql<number>`count(*)`.as('checked'), countWhere(sql`failed <> '{}'`).as('failed')])
-      .executeTakeFirstOrThrow(),
     feedbackFigures(db, projectId, traces.where('timestamp', '<', feedbackClosedAt)),
     judgedFigures(traces),
   ]);
-  const { count, errors, priced, meanCost, costDeviation } = totals;
+  const { count, errors, checked, failed, priced, meanCost, costDeviation } = totals;
   const measures = {
     ...feedback,
     ...(await latencyFigures(traces, count)),
     errorRate: rate(errors, count),
-    checkFailureRate: rate(checks.failed, checks.checked),
+    checkFailureRate: rate(failed, checked),
     costUsd: figure(priced, meanInterval(priced, meanCost ?? 0, costDeviation ?? 0), meanCost),
   };
   return { measures, judged };

@@ -3,7 +3,7 @@ import type { Project } from '../../access/principal.ts';
 import type { Database } from '../../db/tables.ts';
 import { ago, DAY_MS, HOUR_MS, toMicros } from '../../lib/time.ts';
 import { findRise, LONGEST_STRETCH } from '../../stats/alarms.ts';
-import { matchingTraces } from '../../traces/filters.ts';
+import { matchingTraces, ofTrace } from '../../traces/filters.ts';
 import { lastRaisedAt, raiseAlert } from '../queries.ts';
 import { subjectsOfTraffic } from '../subjects.ts';
 import { describeShare } from './phrases.ts';
@@ -23,9 +23,7 @@ function latestBefore(tx: Database, project: Project, feature: string, to: strin
       'promptVersion',
       sql<boolean>`error is not null`.as('errored'),
       // Null for a trace that no monitor has checked.
-      sql<boolean | null>`(
-        select failed <> '{}' from trace_checks where project_id = traces.project_id and trace_id = traces.trace_id
-      )`.as('failedCheck'),
+      sql<boolean | null>`(select failed <> '{}' from trace_checks where ${ofTrace})`.as('failedCheck'),
     ])
     .orderBy('timestamp', 'desc')
     .limit(LONGEST_STRETCH)

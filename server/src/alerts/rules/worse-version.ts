@@ -16,6 +16,7 @@ const LATEST_TRACES = 2000;
 
 type Trial = Selectable<Tables['versionTrials']>;
 type Progress = Pick<Trial, 'counted' | 'countedUntil'>;
+const UNCOUNTED: Progress = { counted: 0, countedUntil: null };
 
 function tracesOf(tx: Database, project: Project, { feature, since }: Trial, promptVersion: string): TraceRows {
   const traces = matchingTraces(tx, project, { feature, promptVersion, to: feedbackClosedAt() });
@@ -87,6 +88,14 @@ async function advance(tx: Database, project: Project, trial: Trial): Promise<Tr
   const { feature, version } = trial;
   const previous = await replacedVersion(tx, project, feature, version);
   if (previous === null) return trial;
+  const last = trial.checkpoints[CHECKPOINTS.length - 1];
+  if (last) {
+    // After the last checkpoint, a new trial starts if the old version still serves traffic.
+    const anew = { ...trial, ...UNCOUNTED, since: last.at, checkpoints: [] };
+    const served = tracesOf(tx, project, anew, previous).select('timestamp').orderBy('timestamp').limit(1);
+    return (await served.executeTakeFirst()) ? advance(tx, project, anew) : trial;
+  }
+
   const traces = tracesOf(tx, project, trial, version);
   const progress = await countOn(tx, traces, trial);
   const due = CHECKPOINTS.slice(trial.checkpoints.length).filter((count) => count <= progress.counted);
@@ -101,10 +110,8 @@ async function advance(tx: Database, project: Project, trial: Trial): Promise<Tr
       return { ...trial, ...progress, checkpoints };
     }
   }
-  const last = checkpoints[CHECKPOINTS.length - 1];
-  if (last) return { ...trial, since: last.at, checkpoints: [], counted: 0, countedUntil: null };
   // Fewer than were counted are left after an erasure, so the count starts again.
-  const recount = checkpoints.length < trial.checkpoints.length + due.length && { counted: 0, countedUntil: null };
+  const recount = checkpoints.length < trial.checkpoints.length + due.length && UNCOUNTED;
   return { ...trial, ...progress, checkpoints, ...recount };
 }
 
@@ -125,8 +132,7 @@ export async function checkVersions(tx: Database, project: Project, feature: str
       .executeTakeFirst();
     if (stored?.checkpoints.some(({ worse }) => worse)) continue;
 
-    const uncounted = { counted: 0, countedUntil: null };
-    const start = { ...key, since: null, checkpoints: [], ...uncounted, ...stored, ...(recount && uncounted) };
+    const start = { ...key, since: null, checkpoints: [], ...UNCOUNTED, ...stored, ...(recount && UNCOUNTED) };
     const trial = await advance(tx, project, start);
     const values = { ...trial, checkpoints: stringifyJson(trial.checkpoints) };
     await tx
