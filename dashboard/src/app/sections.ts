@@ -12,6 +12,7 @@ import KeyRound from '@lucide/svelte/icons/key-round';
 import MessageSquareText from '@lucide/svelte/icons/message-square-text';
 import MessagesSquare from '@lucide/svelte/icons/messages-square';
 import Plug from '@lucide/svelte/icons/plug';
+import Radar from '@lucide/svelte/icons/radar';
 import Scale from '@lucide/svelte/icons/scale';
 import ShieldCheck from '@lucide/svelte/icons/shield-check';
 import UserRoundCog from '@lucide/svelte/icons/user-round-cog';
@@ -48,6 +49,13 @@ export const NAVIGATION: Record<string, Section[]> = {
       detail: () => import('../traces/TracePage.svelte'),
     },
     { slug: 'review', label: 'Review', icon: Inbox, index: () => import('../review/ReviewPage.svelte') },
+    {
+      slug: 'monitors',
+      label: 'Monitors',
+      icon: Radar,
+      index: () => import('../monitors/MonitorsPage.svelte'),
+      detail: () => import('../monitors/MonitorPage.svelte'),
+    },
     {
       slug: 'sessions',
       label: 'Sessions',

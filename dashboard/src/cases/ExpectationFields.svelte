@@ -4,8 +4,14 @@
   import TextField from '../ui/TextField.svelte';
   import { EXPECTATION_LABELS as LABELS, type ExpectationTexts } from './expectations.ts';
 
-  /** `retrieval` offers the check on retrieved documents, which only an app that retrieves can pass. */
-  let { texts = $bindable(), retrieval }: { texts: ExpectationTexts; retrieval: boolean } = $props();
+  interface Props {
+    texts: ExpectationTexts;
+    /** Offers the check on retrieved documents, which only an app that retrieves can pass. */
+    retrieval: boolean;
+    rubric?: boolean;
+  }
+
+  let { texts = $bindable(), retrieval, rubric = true }: Props = $props();
 </script>
 
 <TextArea
@@ -23,4 +29,6 @@
   <TextArea label={LABELS.mustRetrieve} placeholder="One document id a line" bind:value={texts.mustRetrieve} />
 {/if}
 <JudgeChoices bind:names={texts.judges} />
-<TextArea label={LABELS.rubric} placeholder="One criterion for a model to judge" bind:value={texts.rubric} />
+{#if rubric}
+  <TextArea label={LABELS.rubric} placeholder="One criterion for a model to judge" bind:value={texts.rubric} />
+{/if}

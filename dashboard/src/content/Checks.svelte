@@ -1,21 +1,30 @@
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check';
+  import Minus from '@lucide/svelte/icons/minus';
   import X from '@lucide/svelte/icons/x';
-  import type { CheckResult } from '../api/types.ts';
   import { checkLabel } from '../cases/expectations.ts';
+  import type { TraceCheck } from '../monitors/api.ts';
   import Text from './Text.svelte';
 
-  let { checks }: { checks: CheckResult[] } = $props();
+  const LOOKS = {
+    true: { label: 'Passed', tone: 'success', icon: Check },
+    false: { label: 'Failed', tone: 'danger', icon: X },
+    null: { label: 'No verdict', tone: 'neutral', icon: Minus },
+  };
+
+  let { checks }: { checks: TraceCheck[] } = $props();
 </script>
 
 <ul>
-  {#each checks as { name, passed, detail }, index (index)}
-    <li data-tone={passed ? 'success' : 'danger'}>
-      <span class="mark" role="img" aria-label={passed ? 'Passed' : 'Failed'}>
-        {#if passed}<Check size={14} />{:else}<X size={14} />{/if}
+  {#each checks as { name, passed, detail, trust }, index (index)}
+    {const { label, tone, icon: Glyph } = $derived(LOOKS[`${passed}`])}
+    <li data-tone={tone}>
+      <span class="mark" role="img" aria-label={label}>
+        <Glyph size={14} />
       </span>
       <span class="name">{checkLabel(name)}</span>
       {#if detail}<div class="detail muted"><Text text={detail} lines={3} /></div>{/if}
+      {#if trust}<p class="detail caption">{trust}</p>{/if}
     </li>
   {/each}
 </ul>

@@ -1,4 +1,5 @@
 import type { RangeField, TraceFilters } from '../api/types.ts';
+import { checkLabel } from '../cases/expectations.ts';
 import { formatCount, formatDuration, formatTime } from '../lib/format.ts';
 import { type Params, valuesOf } from '../lib/url.ts';
 
@@ -62,6 +63,16 @@ const FEEDBACK: Record<NonNullable<TraceFilters['feedback']>, string> = {
   abandoned: 'Abandoned',
   score: 'Score',
 };
+const CHECKS = [
+  'outputSchema',
+  'textField',
+  'mustInclude',
+  'mustExclude',
+  'maxWords',
+  'expectedCategory',
+  'mustRetrieve',
+];
+const VERDICTS = { fail: 'Fail', pass: 'Pass', unreadable: 'No verdict' };
 const YES_OR_NO = { true: 'Yes', false: 'No' };
 
 function single(param: Input['param'], label: string, choices?: Input['choices']): Filter {
@@ -102,6 +113,18 @@ export const FILTER_GROUPS: Record<string, Filter[]> = {
         { param: 'score', label: 'Name', type: 'text', chip: 'Score' },
         { param: 'scoreValue', label: 'Exact value', type: 'text', chip: 'Score =' },
         ...bounds('score', { label: 'Score', format: String }),
+      ],
+    },
+  ],
+  Monitors: [
+    single('checks', 'Checks', { failed: 'Failed', passed: 'Passed', any: 'Checked', none: 'Not checked' }),
+    single('failedCheck', 'Failed check', Object.fromEntries(CHECKS.map((name) => [name, checkLabel(name)]))),
+    {
+      label: 'Verdict',
+      inputs: [
+        { param: 'judge', label: 'Judge', type: 'text', chip: 'Judge' },
+        { param: 'judgeVersion', label: 'Version', type: 'number', chip: 'Judge version' },
+        { param: 'verdict', label: 'Verdict', type: 'text', chip: 'Verdict', choices: VERDICTS },
       ],
     },
   ],

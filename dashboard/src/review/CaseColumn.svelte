@@ -8,7 +8,7 @@
   import Pane from '../ui/Pane.svelte';
   import type { Entry } from './api.ts';
   import Column from './Column.svelte';
-  import { onlyFailed } from './labels.ts';
+  import { faultOf } from './labels.ts';
   import PromoteForm from './PromoteForm.svelte';
   import type { ReviewQueue } from './queue.svelte.ts';
 
@@ -16,8 +16,8 @@
   let form: PromoteForm | undefined = $state();
   let chosen: boolean | undefined = $state();
 
-  // One case does not stand for the different questions of an outage.
-  const withGroup = $derived(queue.groupSize > 1 && (chosen ?? !onlyFailed(entry)));
+  // One case does not stand for the different questions of an outage or a broken schema.
+  const withGroup = $derived(queue.groupSize > 1 && (chosen ?? !faultOf(entry)));
   const others = $derived(plural(queue.groupSize - 1, 'similar trace'));
 
   export const focus = (): void => form?.focus();

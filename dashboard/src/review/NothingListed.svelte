@@ -22,8 +22,8 @@
   </Empty>
 {:else}
   <Empty icon={CheckCheck} title="Nothing to review">
-    A trace arrives here after a thumbs-down, a heavy edit, repeated regeneration, abandonment or an error. A set of
-    failures alone cannot regress, so add some samples of what works.
+    A trace arrives here after a thumbs-down, a failed check, a heavy edit, repeated regeneration, abandonment or an
+    error. A set of failures alone cannot regress, so add some samples of what works.
     {#snippet action()}
       <Button href={router.href('/review', { view: 'samples' })}>See samples</Button>
       <Button href={links.datasets()}>Open datasets</Button>

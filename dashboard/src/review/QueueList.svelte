@@ -6,7 +6,7 @@
   import Badge from '../ui/Badge.svelte';
   import Time from '../ui/Time.svelte';
   import type { Entry } from './api.ts';
-  import { labelsOf, onlyFailed } from './labels.ts';
+  import { faultOf, labelsOf } from './labels.ts';
 
   interface Props {
     entries: Entry[];
@@ -32,7 +32,7 @@
         {@attach current && reveal}
       >
         <span class="preview" dir="auto">
-          {(alike > 1 && onlyFailed(item) && item.error) || item.inputPreview || item.name}
+          {(alike > 1 && faultOf(item)) || item.inputPreview || item.name}
         </span>
         <span class="labels">
           {#each labelsOf(item) as label (label.label)}<Badge {...label} />{/each}

@@ -72,7 +72,7 @@
   </Column>
 
   {#each queue.current ? [queue.current] : [] as entry (entry.traceId)}
-    <TraceColumn traceId={entry.traceId} />
+    <TraceColumn traceId={entry.traceId} failedChecks={'failedChecks' in entry ? entry.failedChecks : []} />
     <CaseColumn bind:this={form} {queue} {entry} />
   {/each}
 </div>

@@ -1,16 +1,20 @@
 <script lang="ts">
   import ArrowUpRight from '@lucide/svelte/icons/arrow-up-right';
+  import Radar from '@lucide/svelte/icons/radar';
   import { createQuery } from '@tanstack/svelte-query';
   import { queries } from '../api/queries.ts';
   import { links } from '../app/links.ts';
+  import Checks from '../content/Checks.svelte';
+  import type { TraceCheck } from '../monitors/api.ts';
   import Exchange from '../traces/Exchange.svelte';
   import Feedback from '../traces/Feedback.svelte';
   import Button from '../ui/Button.svelte';
   import Loaded from '../ui/Loaded.svelte';
+  import Notice from '../ui/Notice.svelte';
   import Pane from '../ui/Pane.svelte';
   import Column from './Column.svelte';
 
-  let { traceId }: { traceId: string } = $props();
+  let { traceId, failedChecks }: { traceId: string; failedChecks: TraceCheck[] } = $props();
 
   const query = createQuery(() => queries.trace(traceId));
   const origin = $derived([query.data?.promptVersion, query.data?.model].filter(Boolean).join(' · '));
@@ -26,6 +30,7 @@
   <Loaded {query}>
     {#snippet children(trace)}
       <Pane>
+        {#if failedChecks.length}<Notice tone="danger" icon={Radar}><Checks checks={failedChecks} /></Notice>{/if}
         <Feedback events={trace.feedback} {trace} />
         <Exchange {trace} />
       </Pane>

@@ -1,3 +1,4 @@
+import { checkLabel } from '../cases/expectations.ts';
 import type { Tone } from '../ui/types.ts';
 import type { Entry, ReviewReason, SampleKind } from './api.ts';
 
@@ -26,8 +27,19 @@ export const KINDS: Record<SampleKind, Label> = {
   'instruction-like': { label: 'Instruction-like' },
 };
 
-export const labelsOf = (entry: Entry): Label[] =>
-  'reasons' in entry ? entry.reasons.map((reason) => REASONS[reason]) : entry.kinds.map((kind) => KINDS[kind]);
+export function labelsOf(entry: Entry): Label[] {
+  if (!('reasons' in entry)) return entry.kinds.map((kind) => KINDS[kind]);
+  const failed = entry.failedChecks.map(({ name }): Label => ({
+    label: `Failed: ${checkLabel(name)}`,
+    tone: 'danger',
+  }));
+  return entry.reasons.flatMap((reason) => (reason === 'failed-check' && failed.length ? failed : REASONS[reason]));
+}
 
-/** Such items are grouped by their error, and not by their question. */
-export const onlyFailed = (entry: Entry): boolean => 'reasons' in entry && entry.reasons.join() === 'error';
+/** The error, or the breach of a schema, by which an item is grouped in place of its question. */
+export function faultOf(entry: Entry): string | null | undefined {
+  if (!('reasons' in entry) || entry.reasons.length > 1) return undefined;
+  return entry.reasons[0] === 'error'
+    ? entry.error
+    : entry.failedChecks.find(({ name }) => name === 'outputSchema')?.detail;
+}

@@ -5,6 +5,7 @@
   import { router } from '../app/router.svelte.ts';
   import Entries from '../content/Entries.svelte';
   import type { JsonObject } from '../lib/json.ts';
+  import TraceChecks from '../monitors/TraceChecks.svelte';
   import SpanCard from '../spans/SpanCard.svelte';
   import SpanTree from '../spans/SpanTree.svelte';
   import Card from '../ui/Card.svelte';
@@ -41,6 +42,7 @@
     {/if}
   </div>
   <div class="stack">
+    {#if trace.feature}<TraceChecks traceId={trace.traceId} feature={trace.feature} />{/if}
     <Card title="Feedback">
       {#if trace.feedback.length}
         <Feedback events={trace.feedback} {trace} />
