@@ -36,6 +36,8 @@ test('the demo tells its story with no key, and its project can be opened afterw
     for (const { labeller } of await api.all(`/api/judges/${name}/labels`)) expect(labeller).toMatch(/^Scripted/);
   expect((await api.post('/api/label-queue/next', { judge: 'faithful' })).item).not.toBeNull();
 
+  expect(stdout).toMatch(/A monitor needs no feedback to notice: [1-9]/);
+
   const [{ traceId }] = await api.all('/api/traces?sessionId=chat-2');
   const { spans } = await api.get(`/api/traces/${traceId}`);
   expect(spans.map(({ kind }) => kind)).toEqual(['agent', 'retrieval', 'llm', 'tool', 'llm']);

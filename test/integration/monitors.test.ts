@@ -141,15 +141,21 @@ test('a trace whose answer or feature comes late is checked again, and counts on
 test('redaction neither fails a good answer nor passes a bad one', async ({ api }) => {
   const properties = {
     contact: { anyOf: [{ type: 'string', format: 'email', maxLength: 16 }, { type: 'null' }] },
-    card: { type: 'integer' },
+    card: { $ref: '#/$defs/card' },
+    from: { oneOf: [{ format: 'email' }, { format: 'uri' }] },
     reply: { type: 'string' },
   };
   await api.put(MONITOR, {
-    outputSchema: { type: 'object', properties, required: ['contact'] },
+    outputSchema: { type: 'object', properties, required: ['contact'], $defs: { card: { type: 'integer' } } },
     textField: 'reply',
     expect: { mustInclude: ['write to help@acme.com'], mustExclude: ['email', 'boss@acme.com'] },
   });
-  const good = { contact: 'jo@corp.io', card: 4111111111111111, reply: 'Please write to help@acme.com.' };
+  const good = {
+    contact: 'jo@corp.io',
+    from: 'jo@corp.io',
+    card: 4111111111111111,
+    reply: 'Please write to help@acme.com.',
+  };
   await api.post('/api/traces', [
     trace('good', { output: JSON.stringify(good) }),
     trace('no-address', { output: { ...good, contact: 'none' } }),
@@ -194,6 +200,16 @@ test('a new monitor looks a week back, a changed one as far as it is told, and a
   await api.delete(MONITOR);
   await expect.poll(() => api.found({ checks: 'any' })).toEqual([]);
   await expect.poll(() => api.all('/api/review')).toMatchObject([{ reasons: ['thumbs-down'], failedChecks: [] }]);
+});
+
+test("a slow pattern ends its step early, and the step's other traces are still checked", async ({ api }) => {
+  await api.put(MONITOR, { outputSchema: { type: 'string', pattern: '^(a+)+$' } });
+  await api.post('/api/traces', [
+    trace('slow', { output: `"${'a'.repeat(50)}!"` }),
+    ...many(20, 'z', { output: '"a"' }),
+  ]);
+  await settled(api);
+  expect([await report(api), await failing(api)]).toMatchObject([{ checked: 21 }, ['slow']]);
 });
 
 test('a monitor that could not work is refused, and the reason named', async ({ api }) => {

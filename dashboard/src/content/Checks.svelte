@@ -24,7 +24,7 @@
       </span>
       <span class="name">{checkLabel(name)}</span>
       {#if detail}<div class="detail muted"><Text text={detail} lines={3} /></div>{/if}
-      {#if trust}<p class="detail caption">{trust}</p>{/if}
+      {#if trust}<p class="detail trust muted">{trust}</p>{/if}
     </li>
   {/each}
 </ul>
@@ -48,6 +48,10 @@
   }
   .name {
     font-weight: var(--weight-medium);
+  }
+  .trust {
+    margin-top: var(--space-1);
+    font-size: var(--text-xs);
   }
   .detail {
     grid-column: 2;

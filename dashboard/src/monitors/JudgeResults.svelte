@@ -5,6 +5,7 @@
   import { checkLabel } from '../cases/expectations.ts';
   import { formatCount } from '../lib/format.ts';
   import type { Params } from '../lib/url.ts';
+  import Button from '../ui/Button.svelte';
   import Card from '../ui/Card.svelte';
   import Facts from '../ui/Facts.svelte';
   import Notice from '../ui/Notice.svelte';
@@ -25,6 +26,9 @@
 </script>
 
 <Card title={checkLabel(`judge:${judge.name}`)} note="Version {judge.version}, on a random sample of the answers">
+  {#snippet actions()}
+    <Button href={links.judge(judge.name, { version: String(judge.version) })}>Open judge</Button>
+  {/snippet}
   <Notice tone={judge.trust.calibrated ? 'neutral' : 'warning'} icon={Scale}>{judge.trust.summary}</Notice>
   <Facts
     variant="inline"

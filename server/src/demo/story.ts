@@ -15,6 +15,7 @@ import type { RunReport, Started } from '../runs/schemas.ts';
 import type { MetricsRow, SessionSummary } from '../traces/schemas.ts';
 import { holdChats } from './assistant.ts';
 import { measureJudge } from './judging.ts';
+import { monitorSummaries } from './monitoring.ts';
 import { SCRIPTED_JUDGE, SCRIPTED_MODEL } from './scripted-model.ts';
 import { FEATURE, type Handled, handleTicket, OUTPUT_SCHEMA, PROMPTS, type Version } from './summariser.ts';
 import { LONG_MIXED_TICKETS, ORDINARY_TICKETS, type Ticket, TICKETS } from './tickets.ts';
@@ -151,6 +152,7 @@ export async function tellStory(stage: Stage): Promise<void> {
   const before = await serveTraffic(stage, goldtrace, 'v1');
   heading('2. Someone ships a shorter prompt.');
   const after = await serveTraffic(stage, goldtrace, 'v2-shorter');
+  say(await monitorSummaries(api));
   heading('3. The disliked answers become cases.');
   await review(stage, [...before, ...after]);
   heading('4. The shorter prompt is tested against them.');

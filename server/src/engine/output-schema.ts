@@ -9,13 +9,17 @@ import { inTime } from '../lib/time-limit.ts';
 /** Returns what is wrong with the value, if anything. */
 export type SchemaCheck = (value: unknown) => string | undefined;
 
+/** Regexes, comparisons of every pair, and references. Without them, a check takes time in proportion to the value. */
+const MAY_BE_SLOW = /"(?:pattern|patternProperties|format|uniqueItems|\$\w*[rR]ef)":/;
+
 /** Throws when the schema itself is wrong. Without `$schema` it is read as draft 2020-12. */
 export function compileOutputSchema(schema: JsonObject): SchemaCheck {
   const check = compileSchema(schema);
+  const mayBeSlow = MAY_BE_SLOW.test(stringifyJson(schema));
   return (value) => {
     try {
-      // A schema's patterns are the user's regexes.
-      return inTime(() => check(value));
+      // The time limit starts a thread, which costs more than most checks.
+      return mayBeSlow ? inTime(() => check(value)) : check(value);
     } catch (error) {
       return `The schema could not be checked: ${messageOf(error)}`;
     }
