@@ -1,4 +1,12 @@
-import { type AnyColumn, type InsertQueryBuilder, type InsertResult, type RawBuilder, sql } from 'kysely';
+import {
+  type AliasedRawBuilder,
+  type AnyColumn,
+  type InsertQueryBuilder,
+  type InsertResult,
+  type RawBuilder,
+  type Selectable,
+  sql,
+} from 'kysely';
 import { stringifyJson } from '../lib/json.ts';
 import type { Database, Tables } from './tables.ts';
 
@@ -41,4 +49,20 @@ export function excluded<Column extends string>(columns: readonly Column[]): Rec
 /** `column = any(values)`, with one parameter however many values there are. */
 export function isAnyOf(column: string, values: readonly string[]): RawBuilder<boolean> {
   return sql`${sql.ref(column)} = any(${values})`;
+}
+
+/**
+ * These traces' rows, to select from. It is one lookup for each trace. With `isAnyOf`, a planner whose statistics
+ * do not know the project yet takes it for small, and reads all of its rows.
+ */
+export function rowsOfTraces<Table extends keyof Tables>(
+  table: Table,
+  projectId: number,
+  traceIds: readonly string[],
+): AliasedRawBuilder<Selectable<Tables[Table]>, Table> {
+  return sql<Selectable<Tables[Table]>>`(
+    select found.* from unnest(${[...new Set(traceIds)]}::text[]) as wanted(id) cross join lateral (
+      select * from ${sql.table(table)} where project_id = ${projectId} and trace_id = wanted.id offset 0
+    ) as found
+  )`.as(table);
 }

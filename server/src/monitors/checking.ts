@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { type Project, PROJECT_COLUMNS } from '../access/principal.ts';
-import { isAnyOf } from '../db/bulk.ts';
+import { isAnyOf, rowsOfTraces } from '../db/bulk.ts';
 import type { Database } from '../db/tables.ts';
 import { redactorOf } from '../ingest/redaction/redactor.ts';
 import { keyedHash } from '../lib/hashes.ts';
@@ -65,10 +65,9 @@ function awaitedUntil({ spans, timestamp, latencyMs }: TraceDetail): string | un
 async function checkTraces(tx: Database, project: Project, due: Waiting[]): Promise<void> {
   const waiting = new Map(due.map((one) => [one.traceId, one]));
   const traces = await tx
-    .selectFrom('traces')
+    .selectFrom(rowsOfTraces('traces', project.id, [...waiting.keys()]))
     .select(['traceId', 'feature'])
-    .where((eb) => eb.and({ projectId: project.id, listed: true }))
-    .where(isAnyOf('traceId', [...waiting.keys()]))
+    .where('listed', '=', true)
     .execute();
   const monitors = await loadMonitors(tx, project.id, [...new Set(traces.flatMap(({ feature }) => feature ?? []))]);
   const unread = new Set(traces.flatMap(({ traceId, feature }) => (monitors.has(feature) ? [traceId] : [])));

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { bulkTable, excluded, isAnyOf } from '../db/bulk.ts';
+import { bulkTable, excluded, isAnyOf, rowsOfTraces } from '../db/bulk.ts';
 import type { Database } from '../db/tables.ts';
 import { checkNameOf } from '../engine/grading.ts';
 import type { CheckResult } from '../engine/schemas.ts';
@@ -48,10 +48,8 @@ export async function storeResults(
   results: Result[],
 ): Promise<void> {
   const stored = await tx
-    .selectFrom('traceChecks')
+    .selectFrom(rowsOfTraces('traceChecks', projectId, traceIds))
     .select(['traceId', 'feature', 'failed', 'digest', JUDGED_BY])
-    .where('projectId', '=', projectId)
-    .where(isAnyOf('traceId', traceIds))
     .execute();
   const current = new Map(results.map((result) => [result.traceId, result]));
   const outdated = new Set(
@@ -100,9 +98,15 @@ export async function readChecks(
   traceIds: string[],
 ): Promise<Map<string, TraceCheck[]>> {
   if (!traceIds.length) return new Map();
-  const named = sql<boolean>`project_id = ${projectId} and ${isAnyOf('traceId', traceIds)}`;
-  const checked = await db.selectFrom('traceChecks').select(['traceId', 'checks']).where(named).execute();
-  const verdicts = await db.selectFrom('traceVerdicts').selectAll().where(named).orderBy('judge').execute();
+  const checked = await db
+    .selectFrom(rowsOfTraces('traceChecks', projectId, traceIds))
+    .select(['traceId', 'checks'])
+    .execute();
+  const verdicts = await db
+    .selectFrom(rowsOfTraces('traceVerdicts', projectId, traceIds))
+    .selectAll()
+    .orderBy('judge')
+    .execute();
   const byTrace = groupBy(verdicts, ({ traceId }) => traceId);
   return new Map(
     checked.map(({ traceId, checks }) => {

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { bulkTable, excluded, isAnyOf } from '../db/bulk.ts';
+import { bulkTable, excluded, rowsOfTraces } from '../db/bulk.ts';
 import type { Database, Tables } from '../db/tables.ts';
 import { costUsdOf } from '../engine/prices.ts';
 import type { Price } from '../engine/schemas.ts';
@@ -159,10 +159,8 @@ export async function readSpans(
 ): Promise<Map<string, KeyedSpan[]>> {
   if (!traceIds.length) return new Map();
   const spans = await db
-    .selectFrom('spans')
+    .selectFrom(rowsOfTraces('spans', projectId, traceIds))
     .select(['traceId', ...SPAN_SUMMARY_COLUMNS, 'reportedCostUsd', 'fallbackFeature'])
-    .where('projectId', '=', projectId)
-    .where(isAnyOf('traceId', traceIds))
     .execute();
   return groupBy(spans, ({ traceId }) => traceId);
 }
