@@ -89,7 +89,16 @@ test("a day is the viewer's own, in the list and in the totals alike", async ({ 
 
 test('every filter of the API has a chip, and is passed on', async ({ page, open }) => {
   const time = '2026-03-01T00:00:00Z';
-  const special = { error: 'true', cancelled: 'false', thumb: 'up', feedback: 'any', from: time, to: time };
+  const special = {
+    error: 'true',
+    cancelled: 'false',
+    thumb: 'up',
+    feedback: 'any',
+    checks: 'any',
+    verdict: 'fail',
+    from: time,
+    to: time,
+  };
   const filters = Object.fromEntries(Object.keys(TraceFilters.shape).map((name) => [name, special[name] ?? '1']));
   const asked = page.waitForRequest(/api\/traces\?.*minScore/);
   await open(`/traces?${new URLSearchParams(filters)}`);
