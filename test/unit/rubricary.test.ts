@@ -82,6 +82,10 @@ cases:
   const { stdout } = await cli(['run', 'evals.yaml']);
   expect(stdout).toContain('75/100');
   expect(stdout).toMatch(/unfilled[^]*\{\{days\}\}/);
+
+  const gated = await cli(['--json', 'run', 'evals.yaml', '--baseline', 'latest']);
+  expect(gated.code).toBe(1);
+  expect(JSON.parse(gated.stdout).gate.checks.filter(({ passed }) => !passed)).toMatchObject([{ name: 'completed' }]);
 });
 
 test('checks each exact form, in a file that is only a list', async () => {
@@ -193,6 +197,8 @@ describe('is refused before any call', () => {
     ['Set GOLDTRACE_MODEL', good, PROMPT, { GOLDTRACE_MODEL: '' }],
     ['prompt.md: There is no such file', good, null],
     ['prompt.md:1: The front matter', good, '---\nname: x\nHello'],
+    ['evals.yaml: The file is empty', '# Nothing yet'],
+    ['no-break space', `version:\u00a01\n${good}`],
     ['evals.yaml:1: version must be 1', `version: 2\n${good}`],
     ['evals.yaml:3: criterion is not a regex', '- input: a\n  type: exact\n  criterion: "matches: /(/"'],
     ['evals.yaml:2: criterion has nothing after', 'cases:\n- {input: a, type: exact, criterion: "contains:"}'],

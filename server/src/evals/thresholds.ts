@@ -1,3 +1,4 @@
+import { plural } from '../lib/text.ts';
 import type { Figures, Gate, GateCheck } from './store/schemas.ts';
 
 export interface Thresholds {
@@ -37,5 +38,8 @@ export function applyThresholds(thresholds: Thresholds, overall: Figures, others
   if (minScore != null)
     checks.push({ name: 'min_score', passed: score >= minScore, detail: scores(score, minScore, 'required') });
   checks.push(...others);
+  // Skipped cases are left out of the figures, so an outage could otherwise pass a gate.
+  if (checks.length && overall.skipped)
+    checks.push({ name: 'completed', passed: false, detail: `${plural(overall.skipped, 'cell')} did not run` });
   return checks.length && overall.cases ? { passed: checks.every(({ passed }) => passed), checks } : null;
 }

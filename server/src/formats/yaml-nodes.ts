@@ -16,6 +16,12 @@ export class YamlFault extends Error {
   }
 }
 
+/** For a file that cannot be parsed: the causes that the library's messages do not name. */
+export function adviceOn(text: string): string {
+  if (text.startsWith('```')) return ' Remove the Markdown fence.';
+  return /^ *\t|:\u00a0/m.test(text) ? ' The file has a tab or a no-break space where YAML needs plain spaces.' : '';
+}
+
 export interface Dialect {
   scalar(node: Scalar.Parsed): Json;
   /** What comes later wins, among the merged maps too. */

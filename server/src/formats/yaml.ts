@@ -11,7 +11,7 @@ import {
 } from 'yaml';
 import { ExactNumber, isJsonObject, type Json, storableText, tryParseJson } from '../lib/json.ts';
 import { atLine, type ReadOptions, Records } from './records.ts';
-import { Converter, type Dialect, YamlFault } from './yaml-nodes.ts';
+import { adviceOn, Converter, type Dialect, YamlFault } from './yaml-nodes.ts';
 
 /** A number or a boolean is one only where JSON spells it the same, so 007, 1.10 and True stay as they were typed. */
 function scalarValue(node: Scalar.Parsed): Json {
@@ -44,12 +44,7 @@ export function readYaml(text: string, { listKey }: ReadOptions): Records {
     for (const { contents, errors, warnings } of parseAllDocuments(text.replace(/\r\n?/g, '\n'), options)) {
       // An unknown tag would silently drop the first word of a text such as: !important thing
       const [fault] = [...errors, ...warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED')];
-      if (fault) {
-        const advice = /^ *\t|:\u00a0/m.test(text)
-          ? ' The file has a tab or a no-break space where YAML needs plain spaces.'
-          : '';
-        found.refuse(where(fault.pos[0]), `is not YAML that can be read: ${fault.message}.${advice}`);
-      }
+      if (fault) found.refuse(where(fault.pos[0]), `is not YAML that can be read: ${fault.message}.${adviceOn(text)}`);
       const value = fault ? null : converter.convert(contents);
       if (!contents || value === null) continue;
       const [list, held] =

@@ -47,9 +47,13 @@ function withoutCases(config: Json): string {
 /** Reads the config and its prompts. Cases that are kept elsewhere are read when they are needed. */
 export async function loadEval(given: string, { noLook = false }: LoadOptions = {}): Promise<Suite> {
   const path = resolve(given);
-  if (!existsSync(path))
-    throw new AppError('not_found', `There is no config at ${path}. \`goldtrace init\` writes one to start from.`);
   const directory = dirname(path);
+  if (!existsSync(path)) {
+    const advice = existsSync(resolve(directory, 'evals.yaml'))
+      ? 'To use the evals.yaml beside it, give its name.'
+      : '`goldtrace init` writes one to start from.';
+    throw new AppError('not_found', `There is no config at ${path}. ${advice}`);
+  }
   const text = readTextFile(path);
   const { value, lineOf } = parseYamlFile(path, text);
   const whereOf: WhereOf = (keys) => placeOf(path, lineOf(keys));

@@ -1,4 +1,5 @@
 import { type Document, isCollection, isScalar, Lexer, LineCounter, parseDocument, visit } from 'yaml';
+import { adviceOn } from '../yaml-nodes.ts';
 import { ParseError } from './values.ts';
 
 /** Each costs a parse of the file. */
@@ -60,7 +61,10 @@ export function parseAsPyYaml(source: string): Parsed {
     const cause = fault.code === 'MULTIPLE_DOCS' ? 'A second document starts here' : fault.message;
     if (start <= lastStart || reindents === MAX_REINDENTS) {
       const isLeftOpen = start >= 0 && /^Missing closing|must be sufficiently indented/.test(cause);
-      throw new ParseError(lineAt(isLeftOpen ? start : fault.pos[0]), `This is not YAML that can be read: ${cause}.`);
+      throw new ParseError(
+        lineAt(isLeftOpen ? start : fault.pos[0]),
+        `This is not YAML that can be read: ${cause}.${adviceOn(text)}`,
+      );
     }
     [text, lastStart] = [reindent(text, start), start];
   }

@@ -48,6 +48,7 @@ function scorecardOf(fields: Case, judge: JsonObject, whereOf: (key: string) => 
 export function loadRubricary(path: string, text: string): Omit<Suite, 'privacy' | 'snapshot'> {
   const directory = dirname(path);
   const { value, lineOf } = readPythonYaml(text, asTyped);
+  if (value === null) throw faultAt(placeOf(path), 'The file is empty. It needs a list of cases.');
   // The list of cases may be the whole file.
   const isList = Array.isArray(value);
   const whole = isList ? { cases: value } : value;
