@@ -2,7 +2,7 @@ import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
 import { Bridges } from '../../server/src/evals/bridges/index.ts';
-import { makeFolder } from '../support/process.ts';
+import { goldtrace, makeFolder } from '../support/process.ts';
 import { lacksPython } from '../support/python.ts';
 
 const folder = makeFolder();
@@ -77,6 +77,20 @@ describe.skipIf(lacksPython)('a Python case source', () => {
     ['1 / 0', 'raised ZeroDivisionError'],
   ])('that fetches %s is refused', async (page, message) => {
     await expect(all(open('Scripted', { page }))).rejects.toThrow(message);
+  });
+
+  test('may repeat an id, and each of its cases is still run', async () => {
+    const config = {
+      models: [{ id: 'mock', provider: 'mock' }],
+      variants: [{ name: 'plain', prompt: [{ role: 'user', content: 'Hello' }] }],
+      cases: { source: 'sources.py:Scripted', params: { page: 'CasePage([Case(id="a")] * 3)' }, limit: 10 },
+      scorecard: [{ criterion: 'greets', scorer: { type: 'contains', value: 'Hello' } }],
+    };
+    writeFileSync(join(folder, 'eval.yaml'), JSON.stringify(config));
+    const cli = (...args) => goldtrace(['--json', ...args], { cwd: folder, env: { HOME: folder } }).exited;
+    expect((await cli('run')).code).toBe(0);
+    const { results } = JSON.parse((await cli('show', 'latest')).stdout);
+    expect(results.map(({ case_id }) => case_id).sort()).toEqual(['a', 'a (2)', 'a (3)']);
   });
 
   test('with wrong params is refused when it opens', async () => {

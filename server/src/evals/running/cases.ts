@@ -36,11 +36,16 @@ export async function openCases(suite: Suite, bridges: Bridges, warnings: Set<st
     close: () => source.close().catch(withheld),
     async *read() {
       const make = caseMaker({ directory });
+      // A source's ids may repeat, as a customer's address does, and each result needs a key of its own.
+      const uses = new Map<string, number>();
       let count = 0;
       try {
         for await (const fields of source.cases()) {
           count++;
-          yield make(fields, () => `${origin.source}, case ${count}`);
+          const use = (uses.get(fields.id) ?? 0) + 1;
+          uses.set(fields.id, use);
+          const id = use > 1 ? `${fields.id} (${use})` : fields.id;
+          yield make({ ...fields, id }, () => `${origin.source}, case ${count}`);
         }
       } catch (error) {
         withheld(error);
