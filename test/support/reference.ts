@@ -12,3 +12,6 @@ export const readReference = (file) =>
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line));
+
+/** evaling's examples, each with an `expected.json` that records what evaling 0.2.4 made of it. */
+export const EVALING_EXAMPLES = join(FOLDER, '../eval-files/evaling');

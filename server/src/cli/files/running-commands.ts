@@ -43,6 +43,11 @@ export function addRunningCommands(program: Command): void {
       (await import('./validate.ts')).validate(config, flagsOf(command)),
   );
 
+  verb(program, 'schema', 'print the JSON Schema of eval.yaml, for an editor').action(async () => {
+    const { configJsonSchema } = await import('../../formats/evals/schema.ts');
+    console.log(JSON.stringify(configJsonSchema(), null, 2));
+  });
+
   const cache = program.command('cache').description('look at the cached answers, or remove them');
   verb(cache, 'info', 'print their number, size and age').action(async (_, command: Command) =>
     (await import('./cache.ts')).cacheInfo(flagsOf(command)),

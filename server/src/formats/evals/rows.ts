@@ -1,5 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream';
+import { AppError } from '../../lib/errors.ts';
 import { isJsonObject, type JsonObject } from '../../lib/json.ts';
 import { plural } from '../../lib/text.ts';
 import { parseJsonLine } from '../python/json.ts';
@@ -47,7 +48,11 @@ interface Cells {
 }
 
 async function* csvCells(file: string, isColumn: (name: string) => boolean): AsyncGenerator<Cells> {
-  const [{ CsvError, parse }, table] = await Promise.all([import('csv-parse'), import('../table.ts')]);
+  const [{ parse }, { parse: parseWhole }, table] = await Promise.all([
+    import('csv-parse'),
+    import('csv-parse/sync'),
+    import('../table.ts'),
+  ]);
   const pieces = piecesOf(file);
   const first = String((await pieces.next()).value).split('\n');
   // Only the names that the eval itself uses can show another separator, or a title above the header.
@@ -58,16 +63,23 @@ async function* csvCells(file: string, isColumn: (name: string) => boolean): Asy
     for await (const piece of pieces) yield `\n${piece}`;
   }
 
-  const parser = parse({ delimiter, record_delimiter: '\n', relax_column_count: true, relax_quotes: true });
+  const dialect = { delimiter, record_delimiter: '\n', relax_column_count: true };
   let line = index + 1;
+  function numbered({ record: cells, raw }: { record: string[]; raw: string }): Cells | null {
+    // A stray quote, as in 5" disk, is harmless. One that may have swallowed the next rows gets a strict reading.
+    if (cells.some((cell) => cell.startsWith('"') && cell.includes('\n'))) parseWhole(raw, dialect);
+    const row = { line, cells };
+    line += cells.join('').split('\n').length;
+    return cells.some(Boolean) ? row : null;
+  }
+  // The library's types do not know what `raw` hands to `on_record`.
+  const parser = parse({ ...dialect, relax_quotes: true, raw: true, on_record: numbered as never });
   try {
-    for await (const cells of pipeline(text, parser, () => {}) as AsyncIterable<string[]>) {
-      if (cells.some(Boolean)) yield { line, cells };
-      line += cells.join('').split('\n').length;
-    }
+    yield* pipeline(text, parser, () => {}) as AsyncIterable<Cells>;
   } catch (error) {
-    // Its message would quote the cell.
-    throw error instanceof CsvError ? new ParseError(line, `A quote is never closed. ${table.QUOTE_ADVICE}`) : error;
+    if (error instanceof AppError) throw error;
+    // The library's message would quote the cell.
+    throw new ParseError(line, `A quote is never closed. ${table.QUOTE_ADVICE}`);
   }
 }
 
