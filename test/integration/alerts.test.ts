@@ -66,6 +66,14 @@ test('a rise in errors raises one alert, and steady or long-past errors raise no
   ]);
 });
 
+test('in heavy traffic, an incident is set against the traces of an hour ago', async ({ api }) => {
+  await sendTraffic(api, { count: 400, hours: 2 });
+  await sendTraffic(api, { count: 3500, each: (i) => i % 10 === 0 && { error: 'No.' } });
+  expect(await checkAlerts(api)).toMatchObject([
+    { kind: 'errors-rose', details: { latest: { events: 300, total: 3000 }, before: { events: 0, total: 400 } } },
+  ]);
+});
+
 test('a rise in check failures raises an alert', async ({ api }) => {
   await api.put('/api/monitors/summary', { outputSchema: { type: 'object', required: ['category'] } });
   await sendTraffic(api, { count: 60, each: (i) => ({ output: i < 50 ? '{"category": "card"}' : '{}' }) });

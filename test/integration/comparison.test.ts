@@ -99,6 +99,7 @@ test.for([
   const raised = await api.all('/api/alerts');
   expect(raised).toMatchObject(
     Array(alerts).fill({
+      subjects: ['dataset:d', 'prompt:p'],
       message: expect.stringContaining('from 100.0% to 95.0%'),
       details: { previousRunId: first.id, runId: second.id },
     }),

@@ -42,6 +42,7 @@ export const KINDS: Record<Alert['kind'], Kind> = {
     look: { label: 'Check failures rose', tone: 'danger', icon: CircleX },
     pagesOf: ({ feature, from }) => ({
       'See the failures': links.traces({ feature: String(feature), from: String(from), checks: 'failed' }),
+      'Open the monitor': links.monitor(String(feature)),
     }),
   },
   'series-drop': {
