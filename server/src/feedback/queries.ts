@@ -1,5 +1,5 @@
 import type { Project } from '../access/principal.ts';
-import { isAnyOf } from '../db/bulk.ts';
+import { isAnyOf, rowsOfTraces } from '../db/bulk.ts';
 import { readPage } from '../db/keyset.ts';
 import type { Database } from '../db/tables.ts';
 import { redactorOf } from '../ingest/redaction/redactor.ts';
@@ -21,10 +21,9 @@ export async function readFeedback(
   traceIds: readonly string[],
 ): Promise<Map<string, StoredFeedback[]>> {
   const events = await db
-    .selectFrom('feedback')
+    .selectFrom(rowsOfTraces('feedback', projectId, traceIds))
     .select(['traceId', ...COLUMNS])
-    .where((eb) => eb.and({ projectId, replaced: false }))
-    .where(isAnyOf('traceId', traceIds))
+    .where('replaced', '=', false)
     .orderBy('timestamp')
     .orderBy('id')
     .execute();

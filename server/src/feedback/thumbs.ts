@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { bulkTable, excluded, isAnyOf } from '../db/bulk.ts';
+import { bulkTable, excluded, rowsOfTraces } from '../db/bulk.ts';
 import type { Database } from '../db/tables.ts';
 import { groupBy } from '../lib/collections.ts';
 import { noteForReview } from '../review/queue/changes.ts';
@@ -46,7 +46,7 @@ export async function recountThumbs(
   thumbsDownBefore: Map<string, number>,
 ): Promise<void> {
   const thumbs = await tx
-    .selectFrom('feedback')
+    .selectFrom(rowsOfTraces('feedback', projectId, [...thumbsDownBefore.keys()]))
     // Thumbs with no user count as one user's.
     .select([
       'traceId',
@@ -56,8 +56,7 @@ export async function recountThumbs(
         'stands',
       ),
     ])
-    .where((eb) => eb.and({ projectId, kind: 'thumb', replaced: false }))
-    .where(isAnyOf('traceId', [...thumbsDownBefore.keys()]))
+    .where((eb) => eb.and({ kind: 'thumb', replaced: false }))
     .execute();
   await markReplaced(
     tx,

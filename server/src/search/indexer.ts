@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { isAnyOf } from '../db/bulk.ts';
+import { rowsOfTraces } from '../db/bulk.ts';
 import type { Database } from '../db/tables.ts';
 import { slicesOf } from '../lib/collections.ts';
 import { holdOffErasure } from '../privacy/tombstones.ts';
@@ -38,10 +38,14 @@ async function index(tx: Database, projectId: number, ids: number[]): Promise<vo
   const pending = await tx.deleteFrom('textBlocks').where('id', 'in', ids).returning(['traceIds', 'spanIds']).execute();
   const keys = distinctKeys(pending.flatMap(keysOf));
   const traces = await tx
-    .selectFrom('traces')
+    .selectFrom(
+      rowsOfTraces(
+        'traces',
+        projectId,
+        keys.map(({ traceId }) => traceId),
+      ),
+    )
     .select(['traceId', 'timestamp'])
-    .where('projectId', '=', projectId)
-    .where(isAnyOf('traceId', [...new Set(keys.map(({ traceId }) => traceId))]))
     .execute();
   const times = new Map(traces.map(({ traceId, timestamp }) => [traceId, timestamp]));
   const timed = (key: Omit<Entry, 'timestamp'>): Entry => ({ ...key, timestamp: times.get(key.traceId) ?? '' });

@@ -1,4 +1,4 @@
-import { bulkTable, isAnyOf } from '../../db/bulk.ts';
+import { bulkTable, rowsOfTraces } from '../../db/bulk.ts';
 import type { Database } from '../../db/tables.ts';
 import { readContents } from '../../traces/contents.ts';
 import { type KeyedSpan, updateSpans } from '../../traces/rows.ts';
@@ -28,11 +28,9 @@ export async function supplement(
   };
   const waiting = storedTraceIds.length
     ? await tx
-        .selectFrom('spanSupplements')
+        .selectFrom(rowsOfTraces('spanSupplements', projectId, storedTraceIds))
         .select(['traceId', 'spanId'])
         .distinct()
-        .where('projectId', '=', projectId)
-        .where(isAnyOf('traceId', storedTraceIds))
         .execute()
     : [];
   const added = rows.length

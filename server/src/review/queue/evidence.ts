@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { isAnyOf } from '../../db/bulk.ts';
+import { isAnyOf, rowsOfTraces } from '../../db/bulk.ts';
 import type { Database } from '../../db/tables.ts';
 import { arrivalTime } from '../../lib/time.ts';
 import { readFailures } from '../../monitors/results.ts';
@@ -23,7 +23,7 @@ const usersWho = (condition: unknown) => sql<number>`count(distinct coalesce(use
 /** Locks the traces. One that has not arrived gets a hidden row, so that ingest tells us when it does. */
 export async function readEvidence(tx: Database, projectId: number, traceIds: string[]): Promise<Evidence[]> {
   const events = await tx
-    .selectFrom('feedback')
+    .selectFrom(rowsOfTraces('feedback', projectId, traceIds))
     .select([
       'traceId',
       usersWho(sql`kind = 'thumb' and not replaced and value::text = '"down"'`).as('disliked'),
@@ -32,8 +32,6 @@ export async function readEvidence(tx: Database, projectId: number, traceIds: st
       sql<number>`count(*) filter (where kind = 'regenerated')`.as('regenerations'),
       sql<string>`min(timestamp)`.as('since'),
     ])
-    .where('projectId', '=', projectId)
-    .where(isAnyOf('traceId', traceIds))
     .groupBy('traceId')
     .execute();
   const feedback = new Map(events.map((row) => [row.traceId, row]));
@@ -42,10 +40,8 @@ export async function readEvidence(tx: Database, projectId: number, traceIds: st
     traceIds.map((traceId) => hiddenTraceRow(projectId, traceId, feedback.get(traceId)?.since ?? arrivalTime())),
   );
   const traces = await tx
-    .selectFrom('traces')
+    .selectFrom(rowsOfTraces('traces', projectId, traceIds))
     .selectAll()
-    .where('projectId', '=', projectId)
-    .where(isAnyOf('traceId', traceIds))
     .execute();
   const failures = await readFailures(tx, projectId, traceIds);
 

@@ -1,6 +1,6 @@
 import { type Expression, type Selectable, sql, type SqlBool } from 'kysely';
 import type { Project } from '../../access/principal.ts';
-import { isAnyOf } from '../../db/bulk.ts';
+import { isAnyOf, rowsOfTraces } from '../../db/bulk.ts';
 import type { Database, Tables } from '../../db/tables.ts';
 import { redactorOf } from '../../ingest/redaction/redactor.ts';
 import { holdOffErasure } from '../../privacy/tombstones.ts';
@@ -37,10 +37,8 @@ export function isQueued(project: Project, filters: ReviewFilters = {}): Express
 
 export function readItems(db: Database, projectId: number, traceIds: readonly string[]): Promise<Item[]> {
   return db
-    .selectFrom('reviewItems')
+    .selectFrom(rowsOfTraces('reviewItems', projectId, traceIds))
     .selectAll()
-    .where('projectId', '=', projectId)
-    .where(isAnyOf('traceId', traceIds))
     .execute();
 }
 
