@@ -1,17 +1,16 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
-import { Aggregator } from '../../server/src/evals/aggregate.ts';
 import { RunStore } from '../../server/src/evals/store/runs.ts';
-import { Cell } from '../../server/src/evals/store/schemas.ts';
 import { trace } from '../support/client.ts';
 import { test } from '../support/fixtures.ts';
 import { envOf } from '../support/mcp.ts';
 import { goldtrace, makeFolder } from '../support/process.ts';
+import { cell as plainCell, totalled } from '../support/stored-runs.ts';
 
 const cell = (case_id, passed, fields) =>
-  Cell.parse({
-    ...{ variant: 'terse', model: 'gpt-4o-mini', case_id, output: `Answer to ${case_id}`, cost_usd: 0.5 },
+  plainCell(case_id, passed, {
+    ...{ variant: 'terse', model: 'gpt-4o-mini', output: `Answer to ${case_id}`, cost_usd: 0.5 },
     messages: [{ role: 'user', parts: [{ type: 'text', text: `${fields?.variant ?? 'terse'}: ${case_id}` }] }],
     scores: { polite: { score: Number(passed), passed, detail: 'Said the scorer' } },
     ...fields,
@@ -25,9 +24,8 @@ function project(api) {
   const store = new RunStore(join(cwd, '.evaling/runs'));
   function save(cells, fields) {
     const writer = store.create({ snapshot: '{}', ...fields });
-    const totals = new Aggregator();
-    for (const one of cells) writer.append((totals.add(one), one));
-    writer.finish({ status: 'complete', ...totals.result });
+    for (const one of cells) writer.append(one);
+    writer.finish({ status: 'complete', ...totalled(cells) });
   }
   async function upload(client = api) {
     const { stdout, stderr, code } = await goldtrace(['--json', 'upload', 'latest'], { cwd, env: envOf(client) })

@@ -67,7 +67,8 @@ export async function uploadOf(
     cases.set(cell.case_id, caseOf(cell));
     draws.push(drawOf(cell));
   }
-  const isMock = run.mock_models?.includes(group.model);
+  const isJudge = (id: string): boolean => !run.aggregates?.matrix.some(({ model }) => model === id);
+  const isMock = run.mock_models?.some((id) => id === group.model || isJudge(id));
   return {
     localId: run.id,
     label: [run.label, isMock && 'measures nothing'].filter(Boolean).join(', ') || null,

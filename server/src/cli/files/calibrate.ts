@@ -6,14 +6,15 @@ import { isCounted } from '../../evals/aggregate.ts';
 import { partText } from '../../evals/reports/phrases.ts';
 import { calibrationFiles, type RatedAnswer } from '../../evals/scaffolds/calibration.ts';
 import { readRatings } from '../../evals/scaffolds/ratings.ts';
-import { figuresOf, RunStore } from '../../evals/store/runs.ts';
+import { figuresOf } from '../../evals/store/runs.ts';
 import type { Cell, Group } from '../../evals/store/schemas.ts';
-import { projectSettings } from '../../evals/store/settings.ts';
 import { compareText } from '../../lib/collections.ts';
 import { AppError } from '../../lib/errors.ts';
 import { plural } from '../../lib/text.ts';
+import { theOne } from './choice.ts';
 import type { Globals } from './commands.ts';
 import { outputFor } from './output.ts';
+import { storeOf } from './store.ts';
 
 export interface CalibrateFlags extends Globals, Partial<Group> {
   fromRun: string;
@@ -22,26 +23,19 @@ export interface CalibrateFlags extends Globals, Partial<Group> {
   judgeModel: string;
 }
 
-/** A rating is of one answer, so a guess between variants would measure agreement on answers that nobody read. */
-function theOne(kind: keyof Group, groups: Group[], chosen: string | undefined): string {
-  const names = [...new Set(groups.map((group) => group[kind]))];
-  const name = chosen ?? (names.length === 1 ? names[0] : undefined);
-  if (name !== undefined && names.includes(name)) return name;
-  const problem = chosen ? `The run has no ${kind} "${chosen}".` : `Say with --${kind} whose answers were rated.`;
-  throw new AppError('invalid_input', printable(`${problem} It has: ${names.join(', ')}.`));
-}
-
 const questionOf = ({ messages }: Cell): string =>
   messages.map(({ role, parts }) => `${role}: ${parts.map(partText).join('\n')}`).join('\n');
 
 export async function calibrate(flags: CalibrateFlags): Promise<void> {
-  const store = new RunStore(projectSettings(flags).outputDir);
+  const store = storeOf(flags);
   const run = store.resolve(flags.fromRun);
   if (run.no_look) throw new AppError('conflict', `Run ${run.id} was made with no-look, so it kept no answers.`);
   if (existsSync(flags.out) && (await readdir(flags.out)).length)
     throw new AppError('conflict', `${flags.out} is not empty. Name another folder with --out.`);
   const { matrix } = figuresOf(run);
-  const [variant, model] = [theOne('variant', matrix, flags.variant), theOne('model', matrix, flags.model)];
+  // A rating is of one answer, so a guess here would measure agreement on answers that nobody read.
+  const { variant } = theOne('variant', matrix, (group) => group.variant, flags.variant);
+  const { model } = theOne('model', matrix, (group) => group.model, flags.model);
   const ratings = await readRatings(flags.labels);
 
   const cases: RatedAnswer[] = [];

@@ -10,6 +10,10 @@ export function addProjectCommands(program: Command): void {
     .option('--force', 'write over files that are there')
     .action(async (_, command: Command) => (await import('./init.ts')).init(flagsOf(command)));
 
+  verb(program, 'doctor', 'check the config, the settings and the keys; exit 1 on a problem')
+    .option('--check-providers', 'also make one small, paid call to each model')
+    .action(async (_, command: Command) => (await import('./doctor.ts')).doctor(flagsOf(command)));
+
   verb(program, 'calibrate', "write an eval that tests a judge against your ratings of a run's answers")
     .requiredOption('--from-run <run>', 'the run whose answers you rated', nonEmpty)
     .requiredOption('--labels <file>', 'CSV or JSONL with case_id and rating', nonEmpty)
@@ -22,6 +26,17 @@ export function addProjectCommands(program: Command): void {
   verb(program, 'upload <run>', "show a run in a server's dashboard")
     .option('--suite <name>', "what the eval is called there (default: its folder's name)", nonEmpty)
     .action(async (run: string, _, command: Command) => (await import('./upload.ts')).upload(run, flagsOf(command)));
+
+  const prompt = program.command('prompt').description("send an eval's prompt to a server");
+  verb(prompt, 'push <name> [config]', 'save a variant and a model as a version of this prompt')
+    .option('--variant <name>', 'if the eval has several')
+    .option('--model <id>', 'if the eval has several')
+    .option('--provider <name>', "one of the server's providers, which is to answer", nonEmpty)
+    .option('--version <version>', 'what to call it (default: a hash of its content)', nonEmpty)
+    .option('--label <label>', 'move this label to it, such as staging', nonEmpty)
+    .action(async (name: string, config: string | undefined, _, command: Command) =>
+      (await import('./push-prompt.ts')).pushPrompt(name, config, flagsOf(command)),
+    );
 
   program
     .command('mcp')

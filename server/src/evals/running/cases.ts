@@ -13,10 +13,21 @@ export interface CaseSet {
   close?(): Promise<void>;
 }
 
-export async function openCases(suite: Suite, bridges: Bridges, warnings: Set<string>): Promise<CaseSet> {
+export async function openCases(
+  suite: Suite,
+  bridges: Bridges,
+  warnings: Set<string>,
+  env: NodeJS.ProcessEnv,
+): Promise<CaseSet> {
   const { cases: origin, directory } = suite;
   if ('list' in origin) return { read: () => origin.list };
   if ('folder' in origin) return { read: () => readCaseFolder(origin.folder) };
+  if ('dataset' in origin) {
+    const list = await (await import('./server-cases.ts')).fetchDevCases(origin.dataset, directory, env);
+    if (!suite.privacy.no_look)
+      warnings.add("The stored run and the cache hold the server's cases. Erasure there does not reach these copies.");
+    return { read: () => list };
+  }
   if ('file' in origin) {
     const names = new Set(suite.variants.flatMap(({ messages }) => namesUsedBy(messages)));
     for (const { rubric } of Object.values(suite.judges))

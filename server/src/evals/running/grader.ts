@@ -101,21 +101,19 @@ export class Grader {
   }
 
   async #checkExpectations(
-    { expect = {}, input, vars }: SuiteCase,
+    { expect = {}, input, vars, checking = { outputSchema: null, textField: null } }: SuiteCase,
     { text: output, retrieved_ids: retrievedIds }: Completion,
     attempt: Attempt,
   ): Promise<[string, CriterionScore][]> {
     // It brings a schema validator, which is slow to load.
-    this.#checker ??= import('../../engine/checks.ts').then(({ createChecker }) =>
-      createChecker({ outputSchema: null, textField: null }),
-    );
-    const { checks } = (await this.#checker)({ output, retrievedIds }, expect);
+    this.#checker ??= import('../../engine/checks.ts').then(({ createChecker }) => createChecker(checking));
+    const { checks, wellFormed } = (await this.#checker)({ output, retrievedIds }, expect);
     const scores = checks.map(({ name, passed, detail }): [string, CriterionScore] => [
       `expect.${name}`,
       { weight: 1, score: Number(passed), passed, detail },
     ]);
     const [criterion, model] = [expect.rubric, this.#suite.rubric_model];
-    if (!criterion || !model) return scores;
+    if (!criterion || !model || !wellFormed) return scores;
     const judge = (this.#rubricJudge ??= chatJudge(this.#context.provider(model), { model }));
     const judged = await entryOf(1, async () => {
       const { verdict, reasoning } = await judge(

@@ -38,7 +38,7 @@ export interface Reply extends Obtained {
 
 export const millisecondsSince = (start: number): number => Math.round((performance.now() - start) * 1000) / 1000;
 
-const withoutSource = ({ role, parts }: StoredMessage): object => ({
+export const withoutSource = ({ role, parts }: StoredMessage): object => ({
   role,
   parts: parts.map((part) => (part.type === 'text' ? part : { ...part, source: undefined })),
 });

@@ -78,14 +78,14 @@ function refuseUnsendable(variants: Variant[], models: SuiteModel[]): void {
   }
 }
 
-function refuseUngradable(suite: Suite, { id, expect = {}, scorecard, skipped }: SuiteCase): void {
+function refuseUngradable(suite: Suite, { id, expect = {}, scorecard, checking, skipped }: SuiteCase): void {
   const refuse = (problem: string): never => {
     throw faultAt(placeOf(suite.path), `The case "${shownId(suite, id)}" ${problem}`);
   };
   if (expect.rubric && !suite.rubric_model)
     refuse('has a rubric, and no model grades rubrics. Set rubric_model in the config, or GOLDTRACE_JUDGE_MODEL.');
   const expects = Object.values(expect).some((value) => !Array.isArray(value) || value.length);
-  if (!suite.scorecard.length && !scorecard?.length && !expects && skipped === undefined)
+  if (!suite.scorecard.length && !scorecard?.length && !expects && !checking?.outputSchema && skipped === undefined)
     refuse('has no expect, and the config has no scorecard, so nothing would grade it.');
 }
 
@@ -122,7 +122,7 @@ async function makePlan(
   const renderer = new Renderer(directory);
   const judges = new Set(judgeCallsOf(suite, {}).map((id) => modelOf(id).spec));
   const warnings = new Set([...suite.warnings, ...secrets.warnings]);
-  const set = await openCases(suite, bridges, warnings);
+  const set = await openCases(suite, bridges, warnings, secrets.env);
   const cases = await chooseCases(suite, set, options, async (testCase) => {
     refuseUngradable(suite, testCase);
     if (testCase.scorecard || testCase.expect) {

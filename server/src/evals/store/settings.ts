@@ -70,14 +70,18 @@ function fromEnvironment(env: NodeJS.ProcessEnv): SettingsBlock {
   return blocks.reduce((all, block) => ({ ...all, ...block }));
 }
 
+function fromUser(env: NodeJS.ProcessEnv): SettingsBlock {
+  const path = userConfigPath(env);
+  return existsSync(path) ? checked(readYaml(path), path) : {};
+}
+
 /** A flag beats the environment, then the config, then the user's file. A path in a file starts at the config's folder. */
 export function resolveSettings(
   flags: SettingsFlags,
   project: Project,
   env: NodeJS.ProcessEnv = process.env,
 ): EvalSettings {
-  const userPath = userConfigPath(env);
-  const user = existsSync(userPath) ? checked(readYaml(userPath), userPath) : {};
+  const user = fromUser(env);
   const config = project.settings ?? {};
   const typed = fromEnvironment(env);
   const folder = (flag: string | undefined, key: 'output_dir' | 'cache_dir', fallback: string): string =>
@@ -88,6 +92,32 @@ export function resolveSettings(
     concurrency: flags.concurrency ?? typed.concurrency ?? config.concurrency ?? user.concurrency ?? 8,
     cache: flags.cache ?? typed.cache ?? config.cache ?? user.cache ?? true,
   };
+}
+
+/** Each setting, with the place that decided it. */
+export function explainSettings(
+  flags: SettingsFlags,
+  project: Project,
+  env: NodeJS.ProcessEnv = process.env,
+): Record<string, { value: string; from: string }> {
+  const settings = resolveSettings(flags, project, env);
+  const fields = {
+    output_dir: 'outputDir',
+    cache_dir: 'cacheDir',
+    concurrency: 'concurrency',
+    cache: 'cache',
+  } as const;
+  const explained = SettingsBlock.keyof().options.map((key) => {
+    const places = {
+      'command line': flags[fields[key]],
+      [`EVALING_${key.toUpperCase()}`]: fromEnvironment(env)[key],
+      config: project.settings?.[key],
+      [userConfigPath(env)]: fromUser(env)[key],
+    };
+    const from = Object.keys(places).find((place) => places[place] !== undefined) ?? 'default';
+    return [key, { value: String(settings[fields[key]]), from }] as const;
+  });
+  return Object.fromEntries(explained);
 }
 
 /** Reads only the `settings`, so that earlier runs can be read while the rest of the config is being edited. */

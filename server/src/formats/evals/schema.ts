@@ -81,9 +81,10 @@ const Cases = z.union(
     z.array(InlineCase).min(1),
     z.strictObject({ file: Text.describe('A .jsonl or .csv file.') }),
     z.strictObject({ folder: Text.describe('A folder with one JSON file for each case.') }),
+    z.strictObject({ dataset: Text.describe('The dev cases of this dataset, on the server at GOLDTRACE_URL.') }),
     SourceRef,
   ],
-  'must be a list of cases, or a map with file, folder or source.',
+  'must be a list of cases, or a map with file, folder, dataset or source.',
 );
 
 export const Criterion = z.strictObject({ criterion: Text, weight: Positive.default(1), scorer: ScorerSpec });

@@ -1,4 +1,4 @@
-import type { Expectations } from '../../engine/schemas.ts';
+import type { Expectations, SuiteSettings } from '../../engine/schemas.ts';
 import type { Json, JsonObject } from '../../lib/json.ts';
 import type { Criterion, EvalConfig, Message, ModelSpec, SourceRef } from './schema.ts';
 
@@ -14,6 +14,8 @@ export interface SuiteCase {
   tags?: string[];
   weight?: number;
   expect?: Expectations;
+  /** What its dataset asks of every answer. It is the same for all cases of a suite. */
+  checking?: Pick<SuiteSettings, 'outputSchema' | 'textField'>;
   /** Criteria for this case alone. */
   scorecard?: Criterion[];
   /** Sent as they are, in place of the variant's prompt. */
@@ -33,7 +35,8 @@ export interface Variant {
 }
 
 /** Paths are absolute, but for a source's. */
-export type CaseOrigin = { list: SuiteCase[] } | { file: string } | { folder: string } | SourceRef;
+export type CaseOrigin =
+  { list: SuiteCase[] } | { file: string } | { folder: string } | { dataset: string } | SourceRef;
 
 /** What a file of either format becomes. */
 export interface Suite extends Pick<

@@ -9,7 +9,7 @@ import type { Suite } from '../evals/suite.ts';
 import { readPythonYaml } from '../python/yaml.ts';
 import { BadCriterion, scorerFor } from './checks.ts';
 import { answeringModel, judgeNamed } from './models.ts';
-import { caseFiller, withoutFrontMatter } from './prompt.ts';
+import { asTemplate, caseFiller, withoutFrontMatter } from './prompt.ts';
 import { asTyped, type Case, EvalsFile, unknownKeys } from './schema.ts';
 
 const PROMPT_FILE = 'prompt.md';
@@ -54,7 +54,8 @@ export function loadRubricary(path: string, text: string): Omit<Suite, 'privacy'
   const whole = isList ? { cases: value } : value;
   const whereOf = (keys: PropertyKey[]): string => placeOf(path, lineOf(keys.slice(Number(isList))));
   const { variables, cases, repeats, thresholds } = parseAt(EvalsFile, whole, whereOf);
-  const fill = caseFiller(readPrompt(directory), variables);
+  const prompt = readPrompt(directory);
+  const fill = caseFiller(prompt, variables);
   const warnings = unknownKeys(whole)
     .slice(0, MAX_WARNINGS)
     .map((fault) => `${whereOf(fault.path)}: ${fault.message}`);
@@ -77,7 +78,8 @@ export function loadRubricary(path: string, text: string): Omit<Suite, 'privacy'
   return {
     ...{ format: 'rubricary', path, directory, repeats, thresholds, warnings },
     models: isJudged ? [model, judge.model] : [model],
-    variants: [{ name: 'prompt', messages: [] }],
+    // A run sends each case's own messages. These are for a server that the prompt is pushed to.
+    variants: [{ name: 'prompt', messages: [{ role: 'system', content: asTemplate(prompt) }] }],
     cases: { list },
     ...{ scorecard: [], judges: {}, settings: {} },
   };

@@ -14,6 +14,14 @@ export function withoutFrontMatter(file: string): string | undefined {
   return closing ? rest.slice(closing.index + closing[0].length).trim() : undefined;
 }
 
+/** The same prompt as a Jinja template, in which all but the placeholders stays text. */
+export function asTemplate(prompt: string): string {
+  return prompt
+    .split(PLACEHOLDER)
+    .map((piece, index) => (index % 2 ? `{{ ${piece} }}` : piece.replace(/\{(?=[{%#]|$)/g, "{{ '{' }}")))
+    .join('');
+}
+
 /** Gives a case's two messages, or why it cannot run. Placeholders have no logic, and values are never filled in turn. */
 export function caseFiller(
   prompt: string,

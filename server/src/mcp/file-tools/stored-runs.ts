@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { isFailure } from '../../evals/aggregate.ts';
-import { noticesOf } from '../../evals/reports/phrases.ts';
+import { compareResults } from '../../evals/compare.ts';
+import { mockNotice, noticesOf } from '../../evals/reports/phrases.ts';
+import { loadResults } from '../../evals/store/results.ts';
 import { AppError } from '../../lib/errors.ts';
 import { PAGE_SIZE } from '../brevity.ts';
 import { defineTool, type Tool } from '../tool.ts';
@@ -8,6 +10,12 @@ import { readRows, rowOf } from './rows.ts';
 import type { Workspace } from './workspace.ts';
 
 const RunReference = z.string().min(1).describe('An id, a label, "latest" or "baseline"');
+const Page = z.int().min(1).default(1);
+
+const describePage = (page: number, returned: number, total: number): object => ({
+  ...{ page, page_size: PAGE_SIZE, returned, total },
+  has_more: page * PAGE_SIZE < total,
+});
 
 export const storedRunTools = (workspace: Workspace): Tool[] => [
   defineTool({
@@ -17,7 +25,7 @@ export const storedRunTools = (workspace: Workspace): Tool[] => [
     takes: {
       run_id: RunReference,
       detail: z.enum(['summary', 'failures', 'full']).default('summary'),
-      page: z.int().min(1).default(1),
+      page: Page,
     },
     async answer({ run_id, detail, page }) {
       const { store, run } = workspace.find(run_id);
@@ -29,8 +37,7 @@ export const storedRunTools = (workspace: Workspace): Tool[] => [
       const skip = (page - 1) * PAGE_SIZE;
       const isWanted = detail === 'failures' ? isFailure : () => true;
       const { rows, total } = await readRows(store.cells(id), isWanted, { skip, take: PAGE_SIZE });
-      const has_more = skip + rows.length < total;
-      return { ...summary, cells: rows, page: { page, page_size: PAGE_SIZE, returned: rows.length, total, has_more } };
+      return { ...summary, cells: rows, page: describePage(page, rows.length, total) };
     },
   }),
 
@@ -56,6 +63,26 @@ export const storedRunTools = (workspace: Workspace): Tool[] => [
       }
       const cell = `${variant} × ${model} × ${case_id}`;
       throw new AppError('not_found', `Run ${run.id} has no cell ${cell}. get_run with detail "full" lists them.`);
+    },
+  }),
+
+  defineTool({
+    name: 'compare_runs',
+    description:
+      'How run b differs from run a, in total and for each variant and model. `moved` lists the cases that changed, ' +
+      `worst first and ${PAGE_SIZE} to a page. If paired.interval holds 0, the change may be noise.`,
+    effect: 'reads',
+    takes: {
+      run_a: RunReference.describe('An id, a label, "latest", "baseline", or the path of a baseline file'),
+      run_b: RunReference,
+      page: Page,
+    },
+    async answer({ run_a, run_b, page }) {
+      const store = workspace.store();
+      const comparison = compareResults(await loadResults(store, run_a), await loadResults(store, run_b));
+      const moved = comparison.moved.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE);
+      const notice = mockNotice(comparison);
+      return { ...comparison, moved, page: describePage(page, moved.length, comparison.moved.length), notice };
     },
   }),
 

@@ -6,15 +6,21 @@ export type WorkspaceFlags = Pick<SettingsFlags, 'outputDir' | 'cacheDir'> & { c
 
 /** The flags that the server was started with. Settings are read for each call, since the config is being edited. */
 export class Workspace {
-  readonly flags: WorkspaceFlags;
+  readonly #flags: WorkspaceFlags;
 
   constructor({ config, outputDir, cacheDir }: WorkspaceFlags) {
-    this.flags = { config, outputDir, cacheDir };
+    this.#flags = { config, outputDir, cacheDir };
   }
 
-  /** It also gets the runs of any other config, so that every tool finds them. */
   store(): RunStore {
-    return new RunStore(projectSettings(this.flags).outputDir);
+    return new RunStore(projectSettings(this.#flags).outputDir);
+  }
+
+  /** The runs of any other config are stored with the server's own, so that every tool finds them. */
+  optionsFor(config = this.#flags.config): WorkspaceFlags {
+    // For its own config, the loader's errors say more than those of reading the settings alone.
+    const outputDir = config === this.#flags.config ? this.#flags.outputDir : this.store().directory;
+    return { ...this.#flags, config, outputDir };
   }
 
   find(reference: string): { store: RunStore; run: Run } {
