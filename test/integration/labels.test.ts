@@ -197,3 +197,32 @@ test('erasing a user leaves their words in no label, verdict or comparison', asy
   const dump = await installation.dump();
   expect(Object.keys(dump).filter((table) => dump[table].some((row) => row.includes('quokka')))).toEqual([]);
 });
+
+test("the queue draws from a monitor's verdicts, and erasing a trace takes its label", async ({ api, model }) => {
+  model.script = scripted(({ output }) => output.startsWith('Fine'));
+  await api.put('/api/judges/polite', POLITE);
+  await api.put('/api/monitors/summary', { judges: ['polite'], sampleRate: 1 });
+  await api.post(
+    '/api/traces',
+    Array.from({ length: 12 }, (_, i) => trace(`t${i}`, { output: `${i < 9 ? 'Fine' : 'Rude'} ${i}` })),
+  );
+  await expect
+    .poll(
+      async () =>
+        (await Promise.all(['pass', 'fail'].map((verdict) => api.found({ judge: 'polite', verdict })))).flat().length,
+    )
+    .toBe(12);
+
+  const labelled = await labelFromQueue(api, { judge: 'polite', source: 'production' }, ({ output }) =>
+    /Rude|0/.test(output) ? 'fail' : 'pass',
+  );
+  expect(labelled).toHaveLength(12);
+  expect(await api.get('/api/judges/polite/agreement')).toMatchObject({
+    tp: 8,
+    fp: 1,
+    tn: 3,
+    bySelection: [{ selection: 'random-from-production' }],
+  });
+  await api.delete('/api/traces/t0');
+  expect(await api.get('/api/judges/polite/agreement')).toMatchObject({ labels: 11, fp: 0 });
+});
