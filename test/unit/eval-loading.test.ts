@@ -141,6 +141,11 @@ describe('cases', () => {
     ]);
   });
 
+  test('in CSV may have a space after each comma, and lines of spaces', async () => {
+    const { cases } = await readCases('c.csv', 'id, question, expected\n  \na, "x, y", z');
+    expect(cases).toMatchObject([{ id: 'a', vars: { question: 'x, y' }, expected: 'z' }]);
+  });
+
   test('survive the edges of the pieces that a large file is read in', async () => {
     const texts = Array.from({ length: 5000 }, (_, i) => `é€😀 ${i}\n${'ü'.repeat(i % 40)}`);
     const csv = ['question', ...texts.map((text) => `"${text}"`)].join('\n').replaceAll('\n', '\r\n');
@@ -178,7 +183,7 @@ describe('cases', () => {
     expect((await readCases('c.jsonl', row, ['weight'])).cases[0]).not.toHaveProperty('weight');
     const { cases, warnings } = await readCases('c.csv', 'question,weight,tags\nq,heavy,"a, b"');
     expect(cases[0]).toMatchObject({ vars: { weight: 'heavy' }, tags: ['a', 'b'] });
-    expect(warnings).toEqual([expect.stringContaining('"weight"')]);
+    expect(warnings).toEqual([expect.stringMatching(/c\.csv:2: .*weight/)]);
   });
 
   test("in a folder are named by their files, and may be a dataset's export", () => {

@@ -40,7 +40,7 @@ function readOurField(name: (typeof OUR_FIELDS)[number], given: Json): Json | un
   }
 }
 
-function fieldsOf(row: JsonObject, isCsv: boolean, { names, warnings }: Reading): JsonObject {
+function fieldsOf(row: JsonObject, isCsv: boolean, names: Reading['names'], unfit: (name: string) => void): JsonObject {
   const fields: JsonObject = {};
   const vars: [string, Json][] = [];
   const files: [string, Json][] = [];
@@ -54,7 +54,7 @@ function fieldsOf(row: JsonObject, isCsv: boolean, { names, warnings }: Reading)
     if (given == null || given === '' || names.has(name)) continue;
     const value = readOurField(name, given);
     if (value !== undefined) fields[name] = value;
-    else warnings.add(`Some values of "${name}" are not what a case's ${name} can be. They count only as a variable.`);
+    else unfit(name);
   }
   if (files.length && !Array.isArray(fields.files))
     fields.files = { ...(isJsonObject(fields.files) && fields.files), ...Object.fromEntries(files) };
@@ -78,12 +78,18 @@ export async function* readCaseFile(file: string, reading: Reading): AsyncGenera
     );
   const isColumn = (name: string): boolean => reading.names.has(name) || BY_LOOSE_NAME.has(looseName(name));
   const make = caseMaker({ directory: dirname(file) });
+  const unfitColumns = new Set<string>();
   let count = 0;
   try {
     for await (const { line, fields } of ending === '.csv' ? csvRows(file, isColumn) : jsonRows(file)) {
       if (!count++) noteMisspeltFields(fields, reading);
       const where = (): string => placeOf(file, line);
-      yield make(parseAt(InlineCase, fieldsOf(fields, ending === '.csv', reading), where), where);
+      const unfit = (name: string): void => {
+        const problem = `This cannot be a case's ${name}, so it counts only as a variable. Later rows may have the same fault.`;
+        if (!unfitColumns.has(name)) reading.warnings.add(`${where()}: ${problem}`);
+        unfitColumns.add(name);
+      };
+      yield make(parseAt(InlineCase, fieldsOf(fields, ending === '.csv', reading.names, unfit), where), where);
     }
   } catch (error) {
     throw error instanceof ParseError ? faultAt(placeOf(file, error.line), error.message) : error;

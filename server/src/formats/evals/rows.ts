@@ -63,14 +63,16 @@ async function* csvCells(file: string, isColumn: (name: string) => boolean): Asy
     for await (const piece of pieces) yield `\n${piece}`;
   }
 
-  const dialect = { delimiter, record_delimiter: '\n', relax_column_count: true };
+  // A header that is typed as "id, question" shows that a space is part of the separator.
+  const ltrim = first[index]?.includes(`${delimiter} `) ?? false;
+  const dialect = { delimiter, ltrim, record_delimiter: '\n', relax_column_count: true };
   let line = index + 1;
   function numbered({ record: cells, raw }: { record: string[]; raw: string }): Cells | null {
     // A stray quote, as in 5" disk, is harmless. One that may have swallowed the next rows gets a strict reading.
     if (cells.some((cell) => cell.startsWith('"') && cell.includes('\n'))) parseWhole(raw, dialect);
     const row = { line, cells };
     line += cells.join('').split('\n').length;
-    return cells.some(Boolean) ? row : null;
+    return cells.join('').trim() ? row : null;
   }
   // The library's types do not know what `raw` hands to `on_record`.
   const parser = parse({ ...dialect, relax_quotes: true, raw: true, on_record: numbered as never });
