@@ -234,12 +234,13 @@ describe('validating', () => {
         { id: 'j', provider: 'mock', role: 'judge', params: { cost: 0.5 } },
       ],
       cases: [{ vars: { question: 'x'.repeat(40) } }, { id: 'bare' }],
-      judges: { j: { model: 'j', rubric: [{ role: 'user', content: '{{ output }}' }] } },
+      judges: { j: { model: 'j', rubric: [{ role: 'user', content: '{{ output }} {{ vars.tone }}' }] } },
       scorecard: [{ criterion: 'c', scorer: { type: 'llm-judge', judge: 'j' } }],
     };
     expect(await evalProject(config).json(['run', '--dry-run'])).toMatchObject({
       code: 2,
       requests: 4,
+      warnings: [expect.stringContaining('vars.tone')],
       cells: [{ error: null }, { case_id: 'bare', error: expect.stringContaining('question') }],
       estimate: { judge_calls: 2, cost_usd: 2 * (0.01 + 1 + 0.5) },
     });

@@ -18,16 +18,18 @@ const INCOMPLETE = {
 
 /**
  * The release gate, over all groups at once so that its promise of false blocks holds for the run.
- * `ungraded` counts the draws so far that errored.
+ * `lackingGrade` counts the draws so far that errored or were skipped.
  */
 export async function adaptiveCheck(
   { suite }: Plan,
   sampler: Sampler<Slot>,
   slots: Slot[],
   baseline: Results,
-  ungraded: () => number,
+  lackingGrade: () => number,
 ): Promise<GateCheck> {
   const check = (passed: boolean, detail: string): GateCheck => ({ name: 'baseline', passed, detail });
+  const unrunnable = slots.filter(({ testCase }) => testCase.skipped !== undefined).length * suite.repeats;
+  const ungraded = (): number => lackingGrade() - unrunnable;
   const outage = (): GateCheck =>
     check(false, `incomplete: ${plural(ungraded(), 'draw')} could not be answered or graded`);
   if (ungraded()) return outage();

@@ -11,7 +11,7 @@ import type { Plan } from './plan.ts';
 export class Recorder {
   /** Cells with at least one criterion that was graded. */
   graded = 0;
-  /** Cells that lack an answer or a grade through an error. */
+  /** Cells that lack an answer or a grade. */
   ungraded = 0;
   readonly #plan: Plan;
   readonly #writer: RunWriter;
@@ -28,8 +28,8 @@ export class Recorder {
     const criteria = Object.values(cell.scores);
     this.#aggregator.add(cell);
     if (criteria.some(({ error }) => error == null)) this.graded++;
-    const wasCutShort = cell.skipped !== undefined && cell.messages.length > 0;
-    if (cell.error !== null || wasCutShort || criteria.some(({ error }) => error != null)) this.ungraded++;
+    if (cell.error !== null || cell.skipped !== undefined || criteria.some(({ error }) => error != null))
+      this.ungraded++;
   }
 
   /** The cap is for the whole run, so what it spent before it was resumed counts. */

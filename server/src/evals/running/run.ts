@@ -134,7 +134,8 @@ export async function runEval(given: RunOptions, hooks: RunHooks = {}): Promise<
     const { thresholds, directory } = plan.suite;
     checkOptions(plan, options);
     if (resumed) checkResumable(resumed, plan);
-    const flag = options.baseline ?? (resumed && !thresholds.baseline ? resumed.baseline : undefined);
+    // A resumed run keeps the baseline that it started with.
+    const flag = options.baseline ?? (resumed?.baseline === thresholds.baseline ? undefined : resumed?.baseline);
     const baseline = await loadBaseline(store, { flag, config: thresholds.baseline, directory });
     if (options.logRequests !== undefined) plan.log = openRequestLog(options.logRequests, plan.conceal);
     const writer = resumed ? await store.reopen(resumed.id) : createRun(store, plan, options.label);

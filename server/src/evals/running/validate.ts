@@ -1,12 +1,14 @@
 import type { SuiteCase, Variant } from '../../formats/evals/suite.ts';
+import { renderTemplate, TemplateError } from '../../formats/python/template.ts';
 import { AppError } from '../../lib/errors.ts';
 import type { StoredMessage } from '../store/schemas.ts';
 import { slotsOf } from './cell.ts';
 import { type Estimate, Estimator } from './estimate.ts';
+import { criteriaOf } from './grader.ts';
 import { type EvalOptions, loadSetting, type Plan, withPlan } from './plan.ts';
 import { shownId, WITHHELD } from './privacy.ts';
 import { keyProblem } from './providers/endpoints.ts';
-import { RenderError } from './render.ts';
+import { partsOf, RenderError } from './render.ts';
 
 export interface Validation {
   /** To candidates, repeats included. For a source, those of the cases that were rendered. */
@@ -29,6 +31,22 @@ function tryRender({ renderer }: Plan, variant: Variant, testCase: SuiteCase): S
   }
 }
 
+/** A warning and no error, since a rubric may take another path for a real output. */
+function tryRubrics({ suite, warnings }: Plan, testCase: SuiteCase): void {
+  const { expected, vars } = testCase;
+  for (const { scorer } of criteriaOf(suite, testCase)) {
+    if (scorer.type !== 'llm-judge') continue;
+    try {
+      for (const [, text] of suite.judges[scorer.judge]?.rubric.flatMap(partsOf) ?? [])
+        renderTemplate(text, { output: 'An answer.', expected, vars });
+    } catch (error) {
+      if (!(error instanceof TemplateError)) throw error;
+      const cause = suite.privacy.no_look ? '' : `: ${error.message}`;
+      warnings.add(`The rubric of the judge "${scorer.judge}" cannot be filled for every case${cause}.`);
+    }
+  }
+}
+
 /** Loads and renders all that a run would, and calls no model. */
 export async function validateEval(options: EvalOptions): Promise<Validation> {
   return withPlan(await loadSetting(options), options, async (plan) => {
@@ -38,6 +56,7 @@ export async function validateEval(options: EvalOptions): Promise<Validation> {
     let seen = 0;
     for await (const testCase of cases.read()) {
       const { skipped } = testCase;
+      tryRubrics(plan, testCase);
       for (const { variant, model } of slotsOf(plan, testCase)) {
         const rendered = skipped === undefined ? tryRender(plan, variant, testCase) : undefined;
         if (Array.isArray(rendered)) estimator.add(model.spec, testCase, rendered);
