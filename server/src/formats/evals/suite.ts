@@ -1,14 +1,9 @@
 import type { Expectations, SuiteSettings } from '../../engine/schemas.ts';
-import type { Json, JsonObject } from '../../lib/json.ts';
+import type { ScoredCase } from '../../engine/scorers/types.ts';
+import type { Json } from '../../lib/json.ts';
 import type { Criterion, EvalConfig, Message, ModelSpec, SourceRef } from './schema.ts';
 
-export interface SuiteCase {
-  id: string;
-  vars: JsonObject;
-  /** Real paths. */
-  files: Record<string, string>;
-  expected: Json;
-  human_label: Json;
+export interface SuiteCase extends ScoredCase {
   /** Fills `{{ input }}` if the prompt has it, and otherwise follows the prompt as it is. */
   input?: Json;
   tags?: string[];
