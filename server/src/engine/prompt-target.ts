@@ -10,7 +10,10 @@ const MAX_MISSING = 20;
 type Supplied = Pick<Case, 'input' | 'variables'>;
 
 /** Where a case's input goes: into the prompt's variables, or after its messages. */
-export function placeInput(input: Json, promptTakesInput: boolean): { variables?: JsonObject; following?: JsonObject[] } {
+export function placeInput(
+  input: Json,
+  promptTakesInput: boolean,
+): { variables?: JsonObject; following?: JsonObject[] } {
   if (isJsonObject(input)) return { variables: input };
   if (isConversation(input)) return { following: input };
   return promptTakesInput ? { variables: { input } } : { following: [{ role: 'user', content: asText(input) }] };
