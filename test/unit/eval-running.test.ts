@@ -278,3 +278,47 @@ describe('with repeats', () => {
     expect(new Set(run.cells.filter(({ extra }) => extra).map(({ case_id }) => case_id))).toEqual(new Set(['c7']));
   });
 });
+
+describe('a gate does not pass', () => {
+  test('when easy cases that were added hide a fall in the others', async () => {
+    const hard = { id: 'hard', vars: { question: 'x' }, expected: 'y' };
+    const project = evalProject({ cases: [...numbered(1), hard] });
+    await project.run(['--label', 'before']);
+    project.configure({ cases: [...numbered(9), hard] });
+    const grown = await project.run(['--baseline', 'before']);
+    expect(grown.code).toBe(0);
+    expect(grown.warnings.join()).toMatch(/2 cases in both, 0 only in the first and 8 only in the second/);
+    project.configure({ cases: [...numbered(9).with(0, { ...hard, id: 'c0' }), hard] });
+    expect(await project.run(['--baseline', 'before'])).toMatchObject({
+      code: 1,
+      gate: { checks: [{ passed: true }, { name: 'shared_cases', passed: false }] },
+    });
+  });
+
+  test('on the part of a run that the cap allowed', async () => {
+    const project = evalProject({ models: [mock({ cost: 1 })], cases: numbered(5), thresholds: { min_pass_rate: 1 } });
+    expect((await project.run(['--max-cost', '1'])).gate.passed).toBe(false);
+    expect((await project.run(['--resume', 'latest'])).gate.passed).toBe(true);
+  });
+
+  test('when an answer leaks a secret, which no file and no judge then gets', async () => {
+    const secret = `hunter2-${'x'.repeat(400)}`;
+    const server = await listen(() => completion('{"score": 1}'));
+    const judge = served(server, { id: 'judge', role: 'judge' });
+    const { judges, scorecard } = judged(judge);
+    const scorers = [{ type: 'not-contains', value: 'hunter' }, { type: 'exact' }];
+    const project = evalProject(
+      {
+        ...{ models: [mock(), judge], judges, thresholds: { min_score: 0.5 } },
+        cases: [{ vars: { question: secret }, expected: 'no' }],
+        scorecard: [...scorecard, ...scorers.map((scorer) => ({ criterion: scorer.type, scorer }))],
+      },
+      { '.evaling.secrets.yaml': `PASSWORD: ${secret}` },
+    );
+    for (let time = 0; time < 2; time++)
+      expect(await project.run()).toMatchObject({ code: 1, cells: [{ output: '<redacted>' }] });
+    const stored = readdirSync(project.path('.evaling'), { recursive: true }).filter((name) => /\.\w+$/.test(name));
+    expect(stored.map((name) => project.read(`.evaling/${name}`)).join()).not.toContain('hunter2');
+    expect(server.requests.map(({ body }) => body.messages[0].content)).toEqual(['Grade <redacted>']);
+  });
+});

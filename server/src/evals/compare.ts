@@ -41,6 +41,7 @@ export interface Comparison {
 }
 
 type Rates = Pick<Figures, 'score' | 'pass_rate'>;
+type Cases = Pick<Results, 'cases' | 'run'>;
 type Pair = [a: CaseResult, b: CaseResult];
 
 function deltas(a: Rates, b: Rates): Deltas {
@@ -93,8 +94,8 @@ function pairedOn(pairs: Pair[]): Comparison['paired'] {
 }
 
 /** Goes by the cases that have results, so it also notices a run that was cut short or that skipped some. */
-export function differentCases(a: Results, b: Results): string | undefined {
-  const idsOf = ({ cases }: Results): string[] => [...new Set(cases.map(({ case_id }) => case_id))];
+export function differentCases(a: Cases, b: Cases): string | undefined {
+  const idsOf = ({ cases }: Cases): string[] => [...new Set(cases.map(({ case_id }) => case_id))];
   const { pairs, onlyA, onlyB } = match(idsOf(a), idsOf(b), String);
   if (!onlyA.length && !onlyB.length) return undefined;
   const sampled = [a, b].some(({ run }) => run?.selection);

@@ -24,12 +24,14 @@ export function cacheKey(request: object): string {
 /** One file for each answer, with no expiry. */
 export class AnswerCache {
   readonly #directory: string;
+  readonly #conceal: (text: string) => string;
   readonly #shards = new Set<string>();
   /** Why an answer could not be kept. That must not cost the run. */
   problem: string | undefined;
 
-  constructor(directory: string) {
+  constructor(directory: string, conceal = (text: string) => text) {
     this.#directory = directory;
+    this.#conceal = conceal;
   }
 
   get(key: string): Completion | undefined {
@@ -44,10 +46,13 @@ export class AnswerCache {
   /** A file that is cut short is no JSON, and so is a miss. */
   put(key: string, completion: Completion): void {
     const path = this.#pathOf(key);
+    const entry = JSON.stringify(completion);
+    // With its secret it must not be stored, and without it it would be graded as another answer.
+    if (this.#conceal(entry) !== entry) return;
     try {
       if (!this.#shards.has(dirname(path))) mkdirSync(dirname(path), { recursive: true });
       this.#shards.add(dirname(path));
-      writeFileSync(path, JSON.stringify(completion));
+      writeFileSync(path, entry);
     } catch (error) {
       this.problem = `Some answers could not be cached: ${messageOf(error)}`;
     }

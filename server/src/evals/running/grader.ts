@@ -72,7 +72,7 @@ export class Grader {
     this.#context = {
       baseDir: suite.directory,
       judges: Object.fromEntries(judges),
-      provider: (id) => asProvider(modelOfId(id)),
+      provider: (id) => asProvider(modelOfId(id), calling),
       probabilityJudge: (id) => asProbabilityJudge(modelOfId(id), calling),
       loadFunction: calling.bridges.loadFunction,
     };

@@ -8,24 +8,24 @@ import { type Calling, millisecondsSince, type Model } from './model.ts';
 import { keyProblem, nameOf, pricerOf, serverOf } from './providers/endpoints.ts';
 
 /** A suite's model in the form that the engine's judges call. */
-export function asProvider(model: Model): Provider {
+export function asProvider(model: Model, { conceal }: Calling): Provider {
   // A judge asks the same again when it cannot read a reply, and must not be served that reply from the cache.
   const answers = new WeakMap<Message[], number>();
   return async ({ model: _id, messages: given, ...params }, { signal }) => {
     const conversation = given as Message[];
     const messages = conversation.map((one) => ({
       role: one.role,
-      parts: [{ type: 'text' as const, text: textOf(one) }],
+      parts: [{ type: 'text' as const, text: conceal(textOf(one)) }],
     }));
     if (model.spec.provider === 'anthropic') delete params.response_format;
     const draw = answers.get(conversation) ?? 0;
     const { text, latencyMs } = await model.ask({ messages, signal, draw, params, forJudge: true });
     answers.set(conversation, draw + 1);
-    return { output: text, model: nameOf(model.spec), latencyMs: latencyMs ?? 0 };
+    return { output: conceal(text), model: nameOf(model.spec), latencyMs: latencyMs ?? 0 };
   };
 }
 
-export function asProbabilityJudge(model: Model, { env, ledger, log }: Calling): Judge {
+export function asProbabilityJudge(model: Model, { env, ledger, log, conceal }: Calling): Judge {
   const { spec } = model;
   const server = serverOf(spec, env);
   if (!server || spec.provider === 'anthropic')
@@ -34,7 +34,8 @@ export function asProbabilityJudge(model: Model, { env, ledger, log }: Calling):
       `A probability judge needs the provider openai or openai-compatible, and "${spec.id}" has ${spec.provider}.`,
     );
 
-  return async (question, attempt) => {
+  return async (asked, attempt) => {
+    const question = { ...asked, output: conceal(asked.output) };
     const { text } = await ledger.obtain(
       () => model.keyOf({ question }),
       true,

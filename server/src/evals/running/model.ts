@@ -84,7 +84,7 @@ export class Model {
     return cacheKey({ ...this.#identity, ...request });
   }
 
-  /** Throws NotCompleted. */
+  /** Throws NotCompleted. The reply may hold a secret, since a scorer must be able to find that leak. */
   async ask({ messages, signal, draw, forJudge = false, params: defaults }: Question): Promise<Reply> {
     const { pricing, ...params } = { ...defaults, ...this.spec.params } as JsonObject;
     // With one seed for all, copies of one answer would count as separate evidence.
@@ -120,12 +120,11 @@ export class Model {
   }
 
   async #try(request: ModelRequest, signal: AbortSignal, timing: Pick<Reply, 'latencyMs'>): Promise<Completion> {
-    const { conceal, log } = this.#calling;
+    const { log } = this.#calling;
     const transcript: Transcript = { model: this.spec.id, provider: this.spec.provider };
     const start = performance.now();
     try {
-      const completion = await this.#send(request, signal, transcript);
-      return { ...completion, text: conceal(completion.text) };
+      return await this.#send(request, signal, transcript);
     } catch (error) {
       transcript.error = messageOf(error);
       throw error;

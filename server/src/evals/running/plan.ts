@@ -101,15 +101,16 @@ async function makePlan(
   const { variants, models: candidates } = chooseGroups(suite, options);
   refuseUnsendable(variants, candidates);
 
+  const conceal = concealerOf(suite, secrets);
   // The cache keeps answers word for word.
-  const cache = settings.cache && !suite.privacy.no_look ? new AnswerCache(settings.cacheDir) : undefined;
+  const cache = settings.cache && !suite.privacy.no_look ? new AnswerCache(settings.cacheDir, conceal) : undefined;
   const ledger = new Ledger(cache, options.maxCostUsd);
   const calling: Calling = {
     directory,
     env: secrets.env,
     bridges,
     ledger,
-    conceal: concealerOf(suite, secrets),
+    conceal,
     log() {},
   };
   const models = new Map<string, Model>();

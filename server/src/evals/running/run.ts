@@ -1,10 +1,11 @@
 import type { EarlierDraw } from '../../engine/runner.ts';
 import { AppError } from '../../lib/errors.ts';
+import { differentCases } from '../compare.ts';
 import type { Progress } from '../reports/progress.ts';
-import { loadBaseline, type Results } from '../store/results.ts';
+import { caseResults, loadBaseline, type Results } from '../store/results.ts';
 import { checkLabel, RunStore, type RunWriter } from '../store/runs.ts';
 import type { Cell, Run } from '../store/schemas.ts';
-import { applyThresholds, baselineCheck } from '../thresholds.ts';
+import { applyThresholds, baselineCheck, sharedCasesChecks } from '../thresholds.ts';
 import { type MatrixEnding, runMatrix } from './matrix.ts';
 import { type EvalOptions, loadSetting, type Plan, withPlan } from './plan.ts';
 import { Recorder } from './recorder.ts';
@@ -101,7 +102,10 @@ async function execute(
 
   const { counts, aggregates } = recorder.result;
   const isUngraded = !recorder.graded && (!aggregates.overall.cases || counts.failed > 0 || ledger.failedCalls > 0);
+  const cases = baseline ? await caseResults(store.cells(writer.run.id)) : [];
+  const difference = baseline && !ending.stoppedBy && differentCases(baseline, { cases, run: writer.run });
   const notices = [
+    difference && `The baseline is the first run here, and this is the second. ${difference}`,
     cache?.problem,
     ending.stoppedBy === 'cap' &&
       'The cost cap stopped the run, so the figures cover only what ran. Resume it with a higher cap.',
@@ -111,11 +115,12 @@ async function execute(
     isUngraded && (counts.total ? 'Nothing was graded, so this run says nothing about quality.' : 'No cell ran.'),
   ];
   const compared = baseline ? [ending.adaptive ?? baselineCheck(aggregates.overall, baseline.aggregates.overall)] : [];
+  if (baseline && !ending.adaptive) compared.push(...sharedCasesChecks(cases, baseline.cases));
   const run = writer.finish({
     ...recorder.result,
     status: ending.stoppedBy === 'cap' ? 'incomplete' : 'complete',
     stopped_early: ending.stoppedBy === 'failure',
-    gate: applyThresholds(suite.thresholds, aggregates.overall, compared),
+    gate: applyThresholds(suite.thresholds, aggregates.overall, compared, ending.stoppedBy !== undefined),
     warnings: [...warnings, ...notices.filter((notice) => typeof notice === 'string')],
     ...(baseline && { baseline: baseline.id }),
   });
