@@ -201,3 +201,30 @@ test('a TypeScript function answers, and says what it retrieved', async () => {
     { scores: { right: { passed: true }, 'expect.mustRetrieve': { passed: true } } },
   ]);
 });
+
+test.for([
+  {
+    model: { id: 'app', provider: 'function', file: 'app.ts' },
+    files: { 'app.ts': `export { default } from './lib/a.ts';`, 'lib/a.ts': `export { default } from '../b.mjs';` },
+    deepest: ['b.mjs', (text) => `export default () => '${text}';`],
+  },
+  {
+    model: { id: 'app', provider: 'command', command: 'sh run.sh' },
+    files: {
+      'run.sh': 'python3 -B app.py',
+      'app.py': 'from pkg import (\n  a,\n)\nprint(a.TEXT, end="")',
+      'pkg/a.py': 'from .b import TEXT',
+    },
+    deepest: ['pkg/b.py', (text) => `TEXT = '${text}'`],
+  },
+])(
+  'a $model.provider loses its cached answers when code that it imports is edited',
+  async ({ model, files, deepest }) => {
+    const [name, answering] = deepest;
+    const project = evalProject({ models: [model] }, { ...files, [name]: answering('old') });
+    await project.run();
+    expect((await project.run()).counts.cached).toBe(1);
+    project.write(name, answering('new'));
+    expect((await project.run()).cells[0].output).toBe('new');
+  },
+);

@@ -322,3 +322,43 @@ describe('a gate does not pass', () => {
     expect(server.requests.map(({ body }) => body.messages[0].content)).toEqual(['Grade <redacted>']);
   });
 });
+
+test('a run that is still going cannot be resumed', async () => {
+  const server = await listen(() => undefined);
+  const project = evalProject({ models: [served(server)] });
+  const running = project.start(['run']);
+  await expect.poll(() => server.requests.length).toBe(1);
+  const second = await project.run(['--resume', 'latest']);
+  await running.stop('SIGINT');
+  expect(second).toMatchObject({ code: 2, stderr: expect.stringMatching(/still running/) });
+  expect(server.requests).toHaveLength(1);
+});
+
+test('a resumed run says that its script was edited', async () => {
+  const script = (text) => `echo '{"text": "${text}", "cost_usd": 1}'`;
+  const models = [{ id: 'm', provider: 'command', command: 'sh app.sh' }];
+  const project = evalProject({ models, cases: numbered(2) }, { 'app.sh': script('old') });
+  await project.run(['--max-cost', '1']);
+  project.write('app.sh', script('new'));
+  expect((await project.run(['--resume', 'latest'])).warnings.join()).toMatch(/two versions/);
+});
+
+test('what a scorer prints is dropped under no-look', async () => {
+  const project = evalProject(
+    { scorecard: [{ criterion: 'own', scorer: { type: 'python', file: 's.py' } }] },
+    { 's.py': 'def score(output, case):\n  print("saw", output)\n  return True\n' },
+  );
+  expect((await project.run()).stderr).toContain('saw one');
+  expect(await project.run(['--no-look'])).toMatchObject({ code: 0, stderr: '' });
+});
+
+test('a comparison marks a case that was edited, and not one whose prompt was', async () => {
+  const project = evalProject({ cases: numbered(2) });
+  await project.run();
+  await project.json(['baseline', 'set', 'latest', '--file', 'baseline.json']);
+  project.configure({ cases: numbered(2).with(1, { ...numbered(2)[1], expected: 'q' }), variants: [variant('no')] });
+  await project.run();
+  const { moved, warning } = await project.json(['compare', 'baseline.json', 'latest']);
+  expect(moved.map(({ edited }) => edited)).toEqual([undefined, true]);
+  expect(warning).toMatch(/1 case was edited between the runs: c1\./);
+});

@@ -5,6 +5,8 @@ import { groupKey, round6 } from './aggregate.ts';
 import { byCase, caseKey, type CaseResult, type Results } from './store/results.ts';
 import type { Figures, Group } from './store/schemas.ts';
 
+const NAMED = 5;
+
 /** A delta is b minus a. */
 export interface Deltas {
   score_a: number;
@@ -21,6 +23,8 @@ export interface MovedCase extends Group, Deltas {
   change: 'broke' | 'worse' | 'better' | 'fixed';
   /** A call or a scorer failed on either side, so the move may say nothing of the prompt. */
   errored: boolean;
+  /** The case itself differs between the two, so the same holds. */
+  edited?: true;
 }
 
 /** Up to `warning` the fields are evaling's. */
@@ -72,13 +76,24 @@ function match<Item>(a: Item[], b: Item[], keyOf: (item: Item) => string) {
   return { pairs, onlyA, onlyB: [...unmatched.values()] };
 }
 
+const isEdited = ([a, b]: Pair): boolean => Boolean(a.case_hash && b.case_hash && a.case_hash !== b.case_hash);
+
 function movement([a, b]: Pair): MovedCase[] {
   const moved = deltas(ratesOf(a), ratesOf(b));
   const direction = moved.pass_rate_delta || moved.score_delta;
   if (!direction) return [];
   const outright = Math.abs(moved.pass_rate_delta) === 1;
   const change = direction < 0 ? (outright ? 'broke' : 'worse') : outright ? 'fixed' : 'better';
-  return [{ ...nameOf(a), case_id: a.case_id, change, ...moved, errored: Boolean(a.errors || b.errors) }];
+  return [
+    {
+      ...nameOf(a),
+      case_id: a.case_id,
+      change,
+      ...moved,
+      errored: Boolean(a.errors || b.errors),
+      ...(isEdited([a, b]) && { edited: true }),
+    },
+  ];
 }
 
 /** A case counts once, however many variants and models answered it: their results are not independent. */
@@ -93,8 +108,16 @@ function pairedOn(pairs: Pair[]): Comparison['paired'] {
   return { cases: cases.length, pass_rate_delta: round6(change.estimate), interval };
 }
 
+function editedCases(a: Cases, b: Cases): string | undefined {
+  const { pairs } = match(a.cases, b.cases, caseKey);
+  const ids = [...new Set(pairs.filter(isEdited).map(([{ case_id }]) => case_id))];
+  if (!ids.length) return undefined;
+  const names = ids.slice(0, NAMED).join(', ') + (ids.length > NAMED ? ` and ${ids.length - NAMED} more` : '');
+  return `The input or the expectation of ${plural(ids.length, 'case')} was edited between the runs: ${names}.`;
+}
+
 /** Goes by the cases that have results, so it also notices a run that was cut short or that skipped some. */
-export function differentCases(a: Cases, b: Cases): string | undefined {
+function unsharedCases(a: Cases, b: Cases): string | undefined {
   const idsOf = ({ cases }: Cases): string[] => [...new Set(cases.map(({ case_id }) => case_id))];
   const { pairs, onlyA, onlyB } = match(idsOf(a), idsOf(b), String);
   if (!onlyA.length && !onlyB.length) return undefined;
@@ -105,6 +128,9 @@ export function differentCases(a: Cases, b: Cases): string | undefined {
     ...(sampled ? ['Give both the same --sample and --sample-seed.'] : []),
   ].join(' ');
 }
+
+export const differentCases = (a: Cases, b: Cases): string | undefined =>
+  [unsharedCases(a, b), editedCases(a, b)].filter(Boolean).join(' ') || undefined;
 
 export function compareResults(a: Results, b: Results): Comparison {
   const groups = match(a.aggregates.matrix, b.aggregates.matrix, groupKey);

@@ -26,15 +26,17 @@ export interface Request extends JsonObject {
 /** One process that runs the user's code, many calls at once. Errors read on from the name of the function. */
 export class Child {
   readonly #program: Program;
+  readonly #isMuted: boolean;
   readonly #process: ChildProcessByStdio<Writable, Readable, null>;
   readonly #waiting = new Map<Json | undefined, (reply: JsonObject) => void>();
   #lastId = 0;
   #hasEnded = false;
 
-  constructor(program: Program) {
+  constructor(program: Program, isMuted: boolean) {
     const { command, args, env, advice } = program;
     this.#program = program;
-    this.#process = spawn(command, args, { env, stdio: ['pipe', 'pipe', 'inherit'] });
+    this.#isMuted = isMuted;
+    this.#process = spawn(command, args, { env, stdio: ['pipe', 'pipe', isMuted ? 'ignore' : 'inherit'] });
     this.#process.on('error', ({ message }) =>
       this.#end(`needs ${command}, which did not start (${message}). ${advice}`),
     );
@@ -81,7 +83,7 @@ export class Child {
     if (found && found.problem === undefined && isJsonObject(found.value))
       this.#waiting.get(found.value.id)?.(found.value);
     // From a program that the user's code started.
-    else if (line) process.stderr.write(`${line}\n`);
+    else if (line && !this.#isMuted) process.stderr.write(`${line}\n`);
   }
 
   #end(error: string): void {

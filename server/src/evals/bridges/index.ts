@@ -36,10 +36,13 @@ function requireFile(path: string): void {
 export class Bridges {
   readonly #env: NodeJS.ProcessEnv;
   readonly #children = new Map<Language, Child>();
+  readonly #isMuted: boolean;
   #sources = 0;
   #isClosed = false;
 
-  constructor(env: NodeJS.ProcessEnv = process.env) {
+  /** `isMuted` drops what the code prints, which may be a case. */
+  constructor(env: NodeJS.ProcessEnv = process.env, { isMuted = false } = {}) {
+    this.#isMuted = isMuted;
     this.#env = env;
   }
 
@@ -75,7 +78,8 @@ export class Bridges {
   #child(language: Language): Child {
     if (this.#isClosed) throw new Error('was called after the end of the run');
     let child = this.#children.get(language);
-    if (!child || child.hasEnded) this.#children.set(language, (child = new Child(programFor(language, this.#env))));
+    if (!child || child.hasEnded)
+      this.#children.set(language, (child = new Child(programFor(language, this.#env), this.#isMuted)));
     return child;
   }
 }

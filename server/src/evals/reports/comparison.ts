@@ -26,7 +26,7 @@ export function groupsTable({ cells, overall, only_a, only_b }: Comparison): Tab
 
 export function movedTable({ moved }: Comparison, limit: number): Table {
   const rows = moved.slice(0, limit).map((one) => {
-    const change = one.change + (one.errored ? ' (error)' : '');
+    const change = one.change + (one.errored ? ' (error)' : one.edited ? ' (edited)' : '');
     return [change, one.case_id, one.variant, one.model, scores(one)];
   });
   return {

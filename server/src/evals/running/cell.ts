@@ -2,6 +2,8 @@ import type { Start } from '../../engine/draw.ts';
 import type { DrawKey } from '../../engine/runner.ts';
 import { NotCompleted } from '../../engine/types.ts';
 import type { SuiteCase, Variant } from '../../formats/evals/suite.ts';
+import { sha256 } from '../../lib/hashes.ts';
+import { canonicalJson } from '../../lib/json.ts';
 import { caseKey } from '../store/results.ts';
 import type { Cell } from '../store/schemas.ts';
 import { isOverBudget } from './grader.ts';
@@ -35,6 +37,19 @@ export function slotsOf({ suite, variants, models }: Plan, testCase: SuiteCase):
   );
 }
 
+/** Of what it asks and expects. A Rubricary case also holds the prompt, which is not its own. */
+function caseHash(
+  { renderer }: Plan,
+  { vars, input, expected, human_label, expect, scorecard, files, messages }: SuiteCase,
+): string {
+  const attachments = Object.values(files).map((path) => renderer.hashOf(path));
+  const turns = messages?.filter(({ role }) => role !== 'system');
+  return sha256(canonicalJson({ vars, input, expected, human_label, expect, scorecard, attachments, turns })).slice(
+    0,
+    12,
+  );
+}
+
 /** Renders, asks and grades. It throws only when the run was stopped, or when the cap left the cell undone. */
 export async function takeCell(
   plan: Plan,
@@ -56,6 +71,7 @@ export async function takeCell(
       error: null,
       scores: {},
     },
+    ...(!suite.privacy.no_look && { case_hash: caseHash(plan, testCase) }),
     ...(suite.repeats > 1 && { repeat: draw + 1 }),
     ...(draw >= suite.repeats && { extra: true }),
     ...(weight !== 1 && { weight }),

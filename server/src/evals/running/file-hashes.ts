@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
-import { closeSync, openSync, readdirSync, readSync, type Stats, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { closeSync, openSync, readdirSync, readFileSync, readSync, type Stats, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 import { compareText } from '../../lib/collections.ts';
 import { unreadable } from '../../formats/evals/problems.ts';
 import type { ModelSpec } from '../../formats/evals/schema.ts';
 import { isVisible } from '../../formats/forms.ts';
 import { MEGABYTE } from '../../lib/outbound.ts';
+import { isCode, possibleImports } from './imports.ts';
 
 /** A model's weights would take minutes to hash. */
 const MAX_HASHED_BYTES = 64 * MEGABYTE;
@@ -58,11 +59,28 @@ function filesUnder(directory: string, path: string): string[] {
   }
 }
 
+/** With the project's own code that they import or start, at any depth. */
+function withImports(entries: string[], directory: string): Set<string> {
+  const isSource = (path: string): boolean => isCode(path) && !/(^|[/\\])(node_modules|site-packages)[/\\]/.test(path);
+  const exists = (path: string): boolean => isFile(resolve(directory, path));
+  const found = new Set(entries.filter(exists));
+  const roots = new Set(['.', 'src', ...[...found].filter(isSource).map(dirname)]);
+  // The loop also visits what it adds.
+  for (const path of found) {
+    if (!isSource(path)) continue;
+    const code = readFileSync(resolve(directory, path), 'utf8');
+    const next = path.endsWith('.sh')
+      ? pathsIn(code).flatMap((word) => (isCode(word) ? [word, join(dirname(path), basename(word))] : []))
+      : possibleImports(path, code, [...roots]);
+    for (const other of new Set(next)) if (!found.has(other) && exists(other)) found.add(other);
+  }
+  return found;
+}
+
 /** Changes when the code behind a command or a function does. Nothing for a model that has no such files. */
 export function codeVersionOf({ command, file, depends_on = [] }: ModelSpec, directory: string): string[] | undefined {
   const paths = [
-    ...pathsIn(command ?? ''),
-    ...(file ? [file] : []),
+    ...withImports([...pathsIn(command ?? ''), ...(file ? [file] : [])], directory),
     ...depends_on.flatMap((path) => filesUnder(directory, path)),
   ];
   const versions = [...new Set(paths)].sort(compareText).flatMap((path) => {

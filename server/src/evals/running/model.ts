@@ -47,6 +47,7 @@ export const withoutSource = ({ role, parts }: StoredMessage): object => ({
 export class Model {
   readonly spec: SuiteModel;
   readonly admit: Admit;
+  readonly codeVersion: string[] | undefined;
   readonly #calling: Calling;
   readonly #send: Send;
   readonly #caller: Caller;
@@ -64,6 +65,7 @@ export class Model {
     const url = serverOf(spec, calling.env)?.baseUrl;
     this.spec = spec;
     this.admit = admitting(spec);
+    this.codeVersion = codeVersionOf(spec, calling.directory);
     this.#calling = calling;
     this.#send = send;
     this.#caller = new Caller({
@@ -76,7 +78,7 @@ export class Model {
     this.#identity = {
       ...{ provider, command, model: nameOf(spec), function: spec.function ?? undefined },
       base_url: base_url ?? (url && !Object.values(DEFAULT_URLS).includes(url) ? url : null),
-      code: codeVersionOf(spec, calling.directory),
+      code: this.codeVersion,
     };
   }
 

@@ -162,7 +162,7 @@ export async function withPlan<Result>(
   use: (plan: Plan) => Promise<Result>,
 ): Promise<Result> {
   const secrets = loadSecrets(setting.suite.directory);
-  const bridges = new Bridges(secrets.env);
+  const bridges = new Bridges(secrets.env, { isMuted: setting.suite.privacy.no_look });
   let plan: Plan | undefined;
   try {
     return await use((plan = await makePlan(setting, options, bridges, secrets)));

@@ -1,5 +1,6 @@
 import type { EarlierDraw } from '../../engine/runner.ts';
 import { AppError } from '../../lib/errors.ts';
+import { sha256 } from '../../lib/hashes.ts';
 import { canonicalJson } from '../../lib/json.ts';
 import { verdictOf } from '../aggregate.ts';
 import { caseKey } from '../store/results.ts';
@@ -20,6 +21,11 @@ export function matrixOf({ variants, models, cases, set }: Plan): Run['matrix'] 
     cases: cases.digests.ids,
     count: cases.count,
   };
+}
+
+export function codeHashOf({ models }: Plan): string | undefined {
+  const versions = models.flatMap(({ codeVersion = [] }) => codeVersion);
+  return versions.length ? sha256(versions.join('\n')) : undefined;
 }
 
 /** The options with the run's own sample, repeats and privacy. */
@@ -44,6 +50,11 @@ export function checkResumable(run: Run, plan: Plan): void {
     );
   if (canonicalJson(run.matrix) !== canonicalJson(matrixOf(plan)))
     refuse(run, 'it has other models or cases. Give the filters that it started with.');
+  // Not refused, since a command may name a file that it writes to, and could then never be resumed.
+  if (run.code_sha256 !== codeHashOf(plan))
+    plan.warnings.add(
+      'A file of a command or a function changed before the run was resumed, so its answers may come from two versions.',
+    );
 }
 
 /** A cell that errored counts as failed, so it is not tried again. */

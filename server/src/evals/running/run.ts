@@ -10,7 +10,7 @@ import { type MatrixEnding, runMatrix } from './matrix.ts';
 import { type EvalOptions, loadSetting, type Plan, withPlan } from './plan.ts';
 import { Recorder } from './recorder.ts';
 import { openRequestLog } from './request-log.ts';
-import { asEarlierDraw, checkResumable, matrixOf, optionsToResume } from './resume.ts';
+import { asEarlierDraw, checkResumable, codeHashOf, matrixOf, optionsToResume } from './resume.ts';
 
 export interface RunOptions extends EvalOptions {
   label?: string | undefined;
@@ -59,7 +59,7 @@ function createRun(store: RunStore, plan: Plan, label: string | undefined): RunW
   );
   return store.create({
     ...{ label, snapshot: plan.conceal(suite.snapshot), config_sha256: fingerprint, no_look: suite.privacy.no_look },
-    ...{ matrix: matrixOf(plan), selection: cases.selection },
+    ...{ matrix: matrixOf(plan), selection: cases.selection, code_sha256: codeHashOf(plan) },
     ...(suite.repeats > 1 && { repeats: suite.repeats }),
     ...(suite.format === 'rubricary' && { format: suite.format }),
     ...(mocks.length > 0 && { mock_models: mocks.map(({ id }) => id) }),

@@ -17,10 +17,11 @@ export const CaseResult = Group.extend({
   /** Draws in which the call or a scorer failed. */
   errors: z.int().min(0).optional(),
   weight: z.number().min(0).optional(),
+  case_hash: z.string().optional(),
 }).refine(({ passes, draws }) => passes <= draws, 'has more passes than draws');
 export type CaseResult = z.infer<typeof CaseResult>;
 
-/** It has no text of a case or an answer, and no id or time, so it changes only when the numbers do. */
+/** It has no text of a case or an answer, and no id or time, so it changes only when the numbers or the cases do. */
 const BaselineFile = Run.pick({ repeats: true, mock_models: true, format: true })
   .strip()
   .extend({
@@ -49,7 +50,7 @@ export async function caseResults(cells: AsyncIterable<Cell>): Promise<CaseResul
   const results = new Map<string, CaseResult>();
   for await (const cell of cells) {
     if (!isCounted(cell)) continue;
-    const { variant, model, case_id, weight } = cell;
+    const { variant, model, case_id, weight, case_hash } = cell;
     const key = caseKey(cell);
     const result = results.get(key) ?? { variant, model, case_id, passes: 0, draws: 0, score: 0 };
     const { score, passed } = verdictOf(cell);
@@ -59,6 +60,7 @@ export async function caseResults(cells: AsyncIterable<Cell>): Promise<CaseResul
     if (cell.error !== null || Object.values(cell.scores).some(({ error }) => error))
       result.errors = (result.errors ?? 0) + 1;
     if (weight !== undefined) result.weight = weight;
+    if (case_hash !== undefined) result.case_hash = case_hash;
     results.set(key, result);
   }
   for (const result of results.values()) result.score = round6(result.score / 1e6 / result.draws);

@@ -8,6 +8,7 @@ import { AppError } from '../../lib/errors.ts';
 import { arrivalTime, toMicros } from '../../lib/time.ts';
 import { mendLastLine, readCells } from './cells.ts';
 import { readStored, replaceFile } from './files.ts';
+import { lockRun, unlockRun } from './lock.ts';
 import { type Aggregates, type Cell, FORMAT_VERSION, Run } from './schemas.ts';
 
 const RUN = 'run.json';
@@ -68,7 +69,9 @@ export class RunWriter {
 
   finish(ending: Ending): Run {
     this.close();
-    return this.update({ finished_at: toSecond(new Date().toISOString()), ...ending });
+    const run = this.update({ finished_at: toSecond(new Date().toISOString()), ...ending });
+    unlockRun(this.path);
+    return run;
   }
 
   close(): void {
@@ -97,6 +100,7 @@ export class RunStore {
     mkdirSync(this.directory, { recursive: true });
     // Not recursive, so that two runs can never share a folder.
     mkdirSync(path);
+    lockRun(path);
     mkdirSync(join(path, 'artifacts'));
     replaceFile(join(path, SNAPSHOT), snapshot);
     const start = { id, status: 'running', started_at: toSecond(now), created_ns: toMicros(now) * 1000 };
@@ -108,6 +112,7 @@ export class RunStore {
   /** For `--resume`. It drops a torn last line. */
   async reopen(id: string): Promise<RunWriter> {
     const run = this.read(id);
+    lockRun(this.pathOf(id));
     await mendLastLine(join(this.pathOf(id), RESULTS));
     return new RunWriter(this.pathOf(id), run);
   }

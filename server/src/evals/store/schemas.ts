@@ -43,6 +43,8 @@ export const Cell = z.looseObject({
   cached: z.boolean().default(false),
   error: orNull(z.string()),
   scores: z.record(z.string(), CriterionScore).default({}),
+  /** Changes when the case is edited. Under no-look there is none, since it would confirm a guess. */
+  case_hash: z.string().optional(),
   /** From 1, in a run with repeats. */
   repeat: z.int().optional(),
   /** The case's weight, where it is not 1. */
@@ -126,6 +128,8 @@ export const Run = z.looseObject({
   mock_models: z.array(z.string()).optional(),
   /** A Rubricary run is reported as a score from 0 to 100, which is its weighted pass rate. */
   format: z.enum(['evaling', 'rubricary']).optional(),
+  /** Of the code behind its commands and functions, when it started. */
+  code_sha256: z.string().optional(),
   /** The run or the file that the gate compared it with. */
   baseline: z.string().optional(),
 });
