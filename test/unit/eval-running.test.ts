@@ -362,3 +362,28 @@ test('a comparison marks a case that was edited, and not one whose prompt was', 
   expect(moved.map(({ edited }) => edited)).toEqual([undefined, true]);
   expect(warning).toMatch(/1 case was edited between the runs: c1\./);
 });
+
+test("a judge's unreadable reply is not cached, and a run of only those is no baseline", async () => {
+  const server = await listen(({ count }) => completion(count === 1 ? 'Sorry.' : '{"score": 1}'));
+  const judge = served(server, { id: 'judge', role: 'judge' });
+  const project = evalProject({ models: [mock(), judge], ...judged(judge) });
+  expect((await project.run()).warnings.join()).toMatch(/Nothing was graded/);
+  for (const command of ['baseline set latest', 'baseline set latest --file b.json', 'run --baseline latest'])
+    expect((await project.json(command.split(' '))).stderr).toMatch(/graded no answer/);
+  for (let time = 0; time < 2; time++) expect((await project.run()).aggregates.overall.score).toBe(1);
+  expect(server.requests).toHaveLength(2);
+});
+
+test('a report does not replace the config', async () => {
+  const project = evalProject();
+  const config = project.read('eval.yaml');
+  expect((await project.run(['--html', 'eval.yaml'])).code).toBe(2);
+  expect(project.read('eval.yaml')).toBe(config);
+});
+
+test("under no-look a Rubricary file's unknown key is not quoted", async () => {
+  const cases = '- {input: Hello, PRIVATE, type: exact, criterion: hi}';
+  const project = evalProject({}, { 'prompt.md': 'Be kind.', 'evals.yaml': cases });
+  const { warnings } = await project.json(['validate', 'evals.yaml', '--no-look'], { GOLDTRACE_MODEL: 'm' });
+  expect(warnings[0]).toBe('evals.yaml:1: An unknown key is ignored.');
+});

@@ -1,8 +1,10 @@
+import { statSync } from 'node:fs';
 import { startProgress } from '../../evals/reports/progress.ts';
 import { cellBlock, failureLines, runSummary } from '../../evals/reports/terminal.ts';
 import { isFailure } from '../../evals/aggregate.ts';
 import { runEval, type RunOptions, runReport, type RunResult } from '../../evals/running/run.ts';
 import type { Cell } from '../../evals/store/schemas.ts';
+import { AppError } from '../../lib/errors.ts';
 import { type EvalFlags, evalOptionsOf } from './eval-flags.ts';
 import { outputFor } from './output.ts';
 
@@ -16,6 +18,18 @@ interface RunFlags
   html?: string;
   markdown?: string;
   junit?: string;
+}
+
+/** `run --html eval.yaml` is easily typed, and would replace the config. */
+function checkReportPaths({ html, markdown, junit }: RunFlags): void {
+  for (const [flag, path] of Object.entries({ html, markdown, junit })) {
+    const stats = path ? statSync(path, { throwIfNoEntry: false }) : undefined;
+    if (stats?.isDirectory() || (stats && /\.(ya?ml|jsonl?|csv)$/i.test(path ?? '')))
+      throw new AppError(
+        'invalid_input',
+        `--${flag} takes the file to write the report to, and cannot replace ${path}.`,
+      );
+  }
 }
 
 async function writeReports({ store, run }: RunResult, { html, markdown, junit }: RunFlags): Promise<void> {
@@ -41,6 +55,7 @@ function stopOnSignals(): AbortSignal {
 
 export async function run(config: string | undefined, flags: RunFlags): Promise<void> {
   const { failFast, resume, baseline, label, concurrency, logRequests, maxCost, html } = flags;
+  checkReportPaths(flags);
   const output = outputFor(flags);
   const { screen } = output;
   const display = startProgress({ quiet: flags.quiet || flags.json, color: flags.color });

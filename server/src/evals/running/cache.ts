@@ -58,6 +58,14 @@ export class AnswerCache {
     }
   }
 
+  forget(key: string): void {
+    try {
+      rmSync(this.#pathOf(key), { force: true });
+    } catch (error) {
+      this.problem = `A judge's unreadable reply could not be removed from the cache: ${messageOf(error)}`;
+    }
+  }
+
   info(): CacheInfo {
     const info: CacheInfo = { path: this.#directory, entries: 0, bytes: 0, oldest_mtime: null };
     for (const [, { size, mtimeMs }] of this.#entries()) {

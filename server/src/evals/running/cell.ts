@@ -37,14 +37,15 @@ export function slotsOf({ suite, variants, models }: Plan, testCase: SuiteCase):
   );
 }
 
-/** Of what it asks and expects. A Rubricary case also holds the prompt, which is not its own. */
+/** Of what it asks and expects. A Rubricary case also holds the prompt and the judge's model, which are not its own. */
 function caseHash(
   { renderer }: Plan,
   { vars, input, expected, human_label, expect, scorecard, files, messages }: SuiteCase,
 ): string {
   const attachments = Object.values(files).map((path) => renderer.hashOf(path));
+  const criteria = scorecard?.map(({ scorer }) => ({ ...scorer, model: undefined }));
   const turns = messages?.filter(({ role }) => role !== 'system');
-  return sha256(canonicalJson({ vars, input, expected, human_label, expect, scorecard, attachments, turns })).slice(
+  return sha256(canonicalJson({ vars, input, expected, human_label, expect, criteria, attachments, turns })).slice(
     0,
     12,
   );

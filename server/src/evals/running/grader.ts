@@ -14,7 +14,7 @@ import type { Suite, SuiteCase } from '../../formats/evals/suite.ts';
 import { AppError } from '../../lib/errors.ts';
 import type { Cell, CriterionScore } from '../store/schemas.ts';
 import { asProbabilityJudge, asProvider } from './judging.ts';
-import type { Calling, Model } from './model.ts';
+import type { Calling, Model, Reply } from './model.ts';
 import type { Completion } from './providers/types.ts';
 import { partsOf } from './render.ts';
 
@@ -43,20 +43,12 @@ export function judgeCallsOf(suite: Suite, testCase: Pick<SuiteCase, 'scorecard'
   return [...calls, testCase.expect?.rubric && suite.rubric_model].filter((model) => typeof model === 'string');
 }
 
-/** A scorer that cannot grade fails its own criterion, and the others still run. */
-async function entryOf(weight: number, grade: () => Promise<Score>): Promise<CriterionScore> {
-  try {
-    return { weight, ...(await grade()) };
-  } catch (error) {
-    if (isOverBudget(error) || !(error instanceof ScorerError || error instanceof NotCompleted)) throw error;
-    return { weight, score: 0, passed: false, error: error.message };
-  }
-}
-
 export class Grader {
   readonly #suite: Suite;
   readonly #context: ScorerContext;
   readonly #scorers = new Map<string, Promise<Scorer>>();
+  /** What judges replied for the criterion that is being graded, by the calls of the cell's attempt. */
+  readonly #replies = new WeakMap<Attempt['calls'], Reply[]>();
   #checker: Promise<Checker> | undefined;
   #rubricJudge: ReturnType<typeof chatJudge> | undefined;
 
@@ -72,7 +64,7 @@ export class Grader {
     this.#context = {
       baseDir: suite.directory,
       judges: Object.fromEntries(judges),
-      provider: (id) => asProvider(modelOfId(id), calling),
+      provider: (id) => asProvider(modelOfId(id), calling, ({ calls }, reply) => this.#replies.get(calls)?.push(reply)),
       probabilityJudge: (id) => asProbabilityJudge(modelOfId(id), calling),
       loadFunction: calling.bridges.loadFunction,
     };
@@ -94,10 +86,24 @@ export class Grader {
     for (const criterion of criteriaOf(this.#suite, testCase)) {
       const scorer = await this.#scorerOf(criterion);
       const grade = (): Promise<Score> => scorer(answer.text, testCase, attempt);
-      scores.push([criterion.criterion, await entryOf(criterion.weight, grade)]);
+      scores.push([criterion.criterion, await this.#entryOf(criterion.weight, attempt, grade)]);
     }
     if (testCase.expect) scores.push(...(await this.#checkExpectations(testCase, answer, attempt)));
     return Object.fromEntries(scores);
+  }
+
+  /** A scorer that cannot grade fails its own criterion, and the others still run. */
+  async #entryOf(weight: number, { calls }: Attempt, grade: () => Promise<Score>): Promise<CriterionScore> {
+    const replies: Reply[] = [];
+    this.#replies.set(calls, replies);
+    try {
+      return { weight, ...(await grade()) };
+    } catch (error) {
+      if (isOverBudget(error) || !(error instanceof ScorerError || error instanceof NotCompleted)) throw error;
+      // From the cache, one reply that could not be read would fail this case in every later run.
+      for (const reply of replies) reply.forget?.();
+      return { weight, score: 0, passed: false, error: error.message };
+    }
   }
 
   async #checkExpectations(
@@ -115,7 +121,7 @@ export class Grader {
     const [criterion, model] = [expect.rubric, this.#suite.rubric_model];
     if (!criterion || !model || !wellFormed) return scores;
     const judge = (this.#rubricJudge ??= chatJudge(this.#context.provider(model), { model }));
-    const judged = await entryOf(1, async () => {
+    const judged = await this.#entryOf(1, attempt, async () => {
       const { verdict, reasoning } = await judge(
         { criterion, input: input === undefined ? vars : { input, variables: vars }, output },
         attempt,

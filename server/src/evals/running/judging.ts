@@ -1,17 +1,21 @@
 import type { Judge, Judgement } from '../../engine/judge.ts';
 import type { Provider } from '../../engine/provider.ts';
-import { NotCompleted } from '../../engine/types.ts';
+import { type Attempt, NotCompleted } from '../../engine/types.ts';
 import { sumKnown } from '../../lib/collections.ts';
 import { AppError } from '../../lib/errors.ts';
 import { type Message, textOf } from '../../lib/messages.ts';
-import { type Calling, millisecondsSince, type Model } from './model.ts';
+import { type Calling, millisecondsSince, type Model, type Reply } from './model.ts';
 import { keyProblem, nameOf, pricerOf, serverOf } from './providers/endpoints.ts';
 
 /** A suite's model in the form that the engine's judges call. */
-export function asProvider(model: Model, { conceal }: Calling): Provider {
+export function asProvider(
+  model: Model,
+  { conceal }: Calling,
+  onReply: (attempt: Attempt, reply: Reply) => void,
+): Provider {
   // A judge asks the same again when it cannot read a reply, and must not be served that reply from the cache.
   const answers = new WeakMap<Message[], number>();
-  return async ({ model: _id, messages: given, ...params }, { signal }) => {
+  return async ({ model: _id, messages: given, ...params }, attempt) => {
     const conversation = given as Message[];
     const messages = conversation.map((one) => ({
       role: one.role,
@@ -19,7 +23,9 @@ export function asProvider(model: Model, { conceal }: Calling): Provider {
     }));
     if (model.spec.provider === 'anthropic') delete params.response_format;
     const draw = answers.get(conversation) ?? 0;
-    const { text, latencyMs } = await model.ask({ messages, signal, draw, params, forJudge: true });
+    const reply = await model.ask({ messages, signal: attempt.signal, draw, params, forJudge: true });
+    const { text, latencyMs } = reply;
+    onReply(attempt, reply);
     answers.set(conversation, draw + 1);
     return { output: conceal(text), model: nameOf(model.spec), latencyMs: latencyMs ?? 0 };
   };

@@ -5,6 +5,8 @@ import type { Completion } from './providers/types.ts';
 
 export interface Obtained extends Completion {
   cached: boolean;
+  /** Takes it out of the cache. */
+  forget?: () => void;
 }
 
 /** Every call of a run goes through here, to be served from the cache, or kept within the cap and counted. */
@@ -32,14 +34,15 @@ export class Ledger {
     if (!cache) return { ...(await this.#pay(forJudge, call)), cached: false };
     const key = keyOf();
     while (this.#underWay.has(key)) await this.#underWay.get(key)?.catch(() => {});
+    const forget = (): void => cache.forget(key);
     const kept = cache.get(key);
-    if (kept) return { ...kept, cached: true };
+    if (kept) return { ...kept, cached: true, forget };
 
     const paying = this.#pay(forJudge, call)
       .then((completion) => (cache.put(key, completion), completion))
       .finally(() => this.#underWay.delete(key));
     this.#underWay.set(key, paying);
-    return { ...(await paying), cached: false };
+    return { ...(await paying), cached: false, forget };
   }
 
   async #pay(forJudge: boolean, call: () => Promise<Completion>): Promise<Completion> {

@@ -61,10 +61,14 @@ export class Recorder {
   }
 
   /** The cost is the ledger's, since an answer whose judging the cap prevented was paid for and has no cell. */
-  get result(): Aggregator['result'] {
+  get result(): Aggregator['result'] & Pick<Run, 'ungraded'> {
     const { spentUsd, judgeCostUsd, judgeCalls } = this.#plan.ledger;
     const { totals, ...rest } = this.#aggregator.result;
     const [cost_usd = 0, judge_cost_usd = 0] = [spentUsd, judgeCostUsd].map((usd) => Number(usd.toFixed(8)));
-    return { ...rest, totals: { ...totals, cost_usd, judge_cost_usd, judge_calls: judgeCalls } };
+    return {
+      ...rest,
+      ungraded: this.graded ? undefined : true,
+      totals: { ...totals, cost_usd, judge_cost_usd, judge_calls: judgeCalls },
+    };
   }
 }

@@ -112,7 +112,7 @@ async function execute(
     options.maxCostUsd !== undefined &&
       ledger.unpricedCalls > 0 &&
       'The cost cap could not count every call, since a model has no known price. Set its params.pricing.',
-    isUngraded && (counts.total ? 'Nothing was graded, so this run says nothing about quality.' : 'No cell ran.'),
+    !recorder.graded && (counts.total ? 'Nothing was graded, so this run says nothing about quality.' : 'No cell ran.'),
   ];
   const compared = baseline ? [ending.adaptive ?? baselineCheck(aggregates.overall, baseline.aggregates.overall)] : [];
   if (baseline && !ending.adaptive) compared.push(...sharedCasesChecks(cases, baseline.cases));

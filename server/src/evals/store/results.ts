@@ -102,11 +102,11 @@ export async function loadBaseline(
 
 /** With a line for each group and each case, so that a diff shows what moved. */
 export function writeBaselineFile(path: string, results: Results): void {
-  const { id, repeats, mock_models, format, aggregates, cases } = results;
+  const { repeats, mock_models, format, aggregates, cases } = results;
   if (!path.endsWith('.json')) throw new AppError('invalid_input', `A baseline file's name must end in .json: ${path}`);
   if (existsSync(path) && !/"goldtrace_baseline"|^\s*$/.test(readFileSync(path, 'utf8')))
     throw new AppError('conflict', `${path} is not a baseline file, so it was left as it is. Choose another name.`);
-  checkGraded({ id, aggregates });
+  checkGraded(results);
   const list = (items: object[], indent: string): string =>
     `[\n${items.map((item) => `${indent}  ${JSON.stringify(item)}`).join(',\n')}\n${indent}]`;
   const head = Object.entries({ goldtrace_baseline: FORMAT_VERSION, format, repeats, mock_models });

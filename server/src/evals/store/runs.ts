@@ -173,7 +173,7 @@ export class RunStore {
 
   pin(reference: string): Run {
     const run = this.resolve(reference);
-    checkGraded({ id: run.id, aggregates: figuresOf(run) });
+    checkGraded({ id: run.id, aggregates: figuresOf(run), run });
     replaceFile(join(this.directory, 'baseline'), `${run.id}\n`);
     return run;
   }
@@ -198,7 +198,15 @@ export function figuresOf({ id, status, aggregates }: Run): Aggregates {
 }
 
 /** Every later run would beat a baseline that graded nothing. */
-export function checkGraded({ id, aggregates: { overall } }: { id: string; aggregates: Aggregates }): void {
-  if (overall.cases === overall.errors)
+export function checkGraded({
+  id,
+  aggregates: { overall },
+  run,
+}: {
+  id: string;
+  aggregates: Aggregates;
+  run?: Run;
+}): void {
+  if (overall.cases === overall.errors || run?.ungraded)
     throw new AppError('conflict', `${id} graded no answer, so it cannot be a baseline. Choose another run.`);
 }

@@ -128,6 +128,8 @@ export const Run = z.looseObject({
   mock_models: z.array(z.string()).optional(),
   /** A Rubricary run is reported as a score from 0 to 100, which is its weighted pass rate. */
   format: z.enum(['evaling', 'rubricary']).optional(),
+  /** No criterion of any cell was graded, which `counts` cannot show if it was the scorers that failed. */
+  ungraded: z.literal(true).optional(),
   /** Of the code behind its commands and functions, when it started. */
   code_sha256: z.string().optional(),
   /** The run or the file that the gate compared it with. */

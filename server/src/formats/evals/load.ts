@@ -60,7 +60,7 @@ export async function loadEval(given: string, { noLook = false }: LoadOptions = 
 
   if (isRubricary(path, value)) {
     const privacy = { no_look: noLook, keep_case_ids: false };
-    return { ...loadRubricary(path, text), privacy, snapshot: noLook ? withoutCases(value) : text };
+    return { ...loadRubricary(path, text, noLook), privacy, snapshot: noLook ? withoutCases(value) : text };
   }
   if (!isJsonObject(value))
     throw faultAt(placeOf(path), 'A config is a map with models, variants, cases and a scorecard.');

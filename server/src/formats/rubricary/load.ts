@@ -45,7 +45,7 @@ function scorecardOf(fields: Case, judge: JsonObject, whereOf: (key: string) => 
 }
 
 /** Reads an `evals.yaml`, whose text is known to be YAML, and the prompt beside it. */
-export function loadRubricary(path: string, text: string): Omit<Suite, 'privacy' | 'snapshot'> {
+export function loadRubricary(path: string, text: string, noLook = false): Omit<Suite, 'privacy' | 'snapshot'> {
   const directory = dirname(path);
   const { value, lineOf } = readPythonYaml(text, asTyped);
   if (value === null) throw faultAt(placeOf(path), 'The file is empty. It needs a list of cases.');
@@ -58,7 +58,8 @@ export function loadRubricary(path: string, text: string): Omit<Suite, 'privacy'
   const fill = caseFiller(prompt, variables);
   const warnings = unknownKeys(whole)
     .slice(0, MAX_WARNINGS)
-    .map((fault) => `${whereOf(fault.path)}: ${fault.message}`);
+    // After a comma that lacks quotes, a key is part of a case's text.
+    .map(({ path: keys, message }) => `${whereOf(keys)}: ${noLook ? 'An unknown key is ignored.' : message}`);
 
   const { env } = loadSecrets(directory);
   const model = answeringModel(env);
