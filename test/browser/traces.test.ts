@@ -37,7 +37,9 @@ test('a 64-bit integer keeps its digits on the page and through an edited promot
   await field(page, 'Must include').fill('Friday');
   await field(page, 'Split').selectOption('dev');
   await button(page, 'Promote').click();
-  await button(page, 'View').click();
+  await button(page, 'Undo').waitFor();
+  const [{ id }] = await api.all('/api/datasets/d/cases');
+  await page.goto(page.url().replace(/\/traces\/t.*/, `/datasets/d?case=${id}`));
 
   await textOf(region(page, 'Dev cases').getByRole('group', { name: 'Input' })).toContain(digits);
   const { text } = await api.send('GET', '/api/datasets/d/cases');
