@@ -58,12 +58,12 @@ test.for(['SIGKILL', 'SIGTERM'])(
 
 test('SIGTERM ends a worker that is full and has more runs waiting', async ({ installation, model }) => {
   model.script = () => new Promise(() => {});
-  const server = await installation.serve();
+  const server = await installation.serve({ env: { GOLDTRACE_CONCURRENCY: '32' } });
   await server.api.dataset([{ id: 'a', input: 'Question', expect: {} }]);
   await server.api.prompt('v1', 'Answer.');
-  for (let i = 0; i < 6; i++)
+  for (let i = 0; i < 18; i++)
     await server.api.post('/api/runs', { dataset: 'd', prompt: 'p', version: 'v1', repeats: 1 });
-  await expect.poll(() => model.calls.length).toBe(4);
+  await expect.poll(() => model.calls.length).toBe(16);
   expect(await server.stop()).toMatchObject({ code: 0, stderr: '' });
 });
 
