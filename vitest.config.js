@@ -7,7 +7,7 @@ const embedded = { globalSetup: 'test/support/setup-embedded.ts' };
 
 const postgres = { globalSetup: 'test/support/setup-postgres.ts' };
 
-const alone = (groupOrder) => ({ sequence: { groupOrder }, testTimeout: 1_800_000 });
+const alone = (groupOrder) => ({ sequence: { groupOrder }, fileParallelism: false, testTimeout: 1_800_000 });
 
 const pathOf = (name) => fileURLToPath(new URL(name, import.meta.url));
 

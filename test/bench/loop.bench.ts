@@ -44,6 +44,9 @@ test('traces', async ({ installation }) => {
     thumbsDown: thumbs.length,
   });
 
+  await expect
+    .poll(async () => (await api.get('/api/text-index')).pendingSpans, { interval: 200, timeout: 1_500_000 })
+    .toBeLessThan(128);
   // Autovacuum would do this within a minute.
   if (installation.databaseUrl) await query(installation.databaseUrl, 'analyze');
   const reads = {
