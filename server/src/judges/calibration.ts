@@ -20,7 +20,7 @@ import { checkCalibration } from './drift.ts';
 import { storeVerdict } from './labels/items.ts';
 import { queueJudging } from './queueing.ts';
 import type { JudgeVersion } from './schemas.ts';
-import { currentJudge, getJudge } from './versions.ts';
+import { currentJudge, getJudge, soleJudgeOf } from './versions.ts';
 
 /** A verdict stands unless it was unreadable, or came from a model that its provider has since replaced. */
 function needingVerdict(db: Database, projectId: number, { name, version }: JudgeVersion) {
@@ -76,7 +76,7 @@ function verdictOf({ checks, reason, detail }: Draw, version: number): VerdictCo
 
 export const executeCalibration: Executor = async (bench, run, signal) => {
   const { db } = bench;
-  const [[name, version] = ['', 0]] = Object.entries(run.judgeVersions);
+  const [name, version] = soleJudgeOf(run);
   const judge = await getJudge(db, run.projectId, name, version);
   const items = await needingVerdict(db, run.projectId, judge)
     .select(['id', 'criterion', 'input', 'context', 'output'])
@@ -136,8 +136,9 @@ export async function findCalibration(db: Database, projectId: number, id: strin
     .selectAll()
     .where((eb) => eb.and({ projectId, id, kind: 'calibration' }))
     .executeTakeFirst();
-  const [[judge, version] = ['', 0]] = Object.entries(run?.judgeVersions ?? {});
-  return run && { ...run, ...(await totalDraws(db, id)), judge, version, plannedDraws: run.cases };
+  if (!run) return undefined;
+  const [judge, version] = soleJudgeOf(run);
+  return { ...run, ...(await totalDraws(db, id)), judge, version, plannedDraws: run.cases };
 }
 
 export async function latestCalibration(db: Database, projectId: number, name: string): Promise<Calibration | null> {

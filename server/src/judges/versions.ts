@@ -1,6 +1,7 @@
 import { type Selectable, sql } from 'kysely';
 import { type Actor, audit } from '../access/audit.ts';
 import { readPage } from '../db/keyset.ts';
+import { lockName } from '../db/locks.ts';
 import type { Database, Tables } from '../db/tables.ts';
 import { RUBRIC } from '../engine/grading.ts';
 import { WORDING_REVISION } from '../engine/judge.ts';
@@ -8,7 +9,7 @@ import { AppError } from '../lib/errors.ts';
 import { sha256 } from '../lib/hashes.ts';
 import { canonicalJson, stringifyJson } from '../lib/json.ts';
 import type { Page, PageQuery } from '../lib/paging.ts';
-import type { JudgeDefinition, JudgeVersion } from './schemas.ts';
+import type { JudgeDefinition, JudgeVersion, JudgeVersions } from './schemas.ts';
 
 /** The server's settings for the judge of rubrics. */
 export interface RubricSettings {
@@ -41,7 +42,7 @@ export async function saveJudge(
   const current = await versionsOf(tx, projectId, name).orderBy('chosenAt', 'desc').limit(1).executeTakeFirst();
   if (current?.fingerprint === fingerprint) return described(current);
 
-  await sql`select pg_advisory_xact_lock(hashtext(${`judge ${projectId} ${name}`}))`.execute(tx);
+  await lockName(tx, `judge ${projectId} ${name}`);
   const version = sql<number>`(select coalesce(max(version), 0) + 1 from judge_versions where project_id = ${projectId} and name = ${name})`;
   const saved = await tx
     .insertInto('judgeVersions')
@@ -66,6 +67,11 @@ export async function getJudge(db: Database, projectId: number, name: string, ve
       () => new AppError('not_found', `No ${which}judge "${name}". ${advice}`),
     ),
   );
+}
+
+/** The one judge of a calibration or a pairwise run. */
+export function soleJudgeOf({ judgeVersions }: { judgeVersions: JudgeVersions }): [name: string, version: number] {
+  return Object.entries(judgeVersions)[0] ?? ['', 0];
 }
 
 /** The version that would be asked now. That of the judge of rubrics follows the server's settings. */

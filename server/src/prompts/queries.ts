@@ -2,6 +2,7 @@ import { sql } from 'kysely';
 import type { Actor } from '../access/audit.ts';
 import { isAnyOf } from '../db/bulk.ts';
 import { readPage } from '../db/keyset.ts';
+import { lockName } from '../db/locks.ts';
 import type { Database } from '../db/tables.ts';
 import type { Prompt } from '../engine/schemas.ts';
 import { checkSyntax } from '../engine/template.ts';
@@ -16,7 +17,7 @@ export const LATEST = 'latest';
 
 /** Versions and labels share their names, so a prompt has one writer at a time. */
 export async function lockPrompt(tx: Database, projectId: number, name: string): Promise<void> {
-  await sql`select pg_advisory_xact_lock(hashtextextended(${`prompt ${projectId} ${name}`}, 0))`.execute(tx);
+  await lockName(tx, `prompt ${projectId} ${name}`);
 }
 
 function currentLabels(db: Database, projectId: number) {

@@ -3,9 +3,8 @@ import { dirname, join } from 'node:path';
 import { messageOf } from '../../lib/errors.ts';
 import { sha256 } from '../../lib/hashes.ts';
 import { canonicalJson } from '../../lib/json.ts';
+import { DAY_MS } from '../../lib/time.ts';
 import { Completion } from './providers/types.ts';
-
-const DAY_MS = 86_400_000;
 
 export interface CacheInfo {
   path: string;

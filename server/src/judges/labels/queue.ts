@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import type { Actor } from '../../access/audit.ts';
+import { lockName } from '../../db/locks.ts';
 import type { Database } from '../../db/tables.ts';
 import { materialOf } from '../../engine/grading.ts';
 import { compareText } from '../../lib/collections.ts';
@@ -173,7 +174,7 @@ export async function offerNext(
 ): Promise<Unlabelled | null> {
   const projectId = by.project.id;
   await holdOffErasure(tx, projectId);
-  await sql`select pg_advisory_xact_lock(hashtext(${`label queue ${projectId}`}))`.execute(tx);
+  await lockName(tx, `label queue ${projectId}`);
   // Asking again gives up the output that one held.
   await tx
     .updateTable('labelItems')

@@ -18,7 +18,7 @@ import type { Started } from '../../runs/schemas.ts';
 import type { Launcher } from '../../runs/start.ts';
 import { watchingModel } from '../asking.ts';
 import { queueJudging } from '../queueing.ts';
-import { getJudge } from '../versions.ts';
+import { getJudge, soleJudgeOf } from '../versions.ts';
 import type { NewPairwise, Preference } from './schemas.ts';
 
 // A pairwise run has two draws a case. A draw's side is the one shown first, and its output is the verdict.
@@ -73,7 +73,7 @@ const noChecks: Checker = () => ({ checks: [], wellFormed: true });
 
 export const executePairwise: Executor = async (bench, run, signal) => {
   const { db, connections } = bench;
-  const [[name, version] = ['', 0]] = Object.entries(run.judgeVersions);
+  const [name, version] = soleJudgeOf(run);
   const judge = await getJudge(db, run.projectId, name, version);
   const compare = watchingModel(
     db,
