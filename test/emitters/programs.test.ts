@@ -31,7 +31,7 @@ const CALL = {
 const WITHOUT_SHARES = { cachedInputTokens: null, reasoningTokens: null, costUsd: dollars(1000 * 0.15 + 100 * 0.6) };
 
 const onlyRejectedMetrics = (points) =>
-  new RegExp(`^Received Partial Success response: .*"rejectedDataPoints":${points},.*no metrics.*\n$`);
+  new RegExp(`^Received Partial Success response: .*"rejectedDataPoints":"?${points}"?,.*no metrics.*\n$`);
 
 // A developer's own settings must not lead a program to their collector or their provider.
 const unset = Object.fromEntries(

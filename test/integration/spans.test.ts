@@ -77,7 +77,7 @@ test('a bad span is counted as rejected, and an attribute of the wrong type is k
       span(traceId, { id: 2, ...chat('many'), status: { code: 2, message: 'No credit' } }),
     ]),
   );
-  expect(reply).toEqual({ partialSuccess: { rejectedSpans: 1, errorMessage: expect.stringContaining('traceId') } });
+  expect(reply).toEqual({ partialSuccess: { rejectedSpans: '1', errorMessage: expect.stringContaining('traceId') } });
   expect(await api.get(`/api/traces/${traceId}/spans/${spanId(2)}`)).toMatchObject({
     inputTokens: null,
     error: 'No credit',
@@ -276,7 +276,7 @@ test('logs whose span has not come show nowhere, and those outside any span are 
     logRequest([log(traceIdOf(1), { body: 'early' }), log(undefined, { body: 'started' })]),
   );
   expect(reply.partialSuccess).toEqual({
-    rejectedLogRecords: 1,
+    rejectedLogRecords: '1',
     errorMessage: expect.stringContaining('inside a span'),
   });
   expect([await api.all('/api/traces'), await api.all('/api/metrics')]).toEqual([[], []]);

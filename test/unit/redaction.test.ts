@@ -49,6 +49,28 @@ test.for([
     String.raw`Failed: {"body":"{\"password\":\"<secret>\"}"}`,
   ],
   ['{"phones": ["0912345678"], "password" :  "abcdefg"}', '{"phones": ["<phone>"], "password" :  "<secret>"}'],
+  ['Hi, my password is hunter2, please help', 'Hi, my password is <secret>, please help'],
+  ['The password for my work account was Tr0ub4dor&3.', 'The password for my work account was <secret>.'],
+  ['my password is "correct horse battery" ok', 'my password is "<secret>" ok'],
+  [
+    'My new password is sunshine. I changed my password to blueSky',
+    'My new password is <secret>. I changed my password to <secret>',
+  ],
+  [
+    'Mật khẩu của em là abc12345 ạ, 我的密码是qwer1234，谢谢',
+    'Mật khẩu của em là <secret> ạ, 我的密码是<secret>，谢谢',
+  ],
+  [String.raw`{"m":"my password is hunter2\nthanks"}`, String.raw`{"m":"my password is <secret>\nthanks"}`],
+  [
+    'CVV 123, cvc: 4567, the security code on the back is 321.',
+    'CVV <secret>, cvc: <secret>, the security code on the back is <secret>.',
+  ],
+  ['My PIN is 4821 (CVV2=999)', 'My PIN is <secret> (CVV2=<secret>)'],
+  ['4111 1111 1111 1111 12/28 123', '<card> 12/28 <secret>'],
+  [
+    '{"cvv":123,"cardCvc":"012","security_code":"4567","spin":720}',
+    '{"cvv":"<secret>","cardCvc":"<secret>","security_code":"<secret>","spin":720}',
+  ],
 ])('redacts %s', ([text, expected]) => {
   expect(kinds(text)).toBe(expected);
 });
@@ -66,6 +88,10 @@ test.for([
   'Prior authorization: PA-2026-0001234. Authorization: Basic training. My cookie: chocolate',
   'password = os.environ["DB_PASSWORD2"]',
   '手机订单号：2026110312，４１１１円',
+  'My password is incorrect. My password is expired, my password is not working, and the password is wrong!',
+  'The password is case-sensitive. A password is 8 characters, or a password is 12-character. My password is secure.',
+  'Your password was reset on 2026-01-03. The password is [REDACTED], or the password is ********. It says my password is "invalid".',
+  'The CVV is 3 digits. Shipping 1200 units, pin 13 is high, PIN code 560001, pin 1000 messages',
 ])('leaves %s', (text) => {
   expect(redactor.text(text)).toBe(text);
 });

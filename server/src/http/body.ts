@@ -3,7 +3,8 @@ import { gunzip } from 'node:zlib';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { PROTOBUF } from '../ingest/otlp/protobuf.ts';
 import { AppError, messageOf } from '../lib/errors.ts';
-import { type Json, parseJson } from '../lib/json.ts';
+import { holdsMoreValuesThan, type Json, parseJson } from '../lib/json.ts';
+import { MAX_BODY_VALUES, tooManyValues } from '../lib/schemas.ts';
 
 export const MAX_BODY_BYTES = 16 * 2 ** 20;
 
@@ -26,7 +27,7 @@ const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 async function decompress(request: FastifyRequest, body: Buffer): Promise<Buffer> {
   const { headers, routeOptions } = request;
-  const encoding = headers['content-encoding']?.toLowerCase() ?? 'identity';
+  const encoding = headers['content-encoding']?.toLowerCase() || 'identity';
   if (encoding === 'identity') return body;
   if (encoding !== 'gzip')
     throw new AppError('unsupported_media_type', 'Send the body plain, or with "Content-Encoding: gzip".');
@@ -44,7 +45,7 @@ async function readBytes(request: FastifyRequest, body: Buffer): Promise<Buffer>
 }
 
 async function readProtobuf(request: FastifyRequest, body: Buffer): Promise<Buffer> {
-  if (!request.routeOptions.config.otlp) throw unsupportedBody(request);
+  if (!request.routeOptions.config.otlp && !request.is404) throw unsupportedBody(request);
   return readBytes(request, body);
 }
 
@@ -52,8 +53,11 @@ async function readJson(request: FastifyRequest, body: Buffer): Promise<Json | u
   const bytes = await readBytes(request, body);
   if (!bytes.length) return undefined;
   try {
-    return parseJson(utf8.decode(bytes));
+    const json = utf8.decode(bytes);
+    if (holdsMoreValuesThan(json, MAX_BODY_VALUES)) throw tooManyValues();
+    return parseJson(json);
   } catch (error) {
+    if (error instanceof AppError) throw error;
     throw new AppError(
       'invalid_input',
       error instanceof RangeError ? 'The body nests too deeply.' : `The body is not JSON in UTF-8: ${messageOf(error)}`,

@@ -41,6 +41,7 @@ export function replyWithError(error: FastifyError | AppError, request: FastifyR
     message: `Something went wrong. The server's log has the cause, under ${request.id}.`,
   };
   reply.code(status);
-  if (request.routeOptions.config.otlp) sendOtlp(reply, 'Status', { message });
+  if (request.routeOptions.config.otlp || (request.is404 && request.url.startsWith('/v1')))
+    sendOtlp(reply, 'Status', { message });
   else reply.send({ error: { code, message } });
 }

@@ -46,12 +46,17 @@ function fitsDouble(digits: string): boolean {
   return roundTrips && (Number.isSafeInteger(value) || /[.e]/i.test(digits));
 }
 
+/** This quick look also sees into strings, so it may raise a false alarm but never misses. */
+function mayHoldLongNumber(json: string): boolean {
+  for (const [, digits = ''] of json.matchAll(LONG_NUMBER)) if (!fitsDouble(digits)) return true;
+  return false;
+}
+
 /** Reads JSON into values that can be stored and read back as they were sent. */
 export function parseJson(source: string): Json {
   const json = storableEscapes(source);
   const value = JSON.parse(json) as Json;
-  // This quick look also sees into strings, so it may raise a false alarm but never misses.
-  if ([...json.matchAll(LONG_NUMBER)].every(([, digits = '']) => fitsDouble(digits))) return value;
+  if (!mayHoldLongNumber(json)) return value;
 
   let inString = false;
   const marked = json.replace(ESCAPE_QUOTE_OR_NUMBER, (token) => {
@@ -92,6 +97,27 @@ export function isJsonObject(value: unknown): value is JsonObject {
 export function nestsDeeperThan(value: unknown, levels: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
   return levels === 0 || Object.values(value).some((part) => nestsDeeperThan(part, levels - 1));
+}
+
+function endOfString(json: string, start: number): number {
+  for (let end = json.indexOf('"', start + 1); end > 0; end = json.indexOf('"', end + 1)) {
+    let backslashes = 0;
+    while (json[end - 1 - backslashes] === '\\') backslashes++;
+    if (backslashes % 2 === 0) return end;
+  }
+  return json.length;
+}
+
+/** Counts without parsing. An empty list or object counts twice. */
+export function holdsMoreValuesThan(json: string, limit: number): boolean {
+  if (json.length <= limit) return false;
+  let values = 1;
+  for (let at = 0; at < json.length && values <= limit; at++) {
+    const character = json[at];
+    if (character === '"') at = endOfString(json, at);
+    else if (character === ',' || character === '[' || character === '{') values++;
+  }
+  return values > limit;
 }
 
 /** A copy with every text changed, keys included. A value comes with the key that it stands under, and a key with none. */

@@ -1,6 +1,15 @@
 import { z } from 'zod';
+import { AppError } from './errors.ts';
 import { ExactNumber, isJsonObject, type Json, type JsonObject, nestsDeeperThan } from './json.ts';
 import { toUtc } from './time.ts';
+
+/** Memory and time go by the count of values, and a body within its size limit could hold thirty million. */
+export const MAX_BODY_VALUES = 4_000_000;
+export const tooManyValues = (what = 'The body'): AppError =>
+  new AppError(
+    'too_large',
+    `${what} holds more than ${MAX_BODY_VALUES.toLocaleString('en')} values, which is the limit. Split it up.`,
+  );
 
 export const MAX_NESTING = 100;
 const shallow = (value: unknown): boolean => !nestsDeeperThan(value, MAX_NESTING);

@@ -51,6 +51,14 @@ const SIGNALS = {
   Metrics: { resources: 'resourceMetrics', scopes: 'scopeMetrics', records: 'metrics' },
 } as const;
 
+const isExportField = (name: string): boolean => /^resource_?(?:spans|logs|metrics)$/i.test(name);
+
+export const holdsOnlyUnknownFields = (body: unknown): boolean =>
+  !(body instanceof Uint8Array) &&
+  isJsonObject(body) &&
+  Object.keys(body).length > 0 &&
+  !Object.keys(body).some(isExportField);
+
 const timeOf = (nanos: bigint): string | null => (nanos ? fromMicros(Number(nanos / 1000n)) : null);
 
 function required<Value>(value: Value | null, reason: string): Value {
@@ -80,8 +88,8 @@ function decode<Value>(
 ): Batch<Value> {
   const names = SIGNALS[signal];
   const request = body instanceof Uint8Array ? decodeProtobuf(signal, body) : (body ?? {});
-  // Unknown fields are ignored. A body with nothing else would be acknowledged and lost.
-  if (!isJsonObject(request) || (Object.keys(request).length > 0 && !(names.resources in request)))
+  // Unknown fields must be ignored, but another signal or `resource_spans` would be acknowledged and lost.
+  if (!isJsonObject(request) || (!(names.resources in request) && Object.keys(request).some(isExportField)))
     throw new AppError(
       'invalid_input',
       `This is not an OTLP export of ${signal.toLowerCase()}: it has no ${names.resources}.`,

@@ -1,6 +1,6 @@
 import protobuf from 'protobufjs';
 import { AppError, messageOf } from '../../lib/errors.ts';
-import { MAX_NESTING } from '../../lib/schemas.ts';
+import { MAX_BODY_VALUES, MAX_NESTING, tooManyValues } from '../../lib/schemas.ts';
 
 export const PROTOBUF = 'application/x-protobuf';
 
@@ -59,11 +59,25 @@ const SCHEMA = `
 protobuf.Reader.recursionLimit = 4 * MAX_NESTING;
 const { root } = protobuf.parse(SCHEMA);
 
+/** A field takes as little as two bytes to send, and a hundred to hold. */
+function readerOf(bytes: Uint8Array): protobuf.Reader {
+  const reader = protobuf.Reader.create(bytes);
+  if (bytes.length <= 2 * MAX_BODY_VALUES) return reader;
+  const readTag = reader.tag.bind(reader);
+  let fields = 0;
+  reader.tag = () => {
+    if (++fields > MAX_BODY_VALUES) throw tooManyValues();
+    return readTag();
+  };
+  return reader;
+}
+
 /** The result has the shape of OTLP's JSON, with bytes and 64-bit integers as objects. */
 export function decodeProtobuf(type: 'Traces' | 'Logs' | 'Metrics', bytes: Uint8Array): unknown {
   try {
-    return root.lookupType(type).decode(bytes);
+    return root.lookupType(type).decode(readerOf(bytes));
   } catch (error) {
+    if (error instanceof AppError) throw error;
     throw new AppError(
       'invalid_input',
       `The body is not an OTLP export of ${type.toLowerCase()} in protobuf: ${messageOf(error)}.`,

@@ -3,7 +3,7 @@ import type { FastifyPluginAsyncZod } from 'fastify-type-provider-zod';
 import type { BatchReply } from '../../lib/schemas.ts';
 import { writeBatch } from '../batch.ts';
 import type { TraceWriter } from '../writer.ts';
-import { countDataPoints, decodeLogs, decodeSpans } from './decode.ts';
+import { countDataPoints, decodeLogs, decodeSpans, holdsOnlyUnknownFields } from './decode.ts';
 import { readLogs } from './logs.ts';
 import { sendOtlp } from './reply.ts';
 import { readSpan } from './span.ts';
@@ -12,6 +12,7 @@ import { readSpan } from './span.ts';
 export const MAX_OTLP_BYTES = 64 * 2 ** 20;
 
 const NO_METRICS = 'Goldtrace stores traces and their logs, but no metrics. Set OTEL_METRICS_EXPORTER=none.';
+const NO_EXPORT = 'Nothing was stored, since the body has no field of OTLP. An LlmTrace goes to /api/traces.';
 
 function sendRejection(
   reply: FastifyReply,
@@ -19,16 +20,23 @@ function sendRejection(
   rejected: number,
   errorMessage: string,
 ): FastifyReply {
+  // In JSON, a 64-bit count is text.
   return sendOtlp(
     reply,
     'Reply',
     { partialSuccess: { rejected, errorMessage } },
-    { partialSuccess: { [`rejected${noun}`]: rejected, errorMessage } },
+    { partialSuccess: { [`rejected${noun}`]: String(rejected), errorMessage } },
   );
 }
 
-function sendOutcome(reply: FastifyReply, noun: 'Spans' | 'LogRecords', { rejected }: BatchReply): FastifyReply {
+function sendOutcome(
+  reply: FastifyReply,
+  noun: 'Spans' | 'LogRecords',
+  { accepted, rejected }: BatchReply,
+): FastifyReply {
   const [first] = rejected;
+  if (!first && !accepted && holdsOnlyUnknownFields(reply.request.body))
+    return sendRejection(reply, noun, 0, NO_EXPORT);
   if (!first) return sendOtlp(reply, 'Reply', {});
   const message = `${noun === 'Spans' ? 'Span' : 'Log record'} ${first.index}: ${first.message}`;
   return sendRejection(reply, noun, rejected.length, message);

@@ -1,6 +1,7 @@
 import { countrySpecs, isValidIBAN } from 'ibantools';
 import { isPossiblePhoneNumber, isValidPhoneNumber } from 'libphonenumber-js';
 import { CREDENTIAL_KEY, SECRET_KEY, SECRETS_BY_FORM, SECRETS_BY_NAME } from './secrets.ts';
+import { CODE_KEY, STATED_SECRETS } from './stated-secrets.ts';
 
 export const KINDS = ['secret', 'email', 'iban', 'card', 'phone'] as const;
 export type Kind = (typeof KINDS)[number];
@@ -51,7 +52,7 @@ const PHONE_WORD =
 const ORDER_WORD = 'order|订单|单号|訂單|單號|注文番号|주문번호';
 
 /** An object's key that tells what its value is. */
-export const TELLING_KEY = new RegExp(`${PHONE_WORD}|${SECRET_KEY.source}|${CREDENTIAL_KEY}`, 'i');
+export const TELLING_KEY = new RegExp(`${PHONE_WORD}|${SECRET_KEY.source}|${CREDENTIAL_KEY}|${CODE_KEY}`, 'i');
 
 /** In the order of use: a key may hold digits, and an IBAN may hold what looks like a card. */
 export const DETECTORS: readonly Detector[] = [
@@ -120,4 +121,5 @@ export const DETECTORS: readonly Detector[] = [
     normalise: digitsOf,
   },
   ...SECRETS_BY_NAME,
+  ...STATED_SECRETS,
 ];

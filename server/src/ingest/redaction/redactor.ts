@@ -6,10 +6,12 @@ import { type Detector, DETECTORS, KINDS, TELLING_KEY } from './detectors.ts';
 import { compilePattern, ID_KIND, type RedactionRules, spellingsOf } from './rules.ts';
 import { SECRET_KEY } from './secrets.ts';
 import { plainlySpelled } from './spelling.ts';
+import { CODE_KEY, NAMES_PASSWORD } from './stated-secrets.ts';
 
 const CODE_LENGTH = 12;
 const MAX_TOLD_LENGTH = 20_000;
 const MIN_SECRET_LENGTH = 4;
+const IS_CODE_KEY = new RegExp(CODE_KEY, 'i');
 /** Every detector needs one of these, and many strings, such as keys and roles, have none. */
 const MAY_HOLD_ANY = /[\d@:=０-９＠٠-٩۰-۹]|[-_.][\w-]{20}|earer |PRIVATE|A[KS]IA|AIza|eyJ/;
 
@@ -72,7 +74,8 @@ export class Redactor {
   readonly text = (text: string): string => {
     if (BARE_BASE64.test(text)) text = this.file(text);
     else if (text.includes(';base64,')) text = text.replace(BASE64, this.file);
-    if ((!this.#patterns.length && !MAY_HOLD_ANY.test(text)) || WHOLE_FILE.test(text)) return text;
+    const mayHoldAny = this.#patterns.length > 0 || MAY_HOLD_ANY.test(text) || NAMES_PASSWORD.test(text);
+    if (!mayHoldAny || WHOLE_FILE.test(text)) return text;
     const redacted = this.#plainText(text);
     if (!/^\s*[[{"]/.test(text) || (redacted === text && !text.includes('\\'))) return redacted;
 
@@ -113,7 +116,8 @@ export class Redactor {
     const told = TELLING_KEY.test(key);
     const tooShort = typeof number === 'number' && (number < 1e12 || !Number.isInteger(number));
     if (tooShort && !told && !this.#patterns.length) return number;
-    const redacted = this.#field(String(number), told && Number(number) >= 1e5 ? key : undefined);
+    const isTold = told && (Number(number) >= 1e5 || IS_CODE_KEY.test(key));
+    const redacted = this.#field(String(number), isTold ? key : undefined);
     return redacted === String(number) ? number : redacted;
   };
 
