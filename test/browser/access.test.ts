@@ -108,10 +108,9 @@ test('behind a proxy, no request or cookie leaves the sub-path', async ({ page, 
     await page.getByRole('link', { name }).click();
     await title(page).toBe(heading);
   }
-  const settings = ['Prices', 'Redaction', 'Retention', 'API keys'];
-  for (const name of ['Review', 'Sessions', 'Users', 'Datasets', 'Prompts', 'Runs', 'Release checks', ...settings]) {
-    await goTo(page, name);
-    await title(page).toBe(name);
+  for (const names of [['Review'], ['Traces', 'Users'], ['Datasets'], ['Release checks'], ['Settings', 'API keys']]) {
+    await goTo(page, ...names);
+    await title(page).toBe(names.at(-1));
   }
   await page.reload();
   await title(page).toBe('API keys');

@@ -97,7 +97,7 @@ test('a developer is offered neither erasure nor settings', async ({ page, open,
   expect(await page.getByRole('link', { name: /unpriced|Prices|Redaction|Retention/ }).count()).toBe(0);
   expect(await button(page, 'Erase').count()).toBe(0);
 
-  await goTo(page, 'Users');
+  await goTo(page, 'Traces', 'Users');
   await page.getByRole('link', { name: 'u7' }).click();
   await rowsOf(page, 'Sessions').toHaveLength(1);
   expect(await button(page, 'Erase').count()).toBe(0);

@@ -3,16 +3,22 @@ import { chromium } from 'playwright-core';
 import { expect } from 'vitest';
 import { test as base } from '../support/fixtures.ts';
 
+const LOOPBACK = ['127.0.0.1', 'localhost'];
+
 export const test = base.extend({
   browser: [
     async ({}, use) => {
-      const browser = await chromium.launch({ executablePath: process.env.TEST_CHROMIUM });
+      const browser = await chromium.launch({
+        executablePath: process.env.TEST_CHROMIUM,
+        // A request to another host fails its test, and must not leave the machine either.
+        args: [`--host-resolver-rules=MAP * ~NOTFOUND, ${LOOPBACK.map((host) => `EXCLUDE ${host}`).join(', ')}`],
+      });
       await use(browser);
       await browser.close();
     },
     { scope: 'file' },
   ],
-  /** Console and page errors. Any that a test does not take out of this list fail it. */
+  /** Console errors, page errors and requests to other hosts. Any that a test does not take out of this list fail it. */
   errors: async ({}, use) => {
     const errors = [];
     await use(errors);
@@ -24,8 +30,7 @@ export const test = base.extend({
       locale: 'en-GB',
       timezoneId: 'Asia/Kolkata',
     });
-    page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
-    page.on('pageerror', (error) => errors.push(error.stack));
+    watch(page, errors);
     await use(page);
     await page.close();
   },
@@ -38,6 +43,16 @@ export const test = base.extend({
     }),
 });
 
+/** Call it on any further page that a test opens. */
+export function watch(page, errors) {
+  page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+  page.on('pageerror', (error) => errors.push(error.stack));
+  page.on('request', (request) => {
+    const { protocol, hostname, href } = new URL(request.url());
+    if (protocol.startsWith('http') && !LOOPBACK.includes(hostname)) errors.push(`A request to another host: ${href}`);
+  });
+}
+
 export async function signIn(page, key) {
   await page.getByLabel('API key').fill(key);
   await button(page, 'Sign in with the key').click();
@@ -46,7 +61,16 @@ export async function signIn(page, key) {
 export const button = (scope, name) => scope.getByRole('button', { name, exact: true });
 export const field = (scope, label) => scope.getByLabel(label, { exact: true });
 export const region = (page, name) => page.getByRole('region', { name, exact: true });
-export const goTo = (page, name) => page.getByRole('navigation', { name: 'Main' }).getByRole('link', { name }).click();
+
+/** Follows an entry of the menu, and then one of that area's own: `goTo(page, 'Settings', 'Prices')`. */
+export async function goTo(page, name, inner) {
+  await page.getByRole('navigation', { name: 'Main' }).getByRole('link', { name }).click();
+  if (inner)
+    await page
+      .getByRole('navigation', { name: `${name} pages` })
+      .getByRole('link', { name: inner })
+      .click();
+}
 
 /** An assertion on what an element reads, retried until it holds. */
 export const textOf = (locator) => expect.poll(() => locator.innerText());

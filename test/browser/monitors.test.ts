@@ -39,7 +39,7 @@ test("a monitor made from a dataset's schema leads from its chart to the trace a
   await textOf(region(page, 'Queue')).toMatch(/Failed: Output schema[^]*Failed: Judge “polite”/);
   await textOf(region(page, 'Trace')).toContain("must have required property 'category'");
 
-  await goTo(page, 'Monitors');
+  await goTo(page, 'Settings', 'Monitors');
   await page.getByRole('link', { name: 'summary' }).click();
   await button(page, 'Edit').click();
   await fill(page, { 'Calls a day': '5' });

@@ -26,7 +26,7 @@ test('a schedule whose pass rate falls raises an alert, which leads to the cases
     ['v2', '0%'],
   ]) {
     await api.put('/api/prompts/p/labels/production', { version });
-    await goTo(page, 'Schedules');
+    await goTo(page, 'Runs', 'Schedules');
     await button(page, 'Run now').click();
     await button(page, 'Start').click();
     await textOf(region(page, 'Result')).toContain(`p ${version} passed ${rate}`);

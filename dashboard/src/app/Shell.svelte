@@ -1,5 +1,7 @@
 <script lang="ts">
   import type { Session } from '../api/types.ts';
+  import Area from './Area.svelte';
+  import { settingsPages } from './menu.ts';
   import Outlet from './Outlet.svelte';
   import { router } from './router.svelte.ts';
   import { HOME } from './sections.ts';
@@ -23,6 +25,11 @@
     if (id !== undefined) router.replace(router.href(path === '/' ? HOME : path, params, id));
   });
 
+  $effect.pre(() => {
+    const [first] = path === '/settings' && session.project ? settingsPages() : [];
+    if (first) router.replace(router.href(`/${first.slug}`));
+  });
+
   $effect(() => {
     if (session.projectId) localStorage.setItem(LAST_PROJECT, String(session.projectId));
     // Its undo would act on the wrong project.
@@ -40,7 +47,9 @@
 <div class="shell">
   <Sidebar {user} />
   <main bind:this={main} tabindex="-1">
-    {#key `${session.projectId}${path}`}<Outlet {path} />{/key}
+    <Area {path}>
+      {#key `${session.projectId}${path}`}<Outlet {path} />{/key}
+    </Area>
   </main>
 </div>
 <Toast />

@@ -32,14 +32,26 @@ export interface Section {
   needs?: Permission;
   /** The slug of the section that it is reached from. It has no entry of its own in the menu. */
   under?: string;
+  /** It is one of a row of tabs, which the section that it is under begins. */
+  tab?: boolean;
   /** The page at `/slug`. */
   index: Lazy<Record<string, never>>;
   /** The page at `/slug/ID`. */
   detail?: Lazy<{ id: string }>;
 }
 
-/** The navigation, and with it every route. */
+/** The navigation, and with it every route. `Settings` is one entry of the menu, and has a menu of its own. */
 export const NAVIGATION: Record<string, Section[]> = {
+  Home: [
+    { slug: 'review', label: 'Review', icon: Inbox, index: () => import('../review/ReviewPage.svelte') },
+    {
+      slug: 'alerts',
+      label: 'Alerts',
+      icon: Bell,
+      index: () => import('../alerts/AlertsPage.svelte'),
+      detail: () => import('../alerts/AlertPage.svelte'),
+    },
+  ],
   Production: [
     {
       slug: 'traces',
@@ -48,18 +60,12 @@ export const NAVIGATION: Record<string, Section[]> = {
       index: () => import('../traces/TracesPage.svelte'),
       detail: () => import('../traces/TracePage.svelte'),
     },
-    { slug: 'review', label: 'Review', icon: Inbox, index: () => import('../review/ReviewPage.svelte') },
-    {
-      slug: 'monitors',
-      label: 'Monitors',
-      icon: Radar,
-      index: () => import('../monitors/MonitorsPage.svelte'),
-      detail: () => import('../monitors/MonitorPage.svelte'),
-    },
     {
       slug: 'sessions',
       label: 'Sessions',
       icon: MessagesSquare,
+      under: 'traces',
+      tab: true,
       index: () => import('../activity/SessionsPage.svelte'),
       detail: () => import('../activity/SessionPage.svelte'),
     },
@@ -67,6 +73,8 @@ export const NAVIGATION: Record<string, Section[]> = {
       slug: 'users',
       label: 'Users',
       icon: Users,
+      under: 'traces',
+      tab: true,
       index: () => import('../activity/UsersPage.svelte'),
       detail: () => import('../activity/UserPage.svelte'),
     },
@@ -76,13 +84,6 @@ export const NAVIGATION: Record<string, Section[]> = {
       icon: GitCompare,
       index: () => import('../versions/FeaturesPage.svelte'),
       detail: () => import('../versions/FeaturePage.svelte'),
-    },
-    {
-      slug: 'alerts',
-      label: 'Alerts',
-      icon: Bell,
-      index: () => import('../alerts/AlertsPage.svelte'),
-      detail: () => import('../alerts/AlertPage.svelte'),
     },
   ],
   Evaluation: [
@@ -156,6 +157,8 @@ export const NAVIGATION: Record<string, Section[]> = {
       slug: 'schedules',
       label: 'Schedules',
       icon: AlarmClock,
+      under: 'runs',
+      tab: true,
       index: () => import('../schedules/SchedulesPage.svelte'),
     },
   ],
@@ -180,6 +183,13 @@ export const NAVIGATION: Record<string, Section[]> = {
       icon: Plug,
       needs: 'admin',
       index: () => import('../connections/ConnectionsPage.svelte'),
+    },
+    {
+      slug: 'monitors',
+      label: 'Monitors',
+      icon: Radar,
+      index: () => import('../monitors/MonitorsPage.svelte'),
+      detail: () => import('../monitors/MonitorPage.svelte'),
     },
     {
       slug: 'webhooks',
@@ -222,8 +232,8 @@ export const NAVIGATION: Record<string, Section[]> = {
 
 export const HOME = '/traces';
 
+export const SECTIONS = Object.values(NAVIGATION).flat();
+
 export function sectionAt(path: string): Section | undefined {
-  return Object.values(NAVIGATION)
-    .flat()
-    .find(({ slug }) => slug === path.split('/')[1]);
+  return SECTIONS.find(({ slug }) => slug === path.split('/')[1]);
 }

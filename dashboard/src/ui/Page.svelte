@@ -29,7 +29,7 @@
 
 <style>
   .page {
-    max-width: 84rem;
+    max-width: var(--page-width);
     margin-inline: auto;
     padding: var(--space-5) var(--page-gutter) var(--space-7);
   }

@@ -24,7 +24,7 @@
 <style>
   textarea {
     field-sizing: content;
-    min-height: max(var(--control-height), var(--rows) * 1lh + 0.825rem);
+    min-height: max(var(--control-height), var(--rows) * 1lh + 0.685rem);
     max-height: 20rem;
     resize: none;
   }
