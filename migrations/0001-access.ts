@@ -48,6 +48,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       scope text not null check (scope in ('feedback', 'ingest', 'developer', 'release', 'admin')),
       prefix text not null,
       key_hash text not null unique,
+      created_by text not null,
       created_at timestamptz not null default now(),
       revoked_at timestamptz
     );

@@ -39,7 +39,7 @@ test('admins set connections, readers list them, and other projects see none', a
   }
   expect([await api.all('/api/providers'), await api.all('/api/endpoints')]).toEqual([[builtIn], []]);
   expect((await api.all('/api/audit-log')).map(({ action }) => action)).toEqual(
-    expect.arrayContaining(['provider.set', 'provider.delete', 'endpoint.set', 'endpoint.delete']),
+    expect.arrayContaining(['provider.saved', 'provider.deleted', 'endpoint.saved', 'endpoint.deleted']),
   );
 });
 

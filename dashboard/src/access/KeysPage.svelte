@@ -7,9 +7,7 @@
   import { queries } from '../api/queries.ts';
   import type { CreatedKey } from '../api/types.ts';
   import Badge from '../ui/Badge.svelte';
-  import Button from '../ui/Button.svelte';
   import Card from '../ui/Card.svelte';
-  import Copyable from '../ui/Copyable.svelte';
   import Empty from '../ui/Empty.svelte';
   import FormDialog from '../ui/FormDialog.svelte';
   import List from '../ui/List.svelte';
@@ -17,6 +15,7 @@
   import Page from '../ui/Page.svelte';
   import Table from '../ui/Table.svelte';
   import Time from '../ui/Time.svelte';
+  import KeyCard from './KeyCard.svelte';
   import NewKeyDialog from './NewKeyDialog.svelte';
 
   const keys = createInfiniteQuery(queries.keys);
@@ -31,10 +30,7 @@
   {/snippet}
 
   {#if created}
-    <Card title="Copy “{created.name}” now" note="Only a hash is stored, so it will not be shown again.">
-      {#snippet actions()}<Button onclick={() => (created = undefined)}>Done</Button>{/snippet}
-      <Copyable text={created.key} label="Copy the key" />
-    </Card>
+    <KeyCard title="Copy “{created.name}” now" key={created.key} ondone={() => (created = undefined)} />
   {/if}
 
   <Card flush>
@@ -47,7 +43,11 @@
           {/snippet}
           {#each items as key (key.id)}
             <tr class={{ muted: key.revokedAt }}>
-              <td class="main"><span class="truncate" dir="auto">{key.name}</span></td>
+              <td class="main">
+                <span class="truncate" dir="auto">{key.name}</span><span class="truncate note">
+                  Made by {key.createdBy}
+                </span>
+              </td>
               <td><Badge label={key.scope} /></td>
               <td class="wide-only"><code>{key.prefix}…</code></td>
               <td class="wide-only muted"><Time value={key.createdAt} /></td>

@@ -1,13 +1,12 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import { createAction } from '../api/cache.ts';
-  import { request } from '../api/client.ts';
   import { session } from '../app/session.svelte.ts';
   import Button from '../ui/Button.svelte';
   import FormDialog from '../ui/FormDialog.svelte';
   import Problem from '../ui/Problem.svelte';
   import SelectField from '../ui/SelectField.svelte';
-  import { accessCommands, type IssuedLink, type Member } from './api.ts';
+  import { accessCommands, type IssuedLink, type Member, refreshSession } from './api.ts';
   import { ROLE_NAMES, ROLES } from './roles.ts';
 
   interface Props {
@@ -28,7 +27,7 @@
   async function submit(): Promise<void> {
     const { userId, email } = member;
     await (removing ? accessCommands.removeMember(userId) : accessCommands.changeRole(userId, role));
-    if (email === session.current?.email) session.current = await request('GET', '/session');
+    if (email === session.current?.email) await refreshSession();
   }
 </script>
 

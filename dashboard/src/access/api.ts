@@ -1,5 +1,7 @@
 import type {
   Acceptance,
+  AuditEntry,
+  CreatedProject,
   Invitation,
   InvitationPreview,
   IssuedInvitation,
@@ -8,20 +10,28 @@ import type {
   NewInvitation,
   PasswordChange,
   PasswordReset,
+  ProjectInfo,
   Role,
   Session,
   SignIn,
 } from '../../../server/src/access/schemas.ts';
 import { request } from '../api/client.ts';
 import { paged, type Paged } from '../api/query-options.ts';
-import { path } from '../lib/url.ts';
+import { session } from '../app/session.svelte.ts';
+import { type Params, path } from '../lib/url.ts';
 
-export type { InvitationPreview, IssuedLink, Member, Role };
+export type { AuditEntry, CreatedProject, InvitationPreview, IssuedLink, Member, Role };
 
 export const accessQueries = {
   members: (): Paged<Member> => paged('/members'),
   invitations: (): Paged<Invitation> => paged('/invitations'),
+  auditLog: (filters: Params): Paged<AuditEntry> => paged('/audit-log', filters),
 };
+
+/** The session holds the names of the projects, and the user's rights in each. */
+export async function refreshSession(): Promise<void> {
+  session.current = await request<Session | null>('GET', '/session');
+}
 
 export const accessCommands = {
   signIn: (body: SignIn): Promise<Session> => request('POST', '/session', { body }),
@@ -30,6 +40,10 @@ export const accessCommands = {
   join: (body: Acceptance): Promise<Session> => request('POST', '/join', { body }),
   resetPassword: (body: PasswordReset): Promise<Session> => request('POST', '/password-reset', { body }),
   changePassword: (body: PasswordChange): Promise<Session> => request('PUT', '/password', { body }),
+
+  createProject: (name: string): Promise<CreatedProject> => request('POST', '/projects', { body: { name } }),
+  renameProject: (projectId: number, name: string): Promise<ProjectInfo> =>
+    request('PATCH', '/project', { body: { name }, projectId }),
 
   invite: (body: NewInvitation): Promise<IssuedInvitation> => request('POST', '/invitations', { body }),
   withdrawInvitation: (id: string): Promise<null> => request('DELETE', path`/invitations/${id}`),

@@ -1,3 +1,4 @@
+import type { Permission } from '../api/types.ts';
 import type { Role } from './api.ts';
 
 export const ROLES: Record<Role, string> = {
@@ -7,3 +8,8 @@ export const ROLES: Record<Role, string> = {
 };
 
 export const ROLE_NAMES = Object.keys(ROLES) as Role[];
+
+export function roleWith(permissions: readonly Permission[]): Role {
+  if (permissions.includes('admin')) return 'admin';
+  return permissions.includes('edit') ? 'reviewer' : 'viewer';
+}

@@ -3,14 +3,13 @@
   import Menu from '@lucide/svelte/icons/menu';
   import X from '@lucide/svelte/icons/x';
   import ChangePassword from '../access/ChangePassword.svelte';
+  import ProjectSwitcher from '../access/ProjectSwitcher.svelte';
   import { request } from '../api/client.ts';
   import type { Session } from '../api/types.ts';
   import Button from '../ui/Button.svelte';
-  import SelectField from '../ui/SelectField.svelte';
   import Brand from './Brand.svelte';
   import Navigation from './Navigation.svelte';
   import { router } from './router.svelte.ts';
-  import { HOME } from './sections.ts';
   import { session } from './session.svelte.ts';
   import { toasts } from './toasts.svelte.ts';
 
@@ -37,12 +36,7 @@
     </span>
   </div>
   <div class="menu">
-    <SelectField
-      label="Project"
-      hideLabel
-      options={user.projects.map(({ id, name }) => ({ value: String(id), label: name }))}
-      bind:value={() => String(session.projectId), (id) => router.go(router.href(HOME, {}, Number(id)))}
-    />
+    <ProjectSwitcher />
     {#if session.project}<Navigation />{/if}
     <div class="account">
       <span class="truncate note" title={user.name}>{user.name}</span>

@@ -6,6 +6,7 @@ import CircleDollarSign from '@lucide/svelte/icons/circle-dollar-sign';
 import Database from '@lucide/svelte/icons/database';
 import EyeOff from '@lucide/svelte/icons/eye-off';
 import FlaskConical from '@lucide/svelte/icons/flask-conical';
+import Folders from '@lucide/svelte/icons/folders';
 import GitCompare from '@lucide/svelte/icons/git-compare';
 import Inbox from '@lucide/svelte/icons/inbox';
 import KeyRound from '@lucide/svelte/icons/key-round';
@@ -14,6 +15,7 @@ import MessagesSquare from '@lucide/svelte/icons/messages-square';
 import Plug from '@lucide/svelte/icons/plug';
 import Radar from '@lucide/svelte/icons/radar';
 import Scale from '@lucide/svelte/icons/scale';
+import ScrollText from '@lucide/svelte/icons/scroll-text';
 import ShieldCheck from '@lucide/svelte/icons/shield-check';
 import UserRoundCog from '@lucide/svelte/icons/user-round-cog';
 import Users from '@lucide/svelte/icons/users';
@@ -164,6 +166,13 @@ export const NAVIGATION: Record<string, Section[]> = {
   ],
   Settings: [
     {
+      slug: 'all-projects',
+      label: 'Projects',
+      icon: Folders,
+      needs: 'admin',
+      index: () => import('../access/ProjectsPage.svelte'),
+    },
+    {
       slug: 'members',
       label: 'Members',
       icon: UserRoundCog,
@@ -226,6 +235,13 @@ export const NAVIGATION: Record<string, Section[]> = {
       icon: CalendarClock,
       needs: 'admin',
       index: () => import('../settings/RetentionPage.svelte'),
+    },
+    {
+      slug: 'audit-log',
+      label: 'Audit log',
+      icon: ScrollText,
+      needs: 'admin',
+      index: () => import('../access/AuditLogPage.svelte'),
     },
   ],
 };

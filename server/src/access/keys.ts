@@ -12,14 +12,21 @@ import type { CreatedKey, KeyInfo, NewKey } from './schemas.ts';
 
 /** Spares ingest a query for each request. Other servers notice a revocation or new settings within this time. */
 export const CACHE_MS = 2000;
-const INFO = ['id', 'name', 'scope', 'prefix', 'createdAt', 'revokedAt'] as const;
+const INFO = ['id', 'name', 'scope', 'prefix', 'createdBy', 'createdAt', 'revokedAt'] as const;
 
 export async function createKey(tx: Database, by: Actor, { name, scope }: NewKey): Promise<CreatedKey> {
   // Keys are random and long, so a fast hash protects them as well as a slow one would.
   const key = `gt_${randomToken()}`;
   const info = await tx
     .insertInto('apiKeys')
-    .values({ projectId: by.project.id, name, scope, prefix: key.slice(0, 9), keyHash: sha256(key) })
+    .values({
+      projectId: by.project.id,
+      name,
+      scope,
+      prefix: key.slice(0, 9),
+      keyHash: sha256(key),
+      createdBy: by.actor,
+    })
     .returning(INFO)
     .executeTakeFirstOrThrow();
   await audit(tx, by, 'key.created', { id: info.id, name, scope });
@@ -32,7 +39,7 @@ export function createFirstKey(db: Database, project: Project): Promise<string |
     await tx.selectFrom('projects').select('id').where('id', '=', project.id).forNoKeyUpdate().execute();
     if (await tx.selectFrom('apiKeys').select('id').where('projectId', '=', project.id).limit(1).executeTakeFirst())
       return undefined;
-    return (await createKey(tx, { project, actor: 'first start' }, { name: 'First ingest key', scope: 'ingest' })).key;
+    return (await createKey(tx, { project, actor: 'Goldtrace' }, { name: 'First ingest key', scope: 'ingest' })).key;
   });
 }
 

@@ -5,8 +5,17 @@ import { IdParams } from '../lib/schemas.ts';
 import { listAuditLog } from './audit.ts';
 import { createKey, type Keyring, listKeys, revokeKey } from './keys.ts';
 import { memberRoutes } from './member-routes.ts';
-import { createProject } from './projects.ts';
-import { AuditEntry, CreatedKey, CreatedProject, KeyInfo, NewKey, NewProject } from './schemas.ts';
+import { createProject, renameProject } from './projects.ts';
+import {
+  AuditEntry,
+  AuditQuery,
+  CreatedKey,
+  CreatedProject,
+  KeyInfo,
+  NewKey,
+  ProjectInfo,
+  ProjectName,
+} from './schemas.ts';
 
 export const accessRoutes: FastifyPluginAsyncZod<{ db: Database; keyring: Keyring }> = async (app, { db, keyring }) => {
   const config = { permission: 'admin' } as const;
@@ -30,13 +39,23 @@ export const accessRoutes: FastifyPluginAsyncZod<{ db: Database; keyring: Keyrin
 
   app.post(
     '/api/projects',
-    { config, schema: { body: NewProject, response: { 200: CreatedProject } } },
+    { config, schema: { body: ProjectName, response: { 200: CreatedProject } } },
     ({ principal, body }) => db.transaction().execute((tx) => createProject(tx, principal, body.name)),
+  );
+
+  app.patch(
+    '/api/project',
+    { config, schema: { body: ProjectName, response: { 200: ProjectInfo } } },
+    async ({ principal, body }) => {
+      const project = await db.transaction().execute((tx) => renameProject(tx, principal, body.name));
+      keyring.forget();
+      return project;
+    },
   );
 
   app.get(
     '/api/audit-log',
-    { config, schema: { querystring: PageQuery, response: { 200: pageOf(AuditEntry) } } },
+    { config, schema: { querystring: AuditQuery, response: { 200: pageOf(AuditEntry) } } },
     ({ principal, query }) => listAuditLog(db, principal.project.id, query),
   );
 };

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { PageQuery } from '../lib/paging.ts';
 import { AnyObject, Name } from '../lib/schemas.ts';
 
 export const Scope = z.enum(['feedback', 'ingest', 'developer', 'release', 'admin']);
@@ -19,6 +20,7 @@ export const KeyInfo = z.object({
   scope: Scope,
   /** The first characters of the key, to tell keys apart. */
   prefix: z.string(),
+  createdBy: z.string(),
   createdAt: z.string(),
   revokedAt: z.string().nullable(),
 });
@@ -27,8 +29,14 @@ export type KeyInfo = z.infer<typeof KeyInfo>;
 export const CreatedKey = KeyInfo.extend({ key: z.string() });
 export type CreatedKey = z.infer<typeof CreatedKey>;
 
-export const NewProject = z.strictObject({ name: Name });
-export const CreatedProject = z.object({ id: z.int(), name: z.string(), adminKey: z.string() });
+export const ProjectName = z.strictObject({ name: Name });
+export const ProjectInfo = z.object({ id: z.int(), name: z.string() });
+export type ProjectInfo = z.infer<typeof ProjectInfo>;
+
+export const CreatedProject = ProjectInfo.extend({
+  adminKey: z.string().nullable().describe('Shown once. Null for a person, who is an admin of the project already.'),
+});
+export type CreatedProject = z.infer<typeof CreatedProject>;
 
 const Email = z
   .string()
@@ -97,9 +105,15 @@ export const Session = z.object({
   name: z.string(),
   /** Null for the owner and for a key, which have no password. */
   email: z.string().nullable(),
-  projects: z.array(z.object({ id: z.int(), name: z.string(), permissions: z.array(Permission).readonly() })),
+  projects: z.array(ProjectInfo.extend({ permissions: z.array(Permission).readonly() })),
 });
 export type Session = z.infer<typeof Session>;
+
+export const AuditQuery = PageQuery.extend({
+  subject: z.string().optional().describe('The parts of actions before the dot, with commas between: key,member'),
+  actor: z.string().optional(),
+});
+export type AuditQuery = z.infer<typeof AuditQuery>;
 
 export const AuditEntry = z.object({
   id: z.int(),

@@ -95,7 +95,7 @@ export async function putEndpoint(
     .onConflict((conflict) => conflict.columns(['projectId', 'name']).doUpdateSet(values))
     .returningAll()
     .executeTakeFirstOrThrow();
-  await audit(tx, actor, 'endpoint.set', { name, url: shown, ...limits, headersChanged: headers !== undefined });
+  await audit(tx, actor, 'endpoint.saved', { name, url: shown, ...limits, headersChanged: headers !== undefined });
   return describeEndpoint(row);
 }
 
@@ -106,5 +106,5 @@ export async function deleteEndpoint(tx: Database, actor: Actor, name: string): 
     .where('name', '=', name)
     .executeTakeFirstOrThrow();
   if (!numDeletedRows) throw noEndpoint(name);
-  await audit(tx, actor, 'endpoint.delete', { name });
+  await audit(tx, actor, 'endpoint.deleted', { name });
 }

@@ -88,7 +88,13 @@ export async function putProvider(
     .values(row)
     .onConflict((conflict) => conflict.columns(['projectId', 'name']).doUpdateSet(row))
     .execute();
-  await audit(tx, actor, 'provider.set', { name, kind, baseUrl, requestsPerMinute, keyChanged: apiKey !== undefined });
+  await audit(tx, actor, 'provider.saved', {
+    name,
+    kind,
+    baseUrl,
+    requestsPerMinute,
+    keyChanged: apiKey !== undefined,
+  });
   return describeProvider(row);
 }
 
@@ -103,7 +109,7 @@ export async function deleteProvider(
     .where('projectId', '=', actor.project.id)
     .where('name', '=', name)
     .executeTakeFirstOrThrow();
-  if (numDeletedRows) return audit(tx, actor, 'provider.delete', { name });
+  if (numDeletedRows) return audit(tx, actor, 'provider.deleted', { name });
   if (!builtIn.some((provider) => provider.name === name)) throw noProvider(name);
   throw new AppError('conflict', `The provider "${name}" comes from the server's environment. Remove its key there.`);
 }

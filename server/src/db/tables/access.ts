@@ -41,6 +41,7 @@ export interface AccessTables {
     scope: Scope;
     prefix: string;
     keyHash: string;
+    createdBy: string;
     createdAt: Generated<string>;
     revokedAt: string | null;
   };
