@@ -20,6 +20,11 @@ const onOpenai7 = {
   ],
 };
 
+const inChromium = {
+  env: { TEST_CHROMIUM: findChromium() },
+  alias: [{ find: /^@lucide\/svelte\/icons\/.+/, replacement: pathOf('test/browser/no-icon.ts') }],
+};
+
 export default defineConfig({
   resolve: { alias: { '@goldtrace/sdk': pathOf('sdk/src/index.ts') } },
   test: {
@@ -37,7 +42,7 @@ export default defineConfig({
       lane('package', ['test/package/*.test.ts'], { testTimeout: 900_000 }),
       lane('bench-embedded', ['test/bench/*.bench.ts'], { ...embedded, ...alone(1) }),
       lane('bench-postgres', ['test/bench/*.bench.ts'], { ...postgres, ...alone(2) }),
-      lane('browser', ['test/browser/**/*.test.ts'], { ...embedded, env: { TEST_CHROMIUM: findChromium() } }),
+      lane('browser', ['test/browser/**/*.test.ts'], { ...embedded, ...inChromium }),
     ],
   },
 });

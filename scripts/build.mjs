@@ -1,6 +1,5 @@
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { gzipSync } from 'node:zlib';
 import { npm, ROOT } from './run.mjs';
 import { markBuilt } from './setup.mjs';
 
@@ -13,9 +12,4 @@ npm(['run', 'build:server'], quiet);
 npm(['run', 'build', '--workspace=dashboard', '--workspace=sdk'], quiet);
 
 chmodSync(join(ROOT, 'dist/cli.js'), 0o755);
-
-const assets = join(ROOT, 'dist/dashboard/assets');
-for (const name of readdirSync(assets).filter((name) => /\.(js|css)$/.test(name))) {
-  writeFileSync(join(assets, `${name}.gz`), gzipSync(readFileSync(join(assets, name)), { level: 9 }));
-}
 markBuilt();

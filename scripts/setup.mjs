@@ -24,6 +24,7 @@ const BUILD = {
     'dashboard/src',
     'dashboard/index.html',
     'dashboard/vite.config.ts',
+    'dashboard/vite-plugins.ts',
   ],
 };
 

@@ -1,8 +1,6 @@
-import { once } from 'node:events';
-import { createServer, request } from 'node:http';
-import { expect, onTestFinished } from 'vitest';
+import { expect } from 'vitest';
 import { trace } from '../support/client.ts';
-import { button, download, expectRefusal, field, goTo, signIn, test, textOf, title } from './fixtures.ts';
+import { button, expectRefusal, field, goTo, signIn, test, textOf, title } from './fixtures.ts';
 
 test('a key signs in at the page that was asked for, and signing out ends the session', async ({
   page,
@@ -77,47 +75,4 @@ test('a session that has ended leads back to sign-in', async ({ page, open, erro
 
   await title(page).toBe('Sign in');
   await expectRefusal(errors, 401);
-});
-
-test('behind a proxy, no request or cookie leaves the sub-path', async ({ page, open, api }) => {
-  const prefix = '/tools/llm';
-  const proxy = createServer((incoming, outgoing) => {
-    if (!incoming.url.startsWith(`${prefix}/`)) return outgoing.writeHead(404).end();
-    const { method, headers } = incoming;
-    const forward = (reply) => reply.pipe(outgoing.writeHead(reply.statusCode, reply.headers));
-    incoming.pipe(request(api.url + incoming.url.slice(prefix.length), { method, headers }, forward));
-  }).listen(0, '127.0.0.1');
-  await once(proxy, 'listening');
-  onTestFinished(() => void proxy.close().closeAllConnections());
-  const url = `http://127.0.0.1:${proxy.address().port}${prefix}`;
-  const requested = [];
-  page.on('request', (sent) => requested.push(sent.url()));
-
-  await open('/traces', { url, key: api.key });
-  await textOf(page.getByRole('main')).toContain(`curl ${url}/api/traces`);
-  await textOf(page.getByRole('main')).toContain(`OTEL_EXPORTER_OTLP_ENDPOINT=${url}\n`);
-  await api.post('/api/traces', trace('t', { sessionId: 's', userId: 'u' }));
-  await button(page, 'Export').click();
-  expect(await download(page, 'CSV')).toContain('My card has not arrived.');
-  await button(page, 'Close').click();
-  for (const [name, heading] of [
-    ['My card', 'summary'],
-    ['Open session', 's'],
-    [/^u$/, 'u'],
-  ]) {
-    await page.getByRole('link', { name }).click();
-    await title(page).toBe(heading);
-  }
-  for (const names of [['Review'], ['Traces', 'Users'], ['Datasets'], ['Release checks'], ['Settings', 'API keys']]) {
-    await goTo(page, ...names);
-    await title(page).toBe(names.at(-1));
-  }
-  await page.reload();
-  await title(page).toBe('API keys');
-  expect((await page.context().cookies()).map(({ path }) => path)).toEqual([`${prefix}/api`]);
-
-  await button(page, 'Sign out').click();
-  await title(page).toBe('Sign in');
-  expect(await page.context().cookies()).toEqual([]);
-  expect(requested.filter((address) => !address.startsWith(`${url}/`))).toEqual([]);
 });

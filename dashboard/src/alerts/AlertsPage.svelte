@@ -14,9 +14,11 @@
   import Empty from '../ui/Empty.svelte';
   import Loaded from '../ui/Loaded.svelte';
   import Page from '../ui/Page.svelte';
+  import SelectField from '../ui/SelectField.svelte';
   import Tabs from '../ui/Tabs.svelte';
   import AlertList from './AlertList.svelte';
   import { alertCommands, alertQueries } from './api.ts';
+  import { KINDS } from './kinds.ts';
   import { describeSubject } from './subjects.ts';
   import WatchButton from './WatchButton.svelte';
 
@@ -25,8 +27,14 @@
     { value: 'all', label: 'All' },
   ];
 
+  const KIND_OPTIONS = [
+    { value: '', label: 'Every kind' },
+    ...Object.entries(KINDS).map(([value, { look }]) => ({ value, label: look.label })),
+  ];
+
   const state = $derived(router.params.state);
-  const nothing = $derived(state ? 'No alerts yet' : 'No open alerts');
+  const kind = $derived(router.params.kind ?? '');
+  const nothing = $derived(`No ${state ? '' : 'open '}alerts${kind ? ' of this kind' : state ? ' yet' : ''}`);
   const query = createQuery(alertQueries.summary);
   const check = createAction(async () => {
     const { open } = await alertCommands.check();
@@ -45,12 +53,20 @@
     {/if}
     {#if session.can('admin')}<Button icon={Webhook} href={links.webhooks()}>Webhooks</Button>{/if}
   {/snippet}
-  <Tabs label="Which alerts" param="state" options={STATES} />
+  <div class="row">
+    <Tabs label="Which alerts" param="state" options={STATES} />
+    <SelectField
+      label="Kind"
+      hideLabel
+      options={KIND_OPTIONS}
+      bind:value={() => kind, (next) => router.go(router.hrefWith({ kind: next }))}
+    />
+  </div>
   <Loaded {query}>
     {#snippet children({ watching })}
       {#if watching.length}
-        <AlertList title="About what you watch" filters={{ state, watched: 'true' }} empty={none} />
-        <AlertList title="Everything else" filters={{ state, watched: 'false' }} empty={none} />
+        <AlertList title="About what you watch" filters={{ state, kind, watched: 'true' }} empty={none} />
+        <AlertList title="Everything else" filters={{ state, kind, watched: 'false' }} empty={none} />
         <Card title="You watch" note="The menu counts only the alerts about these.">
           <ul>
             {#each watching as subject (subject)}
@@ -60,11 +76,15 @@
           </ul>
         </Card>
       {:else}
-        <AlertList filters={{ state }}>
+        <AlertList filters={{ state, kind }}>
           {#snippet empty()}
             <Empty icon={Bell} title={nothing}>
               One is raised when a prompt version is worse, errors or check failures rise, a nightly run drops, or a
               judge drifts.
+              {#snippet action()}
+                {#if kind}<Button href={router.hrefWith({ kind: undefined })}>Show every kind</Button>
+                {:else if session.can('admin')}<Button href={links.webhooks()}>Send alerts to Slack</Button>{/if}
+              {/snippet}
             </Empty>
           {/snippet}
         </AlertList>

@@ -1,5 +1,6 @@
 import { session } from '../app/session.svelte.ts';
 import { parseJson, stringifyJson, tryParseJson } from '../lib/json.ts';
+import { connection } from './connection.svelte.ts';
 
 type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
 
@@ -34,10 +35,16 @@ export async function request<Reply = null>(
     },
     body: body === undefined ? undefined : stringifyJson(body),
   }).catch((cause: unknown) => {
+    connection.lose();
     throw new Error('Goldtrace cannot be reached. Check that the server is running.', { cause });
   });
   const text = await response.text();
-  if (response.status === 401) session.current = null;
+  if (response.status === 401) {
+    if (session.current) session.hasExpired = true;
+    session.current = null;
+  }
+  // A proxy answers so, and not in JSON, when there is no server behind it.
+  if ([502, 503, 504].includes(response.status) && !tryParseJson(text)) connection.lose();
   if (!response.ok) throw new ApiError(response.status, text);
   return (text ? parseJson(text) : null) as Reply;
 }

@@ -1,8 +1,11 @@
 <script lang="ts">
   import type { Session } from '../api/types.ts';
   import Area from './Area.svelte';
+  import { returnTo } from './arrival.ts';
+  import GlobalKeys from './GlobalKeys.svelte';
   import { settingsPages } from './menu.ts';
   import Outlet from './Outlet.svelte';
+  import Reconnecting from './Reconnecting.svelte';
   import { router } from './router.svelte.ts';
   import { HOME } from './sections.ts';
   import { session } from './session.svelte.ts';
@@ -37,21 +40,33 @@
   });
 
   // As after a page load, the keyboard and screen readers start from the new content.
+  const page = $derived(`${session.projectId}${path}`);
+  let isFirstPage = true;
   $effect(() => {
-    void path;
+    void page;
     scrollTo(0, 0);
-    main?.focus({ preventScroll: true });
+    if (!isFirstPage) main?.focus({ preventScroll: true });
+    isFirstPage = false;
+  });
+
+  $effect(() => {
+    const { bookmark } = router.visit;
+    if (bookmark && main) return returnTo(bookmark, main);
   });
 </script>
 
+<!-- A link to a fragment would be taken for an address. -->
+<button class="skip" onclick={() => main?.focus()}>Skip to the content</button>
 <div class="shell">
   <Sidebar {user} />
   <main bind:this={main} tabindex="-1">
     <Area {path}>
-      {#key `${session.projectId}${path}`}<Outlet {path} />{/key}
+      {#key page}<Outlet {path} />{/key}
     </Area>
   </main>
 </div>
+{#if session.project}<GlobalKeys />{/if}
+<Reconnecting />
 <Toast />
 
 <style>
@@ -59,6 +74,18 @@
     display: grid;
     grid-template-columns: 13.5rem minmax(0, 1fr);
     min-height: 100dvh;
+  }
+  .skip {
+    position: fixed;
+    inset: var(--space-3) auto auto var(--space-3);
+    z-index: 4;
+    padding: var(--space-2) var(--space-3);
+    border-radius: var(--radius-md);
+    background: var(--color-surface);
+    font-weight: var(--weight-medium);
+  }
+  .skip:not(:focus) {
+    translate: 0 -5rem;
   }
   main {
     outline: none;

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Keyboard from '@lucide/svelte/icons/keyboard';
   import LogOut from '@lucide/svelte/icons/log-out';
   import Menu from '@lucide/svelte/icons/menu';
   import X from '@lucide/svelte/icons/x';
@@ -9,8 +10,11 @@
   import Button from '../ui/Button.svelte';
   import Brand from './Brand.svelte';
   import Navigation from './Navigation.svelte';
+  import { overlay } from './overlay.svelte.ts';
   import { router } from './router.svelte.ts';
+  import SearchButton from './SearchButton.svelte';
   import { session } from './session.svelte.ts';
+  import ThemeSwitch from './ThemeSwitch.svelte';
   import { toasts } from './toasts.svelte.ts';
 
   let { user }: { user: Session } = $props();
@@ -24,6 +28,7 @@
   async function signOut(): Promise<void> {
     await request('DELETE', '/session');
     session.current = null;
+    session.hasExpired = false;
     router.replace('#/');
   }
 </script>
@@ -37,7 +42,16 @@
   </div>
   <div class="menu">
     <ProjectSwitcher />
-    {#if session.project}<Navigation />{/if}
+    {#if session.project}
+      <SearchButton />
+      <Navigation />
+      <div class="tools row apart">
+        <ThemeSwitch />
+        <span class="wide-only">
+          <Button variant="ghost" icon={Keyboard} label="Keyboard shortcuts" onclick={() => (overlay.open = 'keys')} />
+        </span>
+      </div>
+    {/if}
     <div class="account">
       <span class="truncate note" title={user.name}>{user.name}</span>
       {#if user.email}<ChangePassword email={user.email} />{/if}
@@ -69,6 +83,13 @@
   .menu {
     flex: 1;
   }
+  .tools {
+    margin-block: calc(-1 * var(--space-2));
+    padding-left: var(--space-1);
+  }
+  .tools span {
+    line-height: 0;
+  }
   .toggle {
     display: none;
   }
@@ -90,6 +111,9 @@
       padding-block: var(--space-2);
       border-right: 0;
       border-bottom: var(--border);
+    }
+    header.open {
+      height: 100dvh;
     }
     .toggle {
       display: flex;

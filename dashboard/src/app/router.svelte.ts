@@ -1,4 +1,5 @@
 import { type Params, withParams } from '../lib/url.ts';
+import { type Bookmark, takeBookmark } from './arrival.ts';
 
 interface Place {
   /** From the `/projects/ID` that starts the path. A link that lacks it gets the project last used. */
@@ -19,6 +20,12 @@ function readHash(): Place {
   };
 }
 
+/** Names the current entry of the history, if it has no name yet. */
+function currentEntry(): number {
+  if (history.state === null) history.replaceState(Math.random(), '');
+  return history.state as number;
+}
+
 class Router {
   place: Place = $state.raw(readHash());
   /** One value of each parameter. */
@@ -26,8 +33,21 @@ class Router {
     Object.fromEntries(Object.entries(this.place.params).map(([name, values]) => [name, values.at(-1)])),
   );
 
+  /** Changes with each step in the history, and not with `replace`. Back and Forward bring a bookmark. */
+  visit: { entry: number; bookmark?: Bookmark } = $state.raw({ entry: currentEntry() });
+  readonly #bookmarks: Record<number, Bookmark> = {};
+
   constructor() {
-    addEventListener('hashchange', () => (this.place = readHash()));
+    // The browser would scroll before the page has its data.
+    history.scrollRestoration = 'manual';
+    addEventListener('hashchange', () => this.#arrive());
+  }
+
+  #arrive(): void {
+    this.#bookmarks[this.visit.entry] = takeBookmark();
+    const entry = currentEntry();
+    this.visit = { entry, bookmark: this.#bookmarks[entry] };
+    this.place = readHash();
   }
 
   href(path: string, params: Params = {}, projectId = this.place.projectId): string {
@@ -41,12 +61,12 @@ class Router {
 
   go(href: string): void {
     history.pushState(null, '', href);
-    this.place = readHash();
+    this.#arrive();
   }
 
   /** Leaves no entry in the history. */
   replace(href: string): void {
-    history.replaceState(null, '', href);
+    history.replaceState(history.state, '', href);
     this.place = readHash();
   }
 }

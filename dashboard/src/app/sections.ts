@@ -188,7 +188,7 @@ export const NAVIGATION: Record<string, Section[]> = {
     },
     {
       slug: 'connections',
-      label: 'Connections',
+      label: 'Providers',
       icon: Plug,
       needs: 'admin',
       index: () => import('../connections/ConnectionsPage.svelte'),

@@ -35,9 +35,8 @@
         ]}
       />
       <p class="note">
-        A run that reaches a limit stops, and can be resumed. Calls to a model without a <a href={links.prices()}>
-          price
-        </a> are not counted.
+        A run that reaches a limit stops, and can be resumed. Calls to a model without a price are not counted:
+        <a href={links.prices()}>set one</a>.
       </p>
     </Card>
     <Card title="Spent today" note="The day starts at midnight UTC." flush><SpendingTable {budget} /></Card>

@@ -41,7 +41,7 @@
         <tr>
           <td class="main"><span class="truncate">{label}</span></td>
           <td class="number">{formatCost(usd)}</td>
-          <td class="number muted">{limitUsd === null ? '' : formatCost(limitUsd)}{isUsedUp ? ', used up' : ''}</td>
+          <td class="number muted">{limitUsd === null ? 'None' : formatCost(limitUsd)}{isUsedUp ? ', used up' : ''}</td>
           <td class="wide-only">
             {#if limitUsd !== null}<Meter
                 share={isUsedUp ? 1 : usd / limitUsd}

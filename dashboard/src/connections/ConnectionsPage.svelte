@@ -5,7 +5,7 @@
 </script>
 
 <Page
-  title="Connections"
+  title="Providers and endpoints"
   lead="What runs and release checks may call. Keys and headers are encrypted, and never shown again."
 >
   <Providers />

@@ -6,15 +6,29 @@ export interface Shortcut {
   repeats?: boolean;
 }
 
+const fieldOf = ({ target }: KeyboardEvent): HTMLElement | null =>
+  target instanceof Element ? target.closest('input, select, textarea') : null;
+
+const isTaken = (event: KeyboardEvent): boolean =>
+  event.ctrlKey || event.metaKey || event.altKey || !!document.querySelector('dialog[open]');
+
+/** A key that is not meant for a field, a dialog or the browser. */
+export const isPlainKey = (event: KeyboardEvent): boolean => !isTaken(event) && !fieldOf(event);
+
+const offered = new WeakMap<KeyboardEvent, Shortcut[]>();
+
+/** The shortcuts of every handler that saw this key, which are those of the page on screen. */
+export const shortcutsOfferedTo = (event: KeyboardEvent): Shortcut[] => offered.get(event) ?? [];
+
 /** A `keydown` handler that stays out of the way of typing, of dialogs and of the browser's own keys. */
 export function onShortcut(shortcuts: Shortcut[]): (event: KeyboardEvent) => void {
   return (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector('dialog[open]')) return;
-    const field = event.target instanceof Element && event.target.closest<HTMLElement>('input, select, textarea');
-    if (field) {
-      if (event.key === 'Escape' && !event.isComposing) field.blur();
-      return;
+    if (event.key === 'Escape' && !event.isComposing && !isTaken(event)) {
+      const field = fieldOf(event);
+      if (field) return field.blur();
     }
+    if (!isPlainKey(event)) return;
+    offered.set(event, [...shortcutsOfferedTo(event), ...shortcuts]);
     const shortcut = shortcuts.find(({ key }) => key === event.key);
     if (!shortcut || (event.repeat && !shortcut.repeats)) return;
     event.preventDefault();

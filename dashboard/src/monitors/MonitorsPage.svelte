@@ -1,17 +1,12 @@
 <script lang="ts">
-  import Plus from '@lucide/svelte/icons/plus';
   import Radar from '@lucide/svelte/icons/radar';
   import { createQuery } from '@tanstack/svelte-query';
   import { links } from '../app/links.ts';
   import { checkLabel } from '../cases/expectations.ts';
   import { formatCount } from '../lib/format.ts';
   import Badge from '../ui/Badge.svelte';
-  import Card from '../ui/Card.svelte';
   import Empty from '../ui/Empty.svelte';
-  import List from '../ui/List.svelte';
-  import Opener from '../ui/Opener.svelte';
-  import Page from '../ui/Page.svelte';
-  import Table from '../ui/Table.svelte';
+  import ListPage from '../ui/ListPage.svelte';
   import { type Monitor, monitorQueries } from './api.ts';
   import MonitorDialog from './MonitorDialog.svelte';
   import { lookOf, rateText } from './standing.ts';
@@ -24,44 +19,33 @@
       .join(', ');
 </script>
 
-<Page
+<ListPage
   title="Monitors"
   lead="Checks on every answer in production. The figures are of the last seven days, without judges."
+  noun="monitor"
+  {query}
+  keyOf={(monitor) => monitor.feature}
 >
-  {#snippet actions()}
-    <Opener label="New monitor" icon={Plus} variant="primary" needs="edit">
-      {#snippet dialog(onclose)}<MonitorDialog {onclose} />{/snippet}
-    </Opener>
+  {#snippet dialog(onclose)}<MonitorDialog {onclose} />{/snippet}
+  {#snippet head()}
+    <th>Feature</th><th class="number wide-only">Checked</th><th class="number">Failed</th>
+    <th class="number wide-only">Rate</th><th>State</th>
   {/snippet}
-  <Card flush>
-    <List {query}>
-      {#snippet children(monitors)}
-        <Table label="Monitors">
-          {#snippet head()}
-            <th>Feature</th><th class="number wide-only">Checked</th><th class="number">Failed</th>
-            <th class="number wide-only">Rate</th><th>State</th>
-          {/snippet}
-          {#each monitors as monitor (monitor.feature)}
-            {const { checked, failed } = $derived(monitor.pastWeek)}
-            <tr>
-              <td class="main">
-                <a class="row-link truncate" dir="auto" href={links.monitor(monitor.feature)}>{monitor.feature}</a>
-                <span class="truncate muted">{checksOf(monitor)}</span>
-              </td>
-              <td class="number wide-only">{formatCount(checked)}</td>
-              <td class="number">{formatCount(failed)}</td>
-              <td class="number wide-only">{rateText(checked ? failed / checked : null)}</td>
-              <td><Badge {...lookOf(monitor)} /></td>
-            </tr>
-          {/each}
-        </Table>
-      {/snippet}
-      {#snippet empty()}
-        <Empty icon={Radar} title="No monitors yet">
-          Give a feature its output schema, and an answer that lacks a field is counted and queued for review, even when
-          no user complains.
-        </Empty>
-      {/snippet}
-    </List>
-  </Card>
-</Page>
+  {#snippet cells(monitor)}
+    {const { checked, failed } = $derived(monitor.pastWeek)}
+    <td class="main">
+      <a class="row-link truncate" dir="auto" href={links.monitor(monitor.feature)}>{monitor.feature}</a>
+      <span class="truncate muted">{checksOf(monitor)}</span>
+    </td>
+    <td class="number wide-only">{formatCount(checked)}</td>
+    <td class="number">{formatCount(failed)}</td>
+    <td class="number wide-only">{rateText(checked ? failed / checked : null)}</td>
+    <td><Badge {...lookOf(monitor)} /></td>
+  {/snippet}
+  {#snippet empty()}
+    <Empty icon={Radar} title="No monitors yet">
+      Give a feature its output schema, and an answer that lacks a field is counted and queued for review, even when no
+      user complains.
+    </Empty>
+  {/snippet}
+</ListPage>

@@ -1,7 +1,6 @@
 <script lang="ts">
   import type { Price } from '../api/types.ts';
-  import FormDialog from '../ui/FormDialog.svelte';
-  import Opener from '../ui/Opener.svelte';
+  import RowActions from '../ui/RowActions.svelte';
   import Table from '../ui/Table.svelte';
   import Time from '../ui/Time.svelte';
   import PriceDialog from './PriceDialog.svelte';
@@ -33,32 +32,12 @@
           {dollars(price[name] ?? price.input)}
         </td>
       {/each}
-      <td class="number actions">
-        <Opener label="Edit" variant="ghost" needs="admin">
-          {#snippet dialog(onclose)}<PriceDialog existing={price} {onclose} />{/snippet}
-        </Opener>
-        <Opener label="Remove" variant="ghost" needs="admin">
-          {#snippet dialog(onclose)}
-            <FormDialog
-              title="Remove this price of {price.model}?"
-              submitLabel="Remove price"
-              submit={() => replacePrice(price, undefined)}
-              {onclose}
-            >
-              <p>The calls that it priced are priced again without it, and may become unpriced.</p>
-            </FormDialog>
-          {/snippet}
-        </Opener>
+      <td>
+        <RowActions noun="price" name={price.model} remove={() => replacePrice(price, undefined)}>
+          {#snippet editor(onclose)}<PriceDialog existing={price} {onclose} />{/snippet}
+          The calls that it priced are priced again without it, and may become unpriced.
+        </RowActions>
       </td>
     </tr>
   {/each}
 </Table>
-
-<style>
-  @media (width < 48rem) {
-    .actions.number {
-      padding-inline: 0;
-      white-space: normal;
-    }
-  }
-</style>

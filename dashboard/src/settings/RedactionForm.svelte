@@ -75,10 +75,10 @@
       {/each}
       <div><Button icon={Plus} onclick={() => patterns.push({ name: '', pattern: '' })}>Add a pattern</Button></div>
     </Card>
-    <Card>
+    <Card title="Exceptions" note="Your public addresses and numbers, which are never redacted.">
       <TextArea
         label="Allowed values"
-        hint="Your public addresses and numbers, one a line. “@example.com” allows a whole domain."
+        hint="One a line. “@example.com” allows a whole domain."
         rows={2}
         code
         bind:value={allowed}

@@ -18,6 +18,7 @@
     padding: 0.1rem 0.45rem;
     border-radius: var(--radius-sm);
     background: var(--tone-soft);
+    box-shadow: inset 0 0 0 1px color-mix(in srgb, var(--tone) 14%, transparent);
     color: var(--tone);
     font-size: var(--text-xs);
     font-weight: var(--weight-medium);

@@ -59,6 +59,7 @@
     padding: 0;
   }
   .primary {
+    border-color: var(--color-accent-edge);
     background: var(--color-accent);
     box-shadow: var(--shadow-control);
     color: var(--color-on-accent);
@@ -84,6 +85,12 @@
   :is(.secondary, .ghost):hover:not(:disabled) {
     background: var(--color-hover);
     color: var(--color-text);
+  }
+  .danger:hover:not(:disabled) {
+    background: color-mix(in srgb, var(--color-danger) 88%, var(--color-text));
+  }
+  :is(.secondary, .ghost):active:not(:disabled) {
+    background: var(--color-pressed);
   }
   .button:disabled {
     opacity: 0.5;

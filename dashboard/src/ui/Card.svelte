@@ -33,12 +33,14 @@
     border: var(--border);
     border-radius: var(--radius-lg);
     background: var(--color-surface);
+    box-shadow: var(--shadow-card);
   }
   header {
     padding: var(--space-3) var(--space-4);
     border-bottom: var(--border);
   }
   header > div {
+    flex: 1 1 11rem;
     min-width: 0;
   }
   h2 {

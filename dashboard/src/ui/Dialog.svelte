@@ -2,8 +2,8 @@
 <script lang="ts" module>
   export interface DialogProps {
     title: string;
-    /** A `sheet` is tall and stands at the side, for reading or for a long form. */
-    variant?: 'box' | 'sheet';
+    /** A `sheet` is tall and stands at the side, for reading or for a long form. A `bare` one has no heading. */
+    variant?: 'box' | 'sheet' | 'bare';
     onclose: () => void;
     children: Snippet;
   }
@@ -24,11 +24,11 @@
   }
 </script>
 
-<dialog class={variant} aria-label={title} {onclose} {@attach open}>
-  <header>
-    <h2 class="truncate" dir="auto">{title}</h2>
-    <Button variant="ghost" icon={X} label="Close" onclick={onclose} />
-  </header>
+<dialog class={variant} aria-label={title} closedby={variant === 'bare' ? 'any' : undefined} {onclose} {@attach open}>
+  {#if variant !== 'bare'}<header>
+      <h2 class="truncate" dir="auto">{title}</h2>
+      <Button variant="ghost" icon={X} label="Close" onclick={onclose} />
+    </header>{/if}
   {@render children()}
 </dialog>
 
@@ -47,13 +47,19 @@
   }
   dialog::backdrop {
     background: var(--color-backdrop);
+    animation: appear 0.12s;
   }
-  .box {
+  .box,
+  .bare {
     width: 30rem;
     max-width: calc(100vw - var(--space-5));
     max-height: 86dvh;
     margin: 7dvh auto auto;
     border-radius: var(--radius-lg);
+  }
+  .bare {
+    width: 38rem;
+    margin-top: 12dvh;
   }
   .sheet {
     width: 40rem;
@@ -71,5 +77,6 @@
   }
   h2 {
     font-size: var(--text-lg);
+    letter-spacing: -0.01em;
   }
 </style>

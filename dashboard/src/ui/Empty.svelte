@@ -8,14 +8,16 @@
     /** What to do next. */
     children: Snippet;
     action?: Snippet;
+    /** Of the heading. */
+    level?: 1 | 2;
   }
 
-  let { icon: Glyph, title, children, action }: Props = $props();
+  let { icon: Glyph, title, children, action, level = 2 }: Props = $props();
 </script>
 
 <div class="empty">
   <span class="glyph"><Glyph size={20} /></span>
-  <h2>{title}</h2>
+  <svelte:element this={`h${level}`} class="title">{title}</svelte:element>
   <p class="muted">{@render children()}</p>
   {#if action}<div class="row">{@render action()}</div>{/if}
 </div>
@@ -25,19 +27,21 @@
     display: grid;
     justify-items: center;
     gap: var(--space-1);
-    padding: var(--space-7) var(--space-5);
+    padding: 2.75rem var(--space-5);
     text-align: center;
   }
   .glyph {
     display: flex;
     margin-bottom: var(--space-2);
-    padding: var(--space-3);
+    padding: 0.625rem;
+    border: 1px solid color-mix(in srgb, var(--color-accent) 30%, transparent);
     border-radius: var(--radius-lg);
     background: var(--color-accent-soft);
     color: var(--color-accent-text);
   }
-  h2 {
+  .title {
     font-size: var(--text-lg);
+    letter-spacing: -0.01em;
   }
   p {
     max-width: 28rem;

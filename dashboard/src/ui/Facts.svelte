@@ -60,6 +60,7 @@
     border: var(--border);
     border-radius: var(--radius-lg);
     background: var(--color-border);
+    box-shadow: var(--shadow-card);
   }
   .figures div {
     flex: 1 1 9rem;
@@ -71,8 +72,8 @@
     font-weight: var(--weight-medium);
   }
   .figures dd {
-    font-size: var(--text-lg);
+    font-size: var(--text-figure);
     font-weight: var(--weight-strong);
-    letter-spacing: -0.01em;
+    letter-spacing: -0.02em;
   }
 </style>

@@ -36,13 +36,17 @@
   header {
     display: flex;
     flex-wrap: wrap;
-    align-items: end;
-    gap: var(--space-3);
+    align-items: center;
+    gap: var(--space-3) var(--space-5);
     padding-bottom: var(--space-1);
   }
   .heading {
     flex: 1 1 20rem;
     min-width: 0;
+  }
+  p {
+    max-width: 48rem;
+    text-wrap: pretty;
   }
   a {
     display: flex;
@@ -56,7 +60,8 @@
   }
   h1 {
     font-size: var(--text-xl);
-    letter-spacing: -0.02em;
+    letter-spacing: -0.022em;
+    line-height: 1.35;
     text-align: left;
   }
 </style>

@@ -5,11 +5,12 @@ A link with the class `row-link` makes its whole row clickable.
 -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import { scrollable } from '../lib/scrollable.ts';
 
   let { label, head, children }: { label: string; head: Snippet; children: Snippet } = $props();
 </script>
 
-<div>
+<div {@attach scrollable}>
   <table aria-label={label}>
     <thead><tr>{@render head()}</tr></thead>
     <tbody>{@render children()}</tbody>
@@ -20,6 +21,7 @@ A link with the class `row-link` makes its whole row clickable.
   div {
     position: relative;
     overflow-x: auto;
+    outline-offset: -2px;
   }
   table {
     width: 100%;
@@ -40,7 +42,8 @@ A link with the class `row-link` makes its whole row clickable.
       padding-right: var(--space-4);
     }
     th {
-      background: var(--color-sunken);
+      padding-block: var(--space-2);
+      background: color-mix(in srgb, var(--color-sunken) 55%, var(--color-surface));
       color: var(--color-text-muted);
       font-size: var(--text-xs);
       font-weight: var(--weight-medium);
@@ -52,6 +55,9 @@ A link with the class `row-link` makes its whole row clickable.
       width: 100%;
       min-width: 8rem;
       max-width: 0;
+    }
+    time {
+      font-variant-numeric: tabular-nums;
     }
     .number {
       font-variant-numeric: tabular-nums;

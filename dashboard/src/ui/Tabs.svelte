@@ -36,15 +36,14 @@
     font-weight: var(--weight-medium);
     text-decoration: none;
     white-space: nowrap;
+    outline-offset: -1px;
   }
   a:hover {
     color: var(--color-text);
   }
   a[aria-current='true'] {
     background: var(--color-selected);
-    box-shadow:
-      0 0 0 1px var(--color-border),
-      var(--shadow-control);
+    box-shadow: var(--shadow-selected);
     color: var(--color-text);
   }
   @media (width < 48rem) {

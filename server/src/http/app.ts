@@ -38,7 +38,7 @@ import { traceRoutes } from '../traces/routes.ts';
 import { versionRoutes } from '../versions/routes.ts';
 import { type Gatekeepers, requirePermissions } from './authentication.ts';
 import { acceptBodies, MAX_BODY_BYTES } from './body.ts';
-import { dashboardRoutes } from './dashboard.ts';
+import { dashboardRoutes, inlineScriptHashes } from './dashboard.ts';
 import { replyWithError } from './errors.ts';
 import { describeRoutes } from './openapi.ts';
 import { useZodSchemas } from './validation.ts';
@@ -51,6 +51,7 @@ export interface Services extends Gatekeepers {
 
 const CONTENT_SECURITY_POLICY = {
   defaultSrc: ["'self'"],
+  scriptSrc: ["'self'", ...inlineScriptHashes()],
   styleSrc: ["'self'", "'unsafe-inline'"],
   imgSrc: ["'self'", 'data:'],
   baseUri: ["'none'"],

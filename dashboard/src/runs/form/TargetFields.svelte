@@ -47,7 +47,9 @@
   {#if choice.kind === 'prompt' && choice.promptList.data?.length === 0}
     <Notice tone="info">There is no prompt to test yet. <a href={links.prompts()}>Add a prompt</a> first.</Notice>
   {:else if choice.kind === 'endpoint' && choice.endpointList.data?.length === 0}
-    <Notice tone="info">This project has no endpoint yet. An admin adds your app's address under Connections.</Notice>
+    <Notice tone="info">
+      This project has no endpoint yet. An admin adds your app's address in Settings, under Providers.
+    </Notice>
   {:else if choice.kind === 'endpoint'}
     <div class="columns fields">
       <TextField
