@@ -32,7 +32,7 @@ async function completeDemo(api) {
   await api.post('/api/webhooks', { name: 'Team chat', url: `${api.url}/healthz` });
   await api.put('/api/endpoints/app', { url: `${api.url}/healthz` });
   const recording = await api.post('/api/baselines', { dataset, prompt: 'ticket-summary', version: 'v1' });
-  const pairwise = await api.post('/api/pairwise', { ...runs, criterion: 'Which summary is more complete?' });
+  const pairwise = await api.post('/api/pairwise', { ...runs, judge: 'faithful' });
   await api.finished(`/api/baselines/${recording.id}`);
   await api.finished(`/api/pairwise/${pairwise.id}`);
   return [`/alerts/${alert.id}`, `/comparison?${new URLSearchParams(runs)}`, '/labelling?judge=faithful'];

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, request } from 'node:http';
 import { expect, onTestFinished } from 'vitest';
-import { trace } from '../support/traffic.ts';
+import { trace } from '../support/client.ts';
 import { button, download, goTo, signIn, test, textOf, title } from './fixtures.ts';
 
 test('the first page needs at most 150 KB of JavaScript, which is then cached for good', async ({

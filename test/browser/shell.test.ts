@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { freePort } from '../support/process.ts';
-import { trace } from '../support/traffic.ts';
+import { thumb, trace } from '../support/client.ts';
 import { button, expectRefusal, field, goTo, signIn, test, textOf, title } from './fixtures.ts';
 
 const paletteOf = (page) => page.getByRole('combobox', { name: 'Search or run a command' });
@@ -15,7 +15,7 @@ test('the palette leads to pages, forms, datasets and traces', async ({ page, op
   await api.put('/api/datasets/refunds', {});
   await api.post('/api/traces', trace('abc123', { feature: 'billing', input: 'Where is my parcel?' }));
   await open('/prompts');
-  const chosen = () => textOf(page.getByRole('option', { selected: true }));
+  const chosen = () => textOf(page.getByRole('dialog').getByRole('option', { selected: true }));
 
   await button(page, 'Go to…').click();
   await paletteOf(page).fill('reten');
@@ -72,7 +72,7 @@ test('each form that the palette offers opens, and a developer is offered fewer'
 
 test("global keys are listed, and leave a page's own alone", async ({ page, open, api }) => {
   await api.post('/api/traces', trace('t', { sessionId: 's' }));
-  await api.post('/api/feedback', { traceId: 't', thumb: 'down' });
+  await api.post('/api/feedback', thumb('t', 'down'));
   await open('/sessions');
   await title(page).toBe('Sessions');
 
@@ -142,9 +142,10 @@ test('the menu fits a small laptop, and the chosen theme outlasts a reload', asy
 
 test('a page whose code is gone says so, and a reload brings it back', async ({ page, open, errors }) => {
   await open('/datasets');
-  await page.route('**/assets/JudgesPage-*.js', (route) => route.fulfill({ status: 404 }), { times: 1 });
+  await page.route('**/assets/JudgesPage-*.js', (route) => route.fulfill({ status: 404 }));
   await goTo(page, 'Judges');
   await title(page).toBe('This page did not load');
+  await page.unrouteAll();
   await button(page, 'Reload').click();
 
   await title(page).toBe('Judges');
