@@ -2,6 +2,7 @@ import { expect, onTestFinished } from 'vitest';
 import { SECTIONS } from '../../dashboard/src/app/sections.ts';
 import { createClient } from '../support/client.ts';
 import { goldtrace } from '../support/process.ts';
+import { breakFeature } from '../support/traffic.ts';
 import { test } from './fixtures.ts';
 import { ALL_LOOKS, createInspector, TWO_LOOKS } from './inspector.ts';
 
@@ -27,7 +28,7 @@ async function completeDemo(api) {
   const [{ name: dataset }] = await api.all('/api/datasets');
   const [candidate, baseline] = await api.all('/api/runs');
   const runs = { baseline: baseline.id, candidate: candidate.id };
-  await api.post('/api/alerts/check');
+  await breakFeature(api);
   const [alert] = await api.all('/api/alerts?state=all');
   await api.post('/api/webhooks', { name: 'Team chat', url: `${api.url}/healthz` });
   await api.put('/api/endpoints/app', { url: `${api.url}/healthz` });
