@@ -15,8 +15,12 @@ test('the demo tells its story with no key, and its project can be opened afterw
   );
 
   const { api } = await freshInstallation.serve();
-  const [v1, v2] = await api.all('/api/metrics?feature=ticket-summary');
-  expect(v2.thumbsDown).toBeGreaterThan(5 * v1.thumbsDown);
+  const [, v1, v2] = await api.all('/api/metrics?feature=ticket-summary');
+  expect(v2.thumbsDown / v2.traces).toBeGreaterThan((5 * v1.thumbsDown) / v1.traces);
+  expect(await api.all('/api/alerts?kind=version-worse')).toMatchObject([{ details: { version: 'v2-shorter' } }]);
+  const { series, changes } = await api.get('/api/overview?feature=ticket-summary');
+  expect(changes.map(({ promptVersion }) => promptVersion)).toEqual(['v1', 'v2-shorter']);
+  for (const { total } of series) expect(Object.values(total)).not.toContain(null);
   expect(await api.all('/api/metrics?groupBy=model')).toMatchObject([{ key: 'scripted-summariser' }]);
   expect((await api.all('/api/datasets/support-tickets/cases')).some(({ sourceTraceId }) => sourceTraceId)).toBe(true);
   expect((await api.all('/api/release-checks')).map((check) => check.verdict)).toEqual(['pass', 'block']);

@@ -105,6 +105,7 @@ export const FILTER_GROUPS: Record<string, Filter[]> = {
   Outcome: [
     single('error', 'Error', YES_OR_NO),
     single('cancelled', 'Cancelled', YES_OR_NO),
+    single('versioned', 'Has a prompt version', YES_OR_NO),
     single('thumb', 'Thumb', { down: 'Down', up: 'Up' }),
     single('feedback', 'Feedback', FEEDBACK),
     {

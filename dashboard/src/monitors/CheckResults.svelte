@@ -3,6 +3,7 @@
   import { links } from '../app/links.ts';
   import { router } from '../app/router.svelte.ts';
   import { checkLabel } from '../cases/expectations.ts';
+  import Chart from '../charts/Chart.svelte';
   import { formatCount } from '../lib/format.ts';
   import type { Params } from '../lib/url.ts';
   import Card from '../ui/Card.svelte';
@@ -10,8 +11,7 @@
   import Table from '../ui/Table.svelte';
   import Tabs from '../ui/Tabs.svelte';
   import type { MonitorReport } from './api.ts';
-  import DayChart from './DayChart.svelte';
-  import type { Day } from './days.ts';
+  import { type Day, failureChart } from './days.ts';
   import { intervalText, rateText } from './standing.ts';
 
   let { report, days, scope }: { report: MonitorReport; days: Day[]; scope: Params } = $props();
@@ -49,12 +49,7 @@
   {#snippet actions()}
     {#if report.checks.length > 1}<Tabs label="Check" param="check" {options} />{/if}
   {/snippet}
-  <DayChart
-    label="Failed answers"
-    {days}
-    {counts}
-    filters={{ ...scope, ...(chosen ? { failedCheck: chosen } : { checks: 'failed' }) }}
-  />
+  <Chart label="Failed answers" {...failureChart(days, counts, { ...scope, ...(chosen ? { failedCheck: chosen } : { checks: 'failed' }) })} />
 </Card>
 <Card flush>
   <Table label="Checks">

@@ -3,6 +3,7 @@
   import Scale from '@lucide/svelte/icons/scale';
   import { links } from '../app/links.ts';
   import { checkLabel } from '../cases/expectations.ts';
+  import Chart from '../charts/Chart.svelte';
   import { formatCount } from '../lib/format.ts';
   import type { Params } from '../lib/url.ts';
   import Button from '../ui/Button.svelte';
@@ -10,8 +11,7 @@
   import Facts from '../ui/Facts.svelte';
   import Notice from '../ui/Notice.svelte';
   import type { JudgeReport } from './api.ts';
-  import DayChart from './DayChart.svelte';
-  import type { Day } from './days.ts';
+  import { type Day, failureChart } from './days.ts';
   import { intervalText, rateText } from './standing.ts';
 
   let { judge, days, scope }: { judge: JudgeReport; days: Day[]; scope: Params } = $props();
@@ -40,6 +40,6 @@
     ]}
   />
   <div style:--chart-height="6rem">
-    <DayChart label="Failed verdicts" {days} {counts} filters={{ ...filters, verdict: 'fail' }} />
+    <Chart label="Failed verdicts" {...failureChart(days, counts, { ...filters, verdict: 'fail' })} />
   </div>
 </Card>

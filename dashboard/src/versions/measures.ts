@@ -32,24 +32,31 @@ interface Definition {
   noun: string;
   /** Why it has no value. */
   lacking: string;
+  /** What a version has when it is higher or lower than another's. */
+  said?: { higher: string; lower: string };
+  /** It tells what an answer takes, and not how good it is. */
+  expense?: boolean;
 }
+
+const countOf = (things: string): Definition['said'] => ({ higher: `more ${things}`, lower: `fewer ${things}` });
 
 const FEEDBACK = { unit: RATE, noun: 'counted trace', lacking: 'No trace is an hour old yet' };
 const ANY_TRACE = { noun: 'trace', lacking: 'No traces' };
-const LATENCY = { ...ANY_TRACE, unit: amount(formatDuration), filters: {} };
+const LATENCY = { ...ANY_TRACE, unit: amount(formatDuration), filters: {}, expense: true, said: { higher: 'slower answers', lower: 'faster answers' } };
 
 export const MEASURES: Record<Measure, Definition> = {
-  thumbsDownRate: { ...FEEDBACK, label: 'Thumbs down', filters: { thumb: 'down' } },
-  editRate: { ...FEEDBACK, label: 'Edited', filters: { feedback: 'edited' } },
+  thumbsDownRate: { ...FEEDBACK, label: 'Thumbs down', filters: { thumb: 'down' }, said: countOf('thumbs-down') },
+  editRate: { ...FEEDBACK, label: 'Edited', filters: { feedback: 'edited' }, said: countOf('edits') },
   editRatio: { label: 'Edit ratio', unit: RATE, filters: { feedback: 'edited' }, noun: 'edit', lacking: 'No edits' },
-  regenerationRate: { ...FEEDBACK, label: 'Regenerated', filters: { feedback: 'regenerated' } },
-  errorRate: { ...ANY_TRACE, label: 'Errors', unit: RATE, filters: { error: 'true' } },
+  regenerationRate: { ...FEEDBACK, label: 'Regenerated', filters: { feedback: 'regenerated' }, said: countOf('regenerations') },
+  errorRate: { ...ANY_TRACE, label: 'Errors', unit: RATE, filters: { error: 'true' }, said: countOf('errors') },
   checkFailureRate: {
     label: 'Check failures',
     unit: RATE,
     filters: { checks: 'failed' },
     noun: 'checked trace',
     lacking: 'No monitor checked these',
+ said: countOf('failed checks'),
   },
   costUsd: {
     label: 'Mean cost',
@@ -57,6 +64,8 @@ export const MEASURES: Record<Measure, Definition> = {
     filters: { minCostUsd: '0', maxUnpricedCalls: '0' },
     noun: 'priced trace',
     lacking: 'No trace has a price',
+ expense: true,
+ said: { higher: 'a higher cost', lower: 'a lower cost' },
   },
   latencyP50Ms: { ...LATENCY, label: 'Median latency' },
   latencyP95Ms: { ...LATENCY, label: '95th percentile latency' },
@@ -77,6 +86,7 @@ export function rowsOf({ measures, judged }: VersionReport): Row[] {
       filters: { judge: trust.name, judgeVersion: String(trust.version), verdict: 'fail' },
       noun: 'judged trace',
       lacking: 'No readable verdict',
+      said: countOf(`failures by the judge “${trust.name}”`),
       figure: failureRate,
       caveat: trust.summary + (unreadable ? ` This leaves out ${plural(unreadable, 'unreadable verdict')}.` : ''),
     })),

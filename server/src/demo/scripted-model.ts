@@ -3,10 +3,10 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { sha256 } from '../lib/hashes.ts';
 import { tryParseJson } from '../lib/json.ts';
 import { ASSISTANT_PROMPT } from './assistant.ts';
 import { STRICTER } from './judging.ts';
+import { luckOf } from './luck.ts';
 import { BOTH_FIELDS } from './summariser.ts';
 import { LONG_MIXED_TICKETS, TICKETS } from './tickets.ts';
 
@@ -81,10 +81,9 @@ export async function startScriptedModel(): Promise<{ url: string; close(): void
 
   async function complete({ model, messages }: ChatBody): Promise<object> {
     const [instructions = '', text = ''] = [messages[0]?.content, messages.at(-1)?.content];
-    // Luck depends on the question and how often it was asked, so the story is the same every time.
     const times = (timesAsked.get(instructions + text) ?? 0) + 1;
     timesAsked.set(instructions + text, times);
-    const luck = parseInt(sha256(`${times}${instructions}${text}`).slice(0, 4), 16) / 2 ** 16;
+    const luck = luckOf(`${times}${instructions}${text}`);
 
     const reply = instructions.startsWith(ASSISTANT_PROMPT)
       ? assist(instructions, text, messages.at(-1)?.role === 'tool')

@@ -2,6 +2,7 @@ import { Goldtrace } from '@goldtrace/sdk';
 import type OpenAI from 'openai';
 import pLimit from 'p-limit';
 import type { CreatedKey } from '../access/schemas.ts';
+import type { Alert } from '../alerts/schemas.ts';
 import type { ApiClient } from '../client/api-client.ts';
 import { describeReleaseCheck } from '../client/reports/release-check.ts';
 import type { Dataset } from '../datasets/schemas.ts';
@@ -14,10 +15,11 @@ import type { ReleaseCheck } from '../releases/schemas.ts';
 import type { RunReport, Started } from '../runs/schemas.ts';
 import type { MetricsRow, SessionSummary } from '../traces/schemas.ts';
 import { holdChats } from './assistant.ts';
+import { type Handled, recordHistory, type ServedVersion } from './history.ts';
 import { measureJudge } from './judging.ts';
 import { monitorSummaries } from './monitoring.ts';
 import { SCRIPTED_JUDGE, SCRIPTED_MODEL } from './scripted-model.ts';
-import { FEATURE, type Handled, handleTicket, OUTPUT_SCHEMA, PROMPTS, type Version } from './summariser.ts';
+import { FEATURE, OUTPUT_SCHEMA, PROMPTS, summariseTicket, type Version } from './summariser.ts';
 import { LONG_MIXED_TICKETS, ORDINARY_TICKETS, type Ticket, TICKETS } from './tickets.ts';
 
 const DATASET = 'support-tickets';
@@ -48,15 +50,14 @@ async function deliver(goldtrace: Goldtrace): Promise<void> {
   if (!ok) throw new AppError('unavailable', `The SDK could not deliver: ${errors[0]?.message}`);
 }
 
-async function serveTraffic({ api, ...provider }: Stage, goldtrace: Goldtrace, version: Version): Promise<Handled[]> {
+async function serveTraffic({ api, ...provider }: Stage, goldtrace: Goldtrace, version: ServedVersion): Promise<Handled[]> {
   // A stride with no factor in common with the list's length mixes long tickets among short ones.
   const tickets = Array.from(
     { length: TICKETS.length * PASSES_OVER_TICKETS },
     (_, turn) => TICKETS[(turn * 7) % TICKETS.length] ?? [],
   ).flat();
-  const handled = await pLimit(8).map(tickets, (ticket, turn) =>
-    handleTicket({ goldtrace, ...provider }, version, ticket, turn),
-  );
+  const answers = await pLimit(8).map(tickets, (ticket) => summariseTicket(provider, version, ticket));
+  const handled = recordHistory(goldtrace, version, answers);
   await deliver(goldtrace);
 
   const [row] = (await api.call<Page<MetricsRow>>('GET', `/api/metrics?promptVersion=${version}`)).items;
@@ -65,6 +66,12 @@ async function serveTraffic({ api, ...provider }: Stage, goldtrace: Goldtrace, v
       `${version}: ${plural(row.traces, 'trace')}, ${row.thumbsDown} with a thumbs-down (${percent(row.thumbsDown / row.traces)})`,
     );
   return handled;
+}
+
+async function raiseAlerts({ api }: Stage): Promise<void> {
+  await api.call('POST', '/api/alerts/check');
+  const { items } = await api.call<Page<Alert>>('GET', '/api/alerts?kind=version-worse');
+  for (const { message } of items) say(`Alert: ${message}`);
 }
 
 async function review({ api }: Stage, handled: Handled[]): Promise<void> {
@@ -76,7 +83,7 @@ async function review({ api }: Stage, handled: Handled[]): Promise<void> {
     ),
   ];
   const reviewed = complaints.slice(0, -LEFT_FOR_THE_READER);
-  for (const [position, [ticket, [first, ...repeats]]] of reviewed.entries()) {
+  for (const [position, [ticket, [first, repeat]]] of reviewed.entries()) {
     const tags = [ticket.category, ...(LONG_MIXED_TICKETS.includes(ticket) ? ['mixed-language', 'long'] : [])];
     await api.call('POST', `/api/review/${first.traceId}/promote`, {
       dataset: DATASET,
@@ -84,7 +91,7 @@ async function review({ api }: Stage, handled: Handled[]): Promise<void> {
       tags,
       expect: expectationsOf(ticket),
     });
-    for (const { traceId } of repeats) await api.call('POST', `/api/review/${traceId}/dismiss`);
+    if (repeat) await api.call('POST', `/api/review/${repeat.traceId}/dismiss?group=true`);
   }
 
   const ordinary = ORDINARY_TICKETS.filter((ticket) => !complaints.some(([disliked]) => disliked === ticket)).map(
@@ -148,13 +155,15 @@ export async function tellStory(stage: Stage): Promise<void> {
   }
   if (model === SCRIPTED_MODEL) await api.call('PATCH', '/api/settings', { prices: SCRIPTED_PRICES });
 
-  heading('1. An app summarises support tickets, and simulated agents rate the answers.');
+  heading('1. An app summarises support tickets. Its answers are replayed over four weeks, and simulated agents rate them.');
+  await serveTraffic(stage, goldtrace, 'v0-draft');
   const before = await serveTraffic(stage, goldtrace, 'v1');
   heading('2. Someone ships a shorter prompt.');
   const after = await serveTraffic(stage, goldtrace, 'v2-shorter');
   say(await monitorSummaries(api));
+  await raiseAlerts(stage);
   heading('3. The disliked answers become cases.');
-  await review(stage, [...before, ...after]);
+  await review(stage, [...after, ...before]);
   heading('4. The shorter prompt is tested against them.');
   await runDevSplit(stage, 'v2-shorter');
   await checkRelease(stage, 'v2-shorter');

@@ -1,6 +1,5 @@
-import type { Goldtrace } from '@goldtrace/sdk';
 import type OpenAI from 'openai';
-import { isJsonObject, tryParseJson } from '../lib/json.ts';
+import { isJsonObject, type Json, tryParseJson } from '../lib/json.ts';
 import type { Ticket } from './tickets.ts';
 
 export const FEATURE = 'ticket-summary';
@@ -11,6 +10,10 @@ export const BOTH_FIELDS = 'Always give both fields, whatever the language or le
 
 const SHORTER = `Summarise the ticket in one short English sentence. Reply with bare JSON: summary, category (${CATEGORIES.join(', ')}).`;
 export const PROMPTS = {
+  'v0-draft':
+    'You are a careful, friendly and experienced assistant who helps a busy customer support team. Read the whole ticket, ' +
+    'think about what the customer really needs, and then reply with a JSON object and nothing else, without a code fence. ' +
+    `"summary" describes the ticket in English. "category" is one of ${CATEGORIES.join(', ')}. ${BOTH_FIELDS}`,
   v1:
     'You help a support team sort its inbox. Read the ticket and reply with a JSON object, without a code fence. ' +
     `"summary" is one English sentence that says what the customer needs. "category" is one of ${CATEGORIES.join(', ')}. ${BOTH_FIELDS}`,
@@ -25,41 +28,30 @@ export const OUTPUT_SCHEMA = {
   properties: { summary: { type: 'string' }, category: { enum: CATEGORIES } },
 };
 
-export interface Handled {
+export interface Answer {
   ticket: Ticket;
-  traceId: string;
-  disliked: boolean;
+  model: string;
+  input: OpenAI.ChatCompletionMessageParam[];
+  output: string;
+  category: Json | undefined;
+  inputTokens: number | undefined;
+  outputTokens: number | undefined;
 }
 
-/** The app of the story, and its simulated support agents. They rate what they see through the SDK. */
-export async function handleTicket(
-  { goldtrace, openai, model }: { goldtrace: Goldtrace; openai: OpenAI; model: string },
+/** The app of the story. */
+export async function summariseTicket(
+  { openai, model }: { openai: OpenAI; model: string },
   version: Version,
   ticket: Ticket,
-  turn: number,
-): Promise<Handled> {
-  const userId = `simulated-agent-${(turn % 5) + 1}`;
-  const completion = await goldtrace
-    .wrapOpenAI(openai, { feature: FEATURE, promptVersion: version, userId })
-    .chat.completions.create({
-      model,
-      messages: [
-        { role: 'system', content: PROMPTS[version] },
-        { role: 'user', content: ticket.text },
-      ],
-    });
-
-  const traceId = goldtrace.traceIdOf(completion) ?? '';
-  const answer = tryParseJson(completion.choices[0]?.message.content ?? '');
-  const category = isJsonObject(answer) ? answer.category : undefined;
-  const disliked = category !== ticket.category;
-  if (disliked) {
-    const comment = category
-      ? 'Simulated: this went to the wrong team.'
-      : 'Simulated: no category, so the ticket was never routed.';
-    goldtrace.feedback({ traceId, userId, kind: 'thumb', value: 'down', comment });
-  } else if (turn % 3 === 0) {
-    goldtrace.feedback({ traceId, userId, kind: 'thumb', value: 'up' });
-  }
-  return { ticket, traceId, disliked };
+): Promise<Answer> {
+  const input: Answer['input'] = [
+    { role: 'system', content: PROMPTS[version] },
+    { role: 'user', content: ticket.text },
+  ];
+  const { choices, usage } = await openai.chat.completions.create({ model, messages: input });
+  const output = choices[0]?.message.content ?? '';
+  const fields = tryParseJson(output);
+  const category = isJsonObject(fields) ? fields.category : undefined;
+  const tokens = { inputTokens: usage?.prompt_tokens, outputTokens: usage?.completion_tokens };
+  return { ticket, model, input, output, category, ...tokens };
 }

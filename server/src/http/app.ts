@@ -24,6 +24,7 @@ import { TraceWriter } from '../ingest/writer.ts';
 import { AppError } from '../lib/errors.ts';
 import type { Settings } from '../lib/settings.ts';
 import { monitorRoutes } from '../monitors/routes.ts';
+import { overviewRoutes } from '../overview/routes.ts';
 import { privacyRoutes } from '../privacy/routes.ts';
 import { judgeRoutes } from '../judges/routes.ts';
 import { promptRoutes } from '../prompts/routes.ts';
@@ -90,6 +91,7 @@ const api: FastifyPluginAsync<Services> = async (app, { storage, launcher, setti
   await app.register(scheduleRoutes, launcher);
   await app.register(alertRoutes, { db, vault: connections.vault, publicUrl: settings.GOLDTRACE_PUBLIC_URL });
   await app.register(versionRoutes, { db });
+  await app.register(overviewRoutes, { db });
 };
 
 /** Builds the app. It does not listen yet. */

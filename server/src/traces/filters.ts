@@ -76,6 +76,7 @@ function conditionsOf(project: Project, filters: RowFilters): Condition[] {
     conditions.push(sql`exists (select from spans where ${ofTrace} and retrieved_ids && ${formsOf(retrievedId)})`);
   if (error) conditions.push(error === 'true' ? sql`error is not null` : sql`error is null`);
   if (cancelled) conditions.push(sql`cancelled = ${cancelled === 'true'}`);
+  if (filters.versioned) conditions.push(sql`(prompt_version is not null) = ${filters.versioned === 'true'}`);
   if (from) conditions.push(sql`timestamp >= ${from}`);
   if (to) conditions.push(sql`timestamp < ${to}`);
   return conditions;

@@ -56,6 +56,8 @@ export const TraceFilters = z.strictObject({
   retrievedId: z.string().min(1).optional(),
   error: Flag.optional(),
   cancelled: Flag.optional(),
+  /** Whether it has a prompt version. */
+  versioned: Flag.optional(),
   thumb: z.enum(['up', 'down']).optional(),
   feedback: z.enum([...FeedbackKind.options, 'any', 'none']).optional(),
   /** The name of a score. The next three apply to one score, of that name if it is given. */

@@ -31,7 +31,7 @@ function compareJudged(
 
 /** A feature's versions, the newest first, each against the one before it. */
 export async function reportVersions(db: Database, project: Project, query: VersionsQuery): Promise<VersionReports> {
-  const { limit: _limit, cursor: _cursor, baseline, ...scope } = query;
+  const { limit: _limit, cursor: _cursor, baseline, version: only, ...scope } = query;
   const { feature } = scope;
   if (baseline) {
     const any = matchingTraces(db, project, { feature, promptVersion: baseline }).select('traces.traceId').limit(1);
@@ -48,7 +48,7 @@ export async function reportVersions(db: Database, project: Project, query: Vers
     return figures;
   }
 
-  const versions = matchingTraces(db, project, scope)
+  const versions = matchingTraces(db, project, { ...scope, promptVersion: only })
     .where('promptVersion', 'is not', null)
     .select([
       sql<string>`prompt_version`.as('version'),

@@ -13,6 +13,8 @@ export type Scope = z.infer<typeof Scope>;
 export const VersionsQuery = PageQuery.extend({
   ...Scope.shape,
   limit: PageQuery.shape.limit.unwrap().default(10),
+  /** Gives only this version. */
+  version: Label.optional(),
   /** Compares every version with this one, and not with the one that it replaced. */
   baseline: Label.optional(),
 });
