@@ -2,6 +2,7 @@ import Activity from '@lucide/svelte/icons/activity';
 import AlarmClock from '@lucide/svelte/icons/alarm-clock';
 import Bell from '@lucide/svelte/icons/bell';
 import CalendarClock from '@lucide/svelte/icons/calendar-clock';
+import ChartLine from '@lucide/svelte/icons/chart-line';
 import CircleDollarSign from '@lucide/svelte/icons/circle-dollar-sign';
 import Database from '@lucide/svelte/icons/database';
 import EyeOff from '@lucide/svelte/icons/eye-off';
@@ -45,6 +46,7 @@ export interface Section {
 /** The navigation, and with it every route. `Settings` is one entry of the menu, and has a menu of its own. */
 export const NAVIGATION: Record<string, Section[]> = {
   Home: [
+    { slug: 'overview', label: 'Overview', icon: ChartLine, index: () => import('../overview/OverviewPage.svelte') },
     { slug: 'review', label: 'Review', icon: Inbox, index: () => import('../review/ReviewPage.svelte') },
     {
       slug: 'alerts',
@@ -246,7 +248,7 @@ export const NAVIGATION: Record<string, Section[]> = {
   ],
 };
 
-export const HOME = '/traces';
+export const HOME = '/overview';
 
 export const SECTIONS = Object.values(NAVIGATION).flat();
 

@@ -84,7 +84,10 @@ export function placeColumn(series: Series[], column: number, scaleTop: number, 
   return placed.map((own, index) => {
     const above = placed[index + 1];
     const wanted = above ? (stacked ? own.top : (own.top + above.top) / 2) : 1;
-    const reach: Placed['reach'] = [foot, Math.min(Math.max(wanted, foot + least), 1 - least * (placed.length - 1 - index))];
+    const reach: Placed['reach'] = [
+      foot,
+      Math.min(Math.max(wanted, foot + least), 1 - least * (placed.length - 1 - index)),
+    ];
     foot = reach[1];
     return { ...own, reach };
   });
@@ -93,7 +96,9 @@ export function placeColumn(series: Series[], column: number, scaleTop: number, 
 /** In units of columns across and of the plot's height down. A period with no point breaks the line. */
 export function pathOf({ points }: Series, scaleTop: number): string {
   return points
-    .map((point, column) => (point ? `${points[column - 1] ? 'L' : 'M'}${column + 0.5} ${1 - point.value / scaleTop}` : ''))
+    .map((point, column) =>
+      point ? `${points[column - 1] ? 'L' : 'M'}${column + 0.5} ${1 - point.value / scaleTop}` : '',
+    )
     .join('');
 }
 

@@ -49,7 +49,10 @@
   {#snippet actions()}
     {#if report.checks.length > 1}<Tabs label="Check" param="check" {options} />{/if}
   {/snippet}
-  <Chart label="Failed answers" {...failureChart(days, counts, { ...scope, ...(chosen ? { failedCheck: chosen } : { checks: 'failed' }) })} />
+  <Chart
+    label="Failed answers"
+    {...failureChart(days, counts, { ...scope, ...(chosen ? { failedCheck: chosen } : { checks: 'failed' }) })}
+  />
 </Card>
 <Card flush>
   <Table label="Checks">

@@ -9,7 +9,8 @@
   import { type Measure, rangeOf, seriesOf, TRAFFIC } from './measures.ts';
   import { markersOf, periodsOf } from './ranges.ts';
 
-  let { overview, total, measure, scope }: { overview: Overview; total: Totals; measure: Measure; scope: Params } = $props();
+  let { overview, total, measure, scope }: { overview: Overview; total: Totals; measure: Measure; scope: Params } =
+    $props();
 
   const { label, format, least, advice } = $derived(measure);
   const whole = $derived(measure.read(total));

@@ -63,7 +63,10 @@
       {#snippet children(items)}
         {const measured = $derived(items.filter(({ trust }) => trust.calibrated))}
         {#each (measured.length ? measured : items).slice(0, SHOWN) as { name, trust } (name)}
-          <p><a href={links.judge(name)} dir="auto"><strong>{name}</strong></a> <span class="muted">{trustInBrief(trust)}</span></p>
+          <p>
+            <a href={links.judge(name)} dir="auto"><strong>{name}</strong></a>
+            <span class="muted">{trustInBrief(trust)}</span>
+          </p>
         {:else}
           <p class="muted">No judges yet. Add one and label some outputs to see how often it is right.</p>
         {/each}

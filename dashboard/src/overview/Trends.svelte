@@ -23,7 +23,9 @@
         <span class="truncate" dir="auto">{nameOf(version)}</span>
       </li>
     {/each}
-    {#if overview.omittedVersions}<li class="muted">{plural(overview.omittedVersions, 'quieter version')} not drawn</li>{/if}
+    {#if overview.omittedVersions}<li class="muted">
+        {plural(overview.omittedVersions, 'quieter version')} not drawn
+      </li>{/if}
     {#if overview.changes.length}
       <li class="muted">
         <span class="change"></span>New version

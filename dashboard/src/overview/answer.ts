@@ -29,7 +29,8 @@ export function answerOf(report: VersionReport): Answer {
   const [higher, lower] = [having('higher'), having('lower')];
   const thumbs = rows.filter(({ figure }) => figure === measures.thumbsDownRate);
   const evidence = higher.length || lower.length ? [...higher, ...lower] : thumbs;
-  const than = (rows: Row[], trend: 'higher' | 'lower'): string => `${version} has ${phrases(rows, trend)} than ${previous}.`;
+  const than = (rows: Row[], trend: 'higher' | 'lower'): string =>
+    `${version} has ${phrases(rows, trend)} than ${previous}.`;
 
   const worse = higher.filter(({ expense }) => !expense);
   const alerted = checkpoints.some((checkpoint) => checkpoint.worse && checkpoint.previous === previous);
@@ -45,7 +46,13 @@ export function answerOf(report: VersionReport): Answer {
       total < ENOUGH_COUNTED
         ? `${version} has ${total} of the ${ENOUGH_COUNTED} traces needed to weigh its feedback.`
         : `${previous ?? 'The version before'} has no traces here to compare ${version} with.`;
-    return { label: 'Too early to tell.', tone: 'neutral', icon: Hourglass, sentence: [lack, ...moved].join(' '), evidence };
+    return {
+      label: 'Too early to tell.',
+      tone: 'neutral',
+      icon: Hourglass,
+      sentence: [lack, ...moved].join(' '),
+      evidence,
+    };
   }
   if (higher.length)
     return { label: 'Not the answers.', tone: 'warning', icon: TriangleAlert, sentence: moved.join(' '), evidence };

@@ -51,7 +51,10 @@ export const MEASURES: Measure[] = [
   rate('Edited', COMPARED.editRate.filters, ({ edited, traces }) => [edited, traces]),
   rate('Errors', COMPARED.errorRate.filters, ({ errors, traces }) => [errors, traces]),
   {
-    ...rate('Check failures', COMPARED.checkFailureRate.filters, ({ failedChecks, checked }) => [failedChecks, checked]),
+    ...rate('Check failures', COMPARED.checkFailureRate.filters, ({ failedChecks, checked }) => [
+      failedChecks,
+      checked,
+    ]),
     advice: { text: 'No monitor checked these traces.', link: 'Add a monitor', href: links.monitors },
   },
   {

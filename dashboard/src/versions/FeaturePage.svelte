@@ -21,10 +21,18 @@
   let { id: feature }: { id: string } = $props();
 
   const days = $derived(Number(PERIODS.find(({ value }) => value === router.params.days)?.value ?? ''));
-  const scope = $derived({ feature, environment: router.params.environment, from: days ? new Date(Date.now() - days * DAY_MS).toISOString() : undefined });
+  const scope = $derived({
+    feature,
+    environment: router.params.environment,
+    from: days ? new Date(Date.now() - days * DAY_MS).toISOString() : undefined,
+  });
 </script>
 
-<Page title={feature} lead={scope.environment && `In the environment “${scope.environment}”.`} parent={{ label: 'Features', href: links.features() }}>
+<Page
+  title={feature}
+  lead={scope.environment && `In the environment “${scope.environment}”.`}
+  parent={{ label: 'Features', href: links.features() }}
+>
   {#snippet actions()}<WatchButton subject="feature:{feature}" />{/snippet}
   <div class="row apart">
     <Tabs label="View" param="view" options={VIEWS} />

@@ -42,13 +42,24 @@ const countOf = (things: string): Definition['said'] => ({ higher: `more ${thing
 
 const FEEDBACK = { unit: RATE, noun: 'counted trace', lacking: 'No trace is an hour old yet' };
 const ANY_TRACE = { noun: 'trace', lacking: 'No traces' };
-const LATENCY = { ...ANY_TRACE, unit: amount(formatDuration), filters: {}, expense: true, said: { higher: 'slower answers', lower: 'faster answers' } };
+const LATENCY = {
+  ...ANY_TRACE,
+  unit: amount(formatDuration),
+  filters: {},
+  expense: true,
+  said: { higher: 'slower answers', lower: 'faster answers' },
+};
 
 export const MEASURES: Record<Measure, Definition> = {
   thumbsDownRate: { ...FEEDBACK, label: 'Thumbs down', filters: { thumb: 'down' }, said: countOf('thumbs-down') },
   editRate: { ...FEEDBACK, label: 'Edited', filters: { feedback: 'edited' }, said: countOf('edits') },
   editRatio: { label: 'Edit ratio', unit: RATE, filters: { feedback: 'edited' }, noun: 'edit', lacking: 'No edits' },
-  regenerationRate: { ...FEEDBACK, label: 'Regenerated', filters: { feedback: 'regenerated' }, said: countOf('regenerations') },
+  regenerationRate: {
+    ...FEEDBACK,
+    label: 'Regenerated',
+    filters: { feedback: 'regenerated' },
+    said: countOf('regenerations'),
+  },
   errorRate: { ...ANY_TRACE, label: 'Errors', unit: RATE, filters: { error: 'true' }, said: countOf('errors') },
   checkFailureRate: {
     label: 'Check failures',
@@ -56,7 +67,7 @@ export const MEASURES: Record<Measure, Definition> = {
     filters: { checks: 'failed' },
     noun: 'checked trace',
     lacking: 'No monitor checked these',
- said: countOf('failed checks'),
+    said: countOf('failed checks'),
   },
   costUsd: {
     label: 'Mean cost',
@@ -64,8 +75,8 @@ export const MEASURES: Record<Measure, Definition> = {
     filters: { minCostUsd: '0', maxUnpricedCalls: '0' },
     noun: 'priced trace',
     lacking: 'No trace has a price',
- expense: true,
- said: { higher: 'a higher cost', lower: 'a lower cost' },
+    expense: true,
+    said: { higher: 'a higher cost', lower: 'a lower cost' },
   },
   latencyP50Ms: { ...LATENCY, label: 'Median latency' },
   latencyP95Ms: { ...LATENCY, label: '95th percentile latency' },

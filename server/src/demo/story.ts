@@ -50,7 +50,11 @@ async function deliver(goldtrace: Goldtrace): Promise<void> {
   if (!ok) throw new AppError('unavailable', `The SDK could not deliver: ${errors[0]?.message}`);
 }
 
-async function serveTraffic({ api, ...provider }: Stage, goldtrace: Goldtrace, version: ServedVersion): Promise<Handled[]> {
+async function serveTraffic(
+  { api, ...provider }: Stage,
+  goldtrace: Goldtrace,
+  version: ServedVersion,
+): Promise<Handled[]> {
   // A stride with no factor in common with the list's length mixes long tickets among short ones.
   const tickets = Array.from(
     { length: TICKETS.length * PASSES_OVER_TICKETS },
@@ -155,7 +159,9 @@ export async function tellStory(stage: Stage): Promise<void> {
   }
   if (model === SCRIPTED_MODEL) await api.call('PATCH', '/api/settings', { prices: SCRIPTED_PRICES });
 
-  heading('1. An app summarises support tickets. Its answers are replayed over four weeks, and simulated agents rate them.');
+  heading(
+    '1. An app summarises support tickets. Its answers are replayed over four weeks, and simulated agents rate them.',
+  );
   await serveTraffic(stage, goldtrace, 'v0-draft');
   const before = await serveTraffic(stage, goldtrace, 'v1');
   heading('2. Someone ships a shorter prompt.');

@@ -88,7 +88,8 @@ export async function readOverview(db: Database, project: Project, query: Overvi
   const from = query.from ?? lifetimes.find(({ firstAt }) => isBefore(firstAt, to))?.firstAt ?? to;
 
   const { step, breaks } = cutRange(from, to, timeZone);
-  const periods = from === to ? [] : [from, ...breaks].map((start, index) => ({ from: start, to: breaks[index] ?? to }));
+  const periods =
+    from === to ? [] : [from, ...breaks].map((start, index) => ({ from: start, to: breaks[index] ?? to }));
   const filters = { ...labels, from, to };
   const points = await tally(db, project, { filters, breaks, by: ['promptVersion'], measures: MEASURES });
   const found = seriesOf(points, periods.length);
@@ -99,7 +100,9 @@ export async function readOverview(db: Database, project: Project, query: Overvi
     step,
     periods,
     ...found,
-    changes: changes.filter(({ promptVersion, at }) => drawn.has(promptVersion) && !isBefore(at, from)).slice(-MOST_CHANGES),
+    changes: changes
+      .filter(({ promptVersion, at }) => drawn.has(promptVersion) && !isBefore(at, from))
+      .slice(-MOST_CHANGES),
     latestChange: changes.at(-1) ?? null,
     hasTraces: everything.length > 0,
     features: choicesOf(everything, 'feature'),

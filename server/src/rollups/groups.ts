@@ -56,5 +56,9 @@ export function groupTraces<By extends Dimension, Wanted extends Measure>(
   const totals = measures.map(
     (name) => sql`${name === 'latencies' ? entryOf(sql`bin`, sql`count(*)`) : OF_TRACES[name]} as ${sql.ref(name)}`,
   );
-  return combineRows(db, sql`(select ${columns}, ${sql.join(totals)} from ${rows} as rows group by ${columns})`, grouping);
+  return combineRows(
+    db,
+    sql`(select ${columns}, ${sql.join(totals)} from ${rows} as rows group by ${columns})`,
+    grouping,
+  );
 }
