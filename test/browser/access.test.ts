@@ -25,7 +25,7 @@ test('a key signs in at the page that was asked for, and signing out ends the se
 
 test('a link opens every project, and works only once', async ({ page, installation, errors }) => {
   const { api, signInLink } = await installation.serve();
-  await api.post('/api/traces', trace('t', { input: 'Only in the first project' }));
+  await api.post('/api/traces', trace('t', { promptVersion: 'Only in the first project' }));
   await api.post('/api/projects', { name: 'second' });
 
   await page.goto(signInLink);

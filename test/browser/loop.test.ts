@@ -21,7 +21,7 @@ test('a new user signs in by link, promotes a thumbs-down trace and sees the cas
   ];
   await server.api.post('/api/feedback', thumb('t1', 'down', { comment: 'It never mentions my money.' }));
   await server.api.post('/api/traces', trace('t1', { input, output: 'Please read our website.' }));
-  await textOf(page.getByRole('table', { name: 'Traces' })).toContain('I was charged twice.');
+  await textOf(page.getByRole('table', { name: 'Prompt versions' })).toMatch(/v1\s+1\s+100%/);
 
   await goTo(page, 'Review');
   await textOf(region(page, 'Trace')).toContain('It never mentions my money.');

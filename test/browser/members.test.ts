@@ -26,7 +26,7 @@ test('an invited reviewer joins, changes their password, and signs in with it', 
   await expectRefusal(errors, 401);
   await field(page, 'Password').fill('the second password');
   await button(page, 'Sign in').click();
-  await title(page).toBe('Traces');
+  await title(page).toBe('Overview');
 
   await page.goto(link);
   await textOf(page.getByRole('alert')).toContain('has been used');
@@ -57,6 +57,6 @@ test('an admin changes a role, removes a member, and gives a reset link', async 
   await page.goto(await page.locator('pre').innerText());
   await field(page, 'New password').fill('another password');
   await button(page, 'Save and sign in').click();
-  await title(page).toBe('Traces');
+  await title(page).toBe('Overview');
   await textOf(page.getByRole('banner').first()).toContain('bob');
 });

@@ -28,6 +28,7 @@
     inset-block: -1.25rem 0;
     overflow: hidden;
     border-left: 1px dashed var(--color-text-muted);
+    font-variant-numeric: normal;
     line-height: 1rem;
   }
   span {

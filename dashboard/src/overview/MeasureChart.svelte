@@ -30,7 +30,7 @@
         <strong class="muted">Unknown</strong>
       {/if}
       {#if measure === TRAFFIC && total.costUsd !== null}
-        <a class="note" href={links.traces({ ...range, minCostUsd: '0' })}>{formatTotalCost(total)} in all</a>
+        <a class="note" href={links.traces({ ...range, minCostUsd: '0' })}>{formatTotalCost(total)} spent</a>
       {/if}
     </p>
   </div>

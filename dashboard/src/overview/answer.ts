@@ -7,6 +7,7 @@ import { type Row, rowsOf, trendOf } from '../versions/measures.ts';
 
 /** The alert on thumbs-down makes its first test at this many counted traces too. */
 const ENOUGH_COUNTED = 100;
+const MOST_EVIDENCE = 5;
 
 export interface Answer extends Look {
   sentence: string;
@@ -28,7 +29,7 @@ export function answerOf(report: VersionReport): Answer {
   const having = (trend: string): Row[] => rows.filter(({ figure }) => trendOf(figure) === trend);
   const [higher, lower] = [having('higher'), having('lower')];
   const thumbs = rows.filter(({ figure }) => figure === measures.thumbsDownRate);
-  const evidence = higher.length || lower.length ? [...higher, ...lower] : thumbs;
+  const evidence = higher.length || lower.length ? [...higher, ...lower].slice(0, MOST_EVIDENCE) : thumbs;
   const than = (rows: Row[], trend: 'higher' | 'lower'): string =>
     `${version} has ${phrases(rows, trend)} than ${previous}.`;
 

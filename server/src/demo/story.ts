@@ -85,7 +85,8 @@ async function review({ api }: Stage, handled: Handled[]): Promise<void> {
       handled.filter(({ disliked }) => disliked),
       ({ ticket }) => ticket,
     ),
-  ];
+    // In a fixed order, so that the splits do not depend on the time of day.
+  ].sort(([a], [b]) => TICKETS.indexOf(a) - TICKETS.indexOf(b));
   const reviewed = complaints.slice(0, -LEFT_FOR_THE_READER);
   for (const [position, [ticket, [first, repeat]]] of reviewed.entries()) {
     const tags = [ticket.category, ...(LONG_MIXED_TICKETS.includes(ticket) ? ['mixed-language', 'long'] : [])];
