@@ -2,10 +2,12 @@ import Activity from '@lucide/svelte/icons/activity';
 import AlarmClock from '@lucide/svelte/icons/alarm-clock';
 import Bell from '@lucide/svelte/icons/bell';
 import CalendarClock from '@lucide/svelte/icons/calendar-clock';
+import ChartLine from '@lucide/svelte/icons/chart-line';
 import CircleDollarSign from '@lucide/svelte/icons/circle-dollar-sign';
 import Database from '@lucide/svelte/icons/database';
 import EyeOff from '@lucide/svelte/icons/eye-off';
 import FlaskConical from '@lucide/svelte/icons/flask-conical';
+import Folders from '@lucide/svelte/icons/folders';
 import GitCompare from '@lucide/svelte/icons/git-compare';
 import Inbox from '@lucide/svelte/icons/inbox';
 import KeyRound from '@lucide/svelte/icons/key-round';
@@ -14,6 +16,7 @@ import MessagesSquare from '@lucide/svelte/icons/messages-square';
 import Plug from '@lucide/svelte/icons/plug';
 import Radar from '@lucide/svelte/icons/radar';
 import Scale from '@lucide/svelte/icons/scale';
+import ScrollText from '@lucide/svelte/icons/scroll-text';
 import ShieldCheck from '@lucide/svelte/icons/shield-check';
 import UserRoundCog from '@lucide/svelte/icons/user-round-cog';
 import Users from '@lucide/svelte/icons/users';
@@ -32,14 +35,27 @@ export interface Section {
   needs?: Permission;
   /** The slug of the section that it is reached from. It has no entry of its own in the menu. */
   under?: string;
+  /** It is one of a row of tabs, which the section that it is under begins. */
+  tab?: boolean;
   /** The page at `/slug`. */
   index: Lazy<Record<string, never>>;
   /** The page at `/slug/ID`. */
   detail?: Lazy<{ id: string }>;
 }
 
-/** The navigation, and with it every route. */
+/** The navigation, and with it every route. `Settings` is one entry of the menu, and has a menu of its own. */
 export const NAVIGATION: Record<string, Section[]> = {
+  Home: [
+    { slug: 'overview', label: 'Overview', icon: ChartLine, index: () => import('../overview/OverviewPage.svelte') },
+    { slug: 'review', label: 'Review', icon: Inbox, index: () => import('../review/ReviewPage.svelte') },
+    {
+      slug: 'alerts',
+      label: 'Alerts',
+      icon: Bell,
+      index: () => import('../alerts/AlertsPage.svelte'),
+      detail: () => import('../alerts/AlertPage.svelte'),
+    },
+  ],
   Production: [
     {
       slug: 'traces',
@@ -48,18 +64,12 @@ export const NAVIGATION: Record<string, Section[]> = {
       index: () => import('../traces/TracesPage.svelte'),
       detail: () => import('../traces/TracePage.svelte'),
     },
-    { slug: 'review', label: 'Review', icon: Inbox, index: () => import('../review/ReviewPage.svelte') },
-    {
-      slug: 'monitors',
-      label: 'Monitors',
-      icon: Radar,
-      index: () => import('../monitors/MonitorsPage.svelte'),
-      detail: () => import('../monitors/MonitorPage.svelte'),
-    },
     {
       slug: 'sessions',
       label: 'Sessions',
       icon: MessagesSquare,
+      under: 'traces',
+      tab: true,
       index: () => import('../activity/SessionsPage.svelte'),
       detail: () => import('../activity/SessionPage.svelte'),
     },
@@ -67,6 +77,8 @@ export const NAVIGATION: Record<string, Section[]> = {
       slug: 'users',
       label: 'Users',
       icon: Users,
+      under: 'traces',
+      tab: true,
       index: () => import('../activity/UsersPage.svelte'),
       detail: () => import('../activity/UserPage.svelte'),
     },
@@ -76,13 +88,6 @@ export const NAVIGATION: Record<string, Section[]> = {
       icon: GitCompare,
       index: () => import('../versions/FeaturesPage.svelte'),
       detail: () => import('../versions/FeaturePage.svelte'),
-    },
-    {
-      slug: 'alerts',
-      label: 'Alerts',
-      icon: Bell,
-      index: () => import('../alerts/AlertsPage.svelte'),
-      detail: () => import('../alerts/AlertPage.svelte'),
     },
   ],
   Evaluation: [
@@ -156,10 +161,19 @@ export const NAVIGATION: Record<string, Section[]> = {
       slug: 'schedules',
       label: 'Schedules',
       icon: AlarmClock,
+      under: 'runs',
+      tab: true,
       index: () => import('../schedules/SchedulesPage.svelte'),
     },
   ],
   Settings: [
+    {
+      slug: 'all-projects',
+      label: 'Projects',
+      icon: Folders,
+      needs: 'admin',
+      index: () => import('../access/ProjectsPage.svelte'),
+    },
     {
       slug: 'members',
       label: 'Members',
@@ -176,10 +190,17 @@ export const NAVIGATION: Record<string, Section[]> = {
     },
     {
       slug: 'connections',
-      label: 'Connections',
+      label: 'Providers',
       icon: Plug,
       needs: 'admin',
       index: () => import('../connections/ConnectionsPage.svelte'),
+    },
+    {
+      slug: 'monitors',
+      label: 'Monitors',
+      icon: Radar,
+      index: () => import('../monitors/MonitorsPage.svelte'),
+      detail: () => import('../monitors/MonitorPage.svelte'),
     },
     {
       slug: 'webhooks',
@@ -217,13 +238,20 @@ export const NAVIGATION: Record<string, Section[]> = {
       needs: 'admin',
       index: () => import('../settings/RetentionPage.svelte'),
     },
+    {
+      slug: 'audit-log',
+      label: 'Audit log',
+      icon: ScrollText,
+      needs: 'admin',
+      index: () => import('../access/AuditLogPage.svelte'),
+    },
   ],
 };
 
-export const HOME = '/traces';
+export const HOME = '/overview';
+
+export const SECTIONS = Object.values(NAVIGATION).flat();
 
 export function sectionAt(path: string): Section | undefined {
-  return Object.values(NAVIGATION)
-    .flat()
-    .find(({ slug }) => slug === path.split('/')[1]);
+  return SECTIONS.find(({ slug }) => slug === path.split('/')[1]);
 }

@@ -24,6 +24,7 @@ import { TraceWriter } from '../ingest/writer.ts';
 import { AppError } from '../lib/errors.ts';
 import type { Settings } from '../lib/settings.ts';
 import { monitorRoutes } from '../monitors/routes.ts';
+import { overviewRoutes } from '../overview/routes.ts';
 import { privacyRoutes } from '../privacy/routes.ts';
 import { judgeRoutes } from '../judges/routes.ts';
 import { promptRoutes } from '../prompts/routes.ts';
@@ -38,7 +39,7 @@ import { traceRoutes } from '../traces/routes.ts';
 import { versionRoutes } from '../versions/routes.ts';
 import { type Gatekeepers, requirePermissions } from './authentication.ts';
 import { acceptBodies, MAX_BODY_BYTES } from './body.ts';
-import { dashboardRoutes } from './dashboard.ts';
+import { dashboardRoutes, inlineScriptHashes } from './dashboard.ts';
 import { replyWithError } from './errors.ts';
 import { describeRoutes } from './openapi.ts';
 import { useZodSchemas } from './validation.ts';
@@ -51,6 +52,7 @@ export interface Services extends Gatekeepers {
 
 const CONTENT_SECURITY_POLICY = {
   defaultSrc: ["'self'"],
+  scriptSrc: ["'self'", ...inlineScriptHashes()],
   styleSrc: ["'self'", "'unsafe-inline'"],
   imgSrc: ["'self'", 'data:'],
   baseUri: ["'none'"],
@@ -89,6 +91,7 @@ const api: FastifyPluginAsync<Services> = async (app, { storage, launcher, setti
   await app.register(scheduleRoutes, launcher);
   await app.register(alertRoutes, { db, vault: connections.vault, publicUrl: settings.GOLDTRACE_PUBLIC_URL });
   await app.register(versionRoutes, { db });
+  await app.register(overviewRoutes, { db });
 };
 
 /** Builds the app. It does not listen yet. */
