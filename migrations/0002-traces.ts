@@ -1,8 +1,8 @@
 import { type Kysely, sql } from 'kysely';
 
 // Tables with rows for each trace can be distributed by trace id: every key holds the project id and
-// the trace id, and they have no foreign key and no trigger. "C" collation keeps their indexes fast
-// and their order the same on every server.
+// the trace id, and they have no foreign key and no trigger. The trace id comes first, for `ofTraces`.
+// "C" collation keeps their indexes fast and their order the same on every server.
 
 const facts = sql`
   timestamp timestamptz not null,
@@ -58,7 +58,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       trace_id text collate "C" not null,
       -- Users whom its spans name besides user_id, so that erasure finds them without reading spans.
       other_user_ids text[],
-      primary key (project_id, trace_id)
+      primary key (trace_id, project_id)
     );
     create index traces_by_time on traces (project_id, timestamp, trace_id);
     create index traces_by_prompt_version on traces (project_id, prompt_version, timestamp);
@@ -81,8 +81,20 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       reported_cost_usd double precision,
       fallback_feature text,
       retrieved_ids text[],
-      payload json not null,
-      primary key (project_id, trace_id, span_id)
+      instructions_digest uuid,
+      -- JSON, deflated: see traces/payloads.ts.
+      payload bytea not null,
+      primary key (trace_id, project_id, span_id)
+    );
+    alter table spans alter payload set storage external;
+    create index spans_by_instructions on spans (instructions_digest, project_id) where instructions_digest is not null;
+
+    -- System prompts that several spans share. One goes with the last span that names it.
+    create table instructions (
+      project_id integer not null,
+      digest uuid not null,
+      messages json not null,
+      primary key (project_id, digest)
     );
 
     -- What is sent apart from its span, before or after it: log records and uploaded media.
@@ -94,7 +106,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       timestamp timestamptz not null,
       arrived_at timestamptz not null,
       content json not null,
-      primary key (project_id, trace_id, span_id, id)
+      primary key (trace_id, project_id, span_id, id)
     );
 
     create table feedback (
@@ -103,7 +115,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       ${feedbackEvent},
       -- A replaced thumb is kept, so that its resend cannot undo the later one.
       replaced boolean not null default false,
-      primary key (project_id, trace_id, id)
+      primary key (trace_id, project_id, id)
     );
     create index feedback_by_user on feedback (project_id, user_id) where user_id is not null;
 
@@ -120,8 +132,9 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       trace_id text collate "C" not null,
       thumbs_up integer not null default 0,
       thumbs_down integer not null default 0,
-      primary key (project_id, trace_id)
+      primary key (trace_id, project_id)
     );
+    create index trace_signals_disliked on trace_signals (project_id, trace_id) where thumbs_down > 0;
 
     -- The text index. A block lists some spans, and is written with them. Until a worker has indexed
     -- it, texts and terms are null and a search reads the spans themselves.
@@ -155,7 +168,8 @@ export async function up(db: Kysely<unknown>): Promise<void> {
 
     -- The planner's statistics hold sample values, which would outlive an erasure.
     alter table traces alter input_preview set statistics 0, alter output_preview set statistics 0;
-    alter table spans alter input_preview set statistics 0, alter output_preview set statistics 0;
+    alter table spans alter input_preview set statistics 0, alter output_preview set statistics 0,
+      alter payload set statistics 0;
     alter table feedback alter comment set statistics 0;
     alter table session_feedback alter comment set statistics 0;
     alter table text_blocks alter texts set statistics 0, alter terms set statistics 0,

@@ -33,7 +33,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       leads boolean not null default false,
       -- Names the act that closed it. Dismissal and promotion look alike, so nothing marks the source of a sealed case.
       closure uuid,
-      primary key (project_id, trace_id)
+      primary key (trace_id, project_id)
     );
     create index review_items_open on review_items (project_id, rank, timestamp, trace_id)
       include (feature, prompt_version) where closure is null and rank < 0;
@@ -50,7 +50,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       project_id integer not null,
       trace_id text collate "C" not null,
       band integer not null,
-      primary key (project_id, trace_id, band)
+      primary key (trace_id, project_id, band)
     );
     create index review_bands_by_band on review_bands (project_id, band);
 
@@ -59,7 +59,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       trace_id text collate "C" not null,
       holder text not null,
       expires_at timestamptz not null,
-      primary key (project_id, trace_id)
+      primary key (trace_id, project_id)
     );
 
     -- For the sampler.

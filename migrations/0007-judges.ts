@@ -92,7 +92,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       -- The order in which the labelling queue offers them.
       lot double precision not null default random(),
       judged_at timestamptz not null default now(),
-      primary key (project_id, trace_id, judge)
+      primary key (trace_id, project_id, judge)
     );
     create index trace_verdicts_by_lot on trace_verdicts (project_id, judge, passed, lot);
 

@@ -53,7 +53,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       digest text not null default '',
       -- Set while it is in the sample and lacks a verdict.
       sampled_at timestamptz,
-      primary key (project_id, trace_id)
+      primary key (trace_id, project_id)
     );
     create index trace_checks_by_time on trace_checks (project_id, feature, timestamp) include (failed);
     create index trace_checks_failed on trace_checks (project_id, trace_id) where failed <> '{}';

@@ -3,6 +3,8 @@ import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { PGlite } from '@electric-sql/pglite';
 import { inject } from 'vitest';
+import { stringifyJson } from '../../server/src/lib/json.ts';
+import { unpackPayload } from '../../server/src/traces/payloads.ts';
 import { createClient } from './client.ts';
 import { JUDGE_MODEL } from './model.ts';
 import { createDatabase, query } from './postgres.ts';
@@ -50,6 +52,9 @@ export async function createInstallation(model, { fresh = false } = {}) {
       const tables = {};
       for (const { name } of await rows('select relid::regclass::text as name from pg_stat_user_tables'))
         tables[name] = (await rows(`select one::text as text from ${name} as one`)).map(({ text }) => text);
+      // Packed, a payload would hide what a test looks for.
+      for (const [i, { payload }] of (await rows('select payload from spans')).entries())
+        tables.spans[i] += stringifyJson(unpackPayload(payload));
       if (embedded) await embedded.close();
       return tables;
     },

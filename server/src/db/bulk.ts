@@ -7,13 +7,34 @@ import {
   type Selectable,
   sql,
 } from 'kysely';
-import { stringifyJson } from '../lib/json.ts';
+import { storableText, stringifyJson } from '../lib/json.ts';
+import { binaryArray, type Element, type ElementType } from './binary-array.ts';
 import type { Database, Tables } from './tables.ts';
 
-export type ColumnTypes<Row> = Record<
-  keyof Row & string,
-  'text' | 'text[]' | 'json' | 'boolean' | 'integer' | 'bigint' | 'float8' | 'timestamptz' | 'uuid' | 'tsvector'
->;
+interface Encoding {
+  sentAs: ElementType;
+  encode(value: never): Element;
+}
+
+const AS_TEXT: Encoding = { sentAs: 'text', encode: String };
+const AS_NUMBER: Encoding = { sentAs: 'float8', encode: Number };
+const quoted = (text: string): string => `"${text.replace(/["\\]/g, '\\$&')}"`;
+
+const ENCODINGS = {
+  text: AS_TEXT,
+  boolean: AS_TEXT,
+  timestamptz: AS_TEXT,
+  uuid: AS_TEXT,
+  integer: AS_NUMBER,
+  bigint: AS_NUMBER,
+  float8: AS_NUMBER,
+  bytea: { sentAs: 'bytea', encode: (bytes: Buffer) => bytes },
+  json: { sentAs: 'text', encode: (value: unknown) => stringifyJson(value) },
+  'text[]': { sentAs: 'text', encode: (texts: string[]) => `{${texts.map(quoted).join()}}` },
+} satisfies Record<string, Encoding>;
+
+type ColumnType = keyof typeof ENCODINGS;
+export type ColumnTypes<Row> = Record<keyof Row & string, ColumnType>;
 
 export interface BulkTable<Table extends keyof Tables, Row> {
   columns: (keyof Row & string)[];
@@ -21,20 +42,37 @@ export interface BulkTable<Table extends keyof Tables, Row> {
   insert(db: Database, rows: readonly Row[]): InsertQueryBuilder<Tables, Table, InsertResult>;
 }
 
-/** Sends any number of rows as one JSON parameter, which costs far less than a parameter for each value. */
+/** A column whose rows all agree is sent as that one value, unless it has to give the number of rows. */
+function columnOf(type: ColumnType, values: unknown[], countsRows: boolean): RawBuilder<unknown> {
+  const { sentAs, encode }: Encoding = ENCODINGS[type];
+  const elements = values.map((value) => (value == null ? null : encode(value as never)));
+  const [first = null] = elements;
+  if (countsRows || elements.some((element) => element !== first))
+    return sql`unnest(${binaryArray(sentAs, elements)}${sql.raw(`::${sentAs}[])::${type}`)}`;
+  return sql`${typeof first === 'string' ? storableText(first) : first}${sql.raw(`::${sentAs}::${type}`)}`;
+}
+
+/** Sends any number of rows as one array for each column, which costs far less than a parameter for each value. */
 export function bulkTable<Table extends keyof Tables, Row extends Partial<Record<keyof Tables[Table], unknown>>>(
   table: Table,
   types: ColumnTypes<Row>,
 ): BulkTable<Table, Row> {
   const columns = Object.keys(types) as (keyof Row & AnyColumn<Tables, Table>)[];
-  const definition = sql.raw(columns.map((column) => `"${column}" ${types[column]}`).join(', '));
   return {
     columns,
-    insert: (db, rows) =>
-      db
+    insert(db, rows) {
+      const given = columns.map((column, i) =>
+        columnOf(
+          types[column],
+          rows.map((row) => row[column]),
+          i === 0,
+        ),
+      );
+      return db
         .insertInto(table)
         .columns(columns)
-        .expression(sql`select * from json_to_recordset(${stringifyJson(rows)}) as given(${definition})`),
+        .expression(sql`select ${sql.join(given)}`);
+    },
   };
 }
 
@@ -52,17 +90,21 @@ export function isAnyOf(column: string, values: readonly string[]): RawBuilder<b
 }
 
 /**
- * These traces' rows, to select from. It is one lookup for each trace. With `isAnyOf`, a planner whose statistics
- * do not know the project yet takes it for small, and reads all of its rows.
+ * The condition for these traces' rows, in a table whose key begins with the trace id. The sum hides the project from
+ * the planner. One whose statistics do not know the project yet would take it for small, and read all of its rows.
  */
+export function ofTraces(projectId: number, traceIds: readonly string[]): RawBuilder<boolean> {
+  const ids = [...new Set(traceIds)];
+  // Only an equality sends a query to one shard.
+  const named = ids.length === 1 ? sql`trace_id = ${ids[0]}` : sql`trace_id = any(${ids})`;
+  return sql`${named} and project_id + 0 = ${projectId}`;
+}
+
+/** These traces' rows, to select from. */
 export function rowsOfTraces<Table extends keyof Tables>(
   table: Table,
   projectId: number,
   traceIds: readonly string[],
 ): AliasedRawBuilder<Selectable<Tables[Table]>, Table> {
-  return sql<Selectable<Tables[Table]>>`(
-    select found.* from unnest(${[...new Set(traceIds)]}::text[]) as wanted(id) cross join lateral (
-      select * from ${sql.table(table)} where project_id = ${projectId} and trace_id = wanted.id offset 0
-    ) as found
-  )`.as(table);
+  return sql<Selectable<Tables[Table]>>`(select * from ${sql.table(table)} where ${ofTraces(projectId, traceIds)})`.as(table);
 }

@@ -14,6 +14,7 @@ export interface PricedCall {
   cacheWriteInputTokens?: number | null;
 }
 
+const MILLION = 1e6;
 const DATE_SUFFIX = /[-@]20\d\d-?(?:0[1-9]|1[0-2])-?[0-3]\d$/;
 /** OpenTelemetry's names that the price list spells otherwise, or would take for another provider's. */
 const PROVIDER_IDS = new Map([
@@ -44,14 +45,44 @@ function lookUp(model: string, providerName: string | null | undefined): Provide
   return undefined;
 }
 
-// The library searches its whole list at each call, so each name is narrowed to one entry once.
-const listed = new LRUCache<string, { provider?: Provider }>({ max: 10_000 });
+type Rates = Pick<Price, 'input' | 'output' | 'cachedInput' | 'cacheWrite'>;
+type Usage = [input: number, output: number, cacheRead?: number, cacheWrite?: number];
 
-function listedPrice(model: string, providerName: string | null | undefined): Provider | undefined {
+function listedCost(provider: Provider, timestamp: Date, ...[input, output, cacheRead, cacheWrite]: Usage): number | null {
+  const usage = {
+    input_tokens: input,
+    output_tokens: output,
+    ...(cacheRead && { cache_read_tokens: cacheRead }),
+    ...(cacheWrite && { cache_write_tokens: cacheWrite }),
+  };
+  return calcPrice(usage, 'any', { provider, timestamp })?.total_price ?? null;
+}
+
+/** Most models cost the same for each token, at any time and in a call of any size. The library is then asked once. */
+function flatRatesOf(provider: Provider): Rates | undefined {
+  const prices = provider.models[0]?.prices ?? [];
+  const cost = (...usage: Usage): number => listedCost(provider, new Date(), ...usage) ?? NaN;
+  if (Array.isArray(prices) || Object.values(prices).some((price) => typeof price === 'object') || cost(0, 0) !== 0)
+    return undefined;
+  return {
+    input: cost(MILLION, 0),
+    output: cost(0, MILLION),
+    cachedInput: cost(MILLION, 0, MILLION),
+    cacheWrite: cost(MILLION, 0, 0, MILLION),
+  };
+}
+
+// The library searches its whole list at each call, so each name is narrowed to one entry once.
+const listed = new LRUCache<string, { provider?: Provider; rates?: Rates }>({ max: 10_000 });
+
+function listedPrice(model: string, providerName: string | null | undefined): { provider?: Provider; rates?: Rates } {
   const key = `${providerName}\n${model}`;
   let entry = listed.get(key);
-  if (!entry) listed.set(key, (entry = { provider: lookUp(model, providerName) }));
-  return entry.provider;
+  if (!entry) {
+    const provider = lookUp(model, providerName);
+    listed.set(key, (entry = { provider, rates: provider && flatRatesOf(provider) }));
+  }
+  return entry;
 }
 
 function ownPrice(prices: readonly Price[], model: string, timestamp: string): Price | undefined {
@@ -73,19 +104,12 @@ export function costUsdOf(call: PricedCall, prices: readonly Price[]): number | 
     return null;
 
   const own = ownPrice(prices, model, call.timestamp);
-  if (own) {
-    const fresh = (inputTokens - cacheRead - cacheWrite) * own.input;
-    const cached = cacheRead * (own.cachedInput ?? own.input) + cacheWrite * (own.cacheWrite ?? own.input);
-    return (fresh + cached + outputTokens * own.output) / 1e6;
+  const { provider, rates } = own ? { provider: undefined, rates: own } : listedPrice(model, call.provider);
+  if (rates) {
+    const fresh = (inputTokens - cacheRead - cacheWrite) * rates.input;
+    const cached = cacheRead * (rates.cachedInput ?? rates.input) + cacheWrite * (rates.cacheWrite ?? rates.input);
+    return (fresh + cached + outputTokens * rates.output) / MILLION;
   }
-
-  const provider = listedPrice(model, call.provider);
   if (!provider) return null;
-  const usage = {
-    input_tokens: inputTokens,
-    output_tokens: outputTokens,
-    ...(cacheRead && { cache_read_tokens: cacheRead }),
-    ...(cacheWrite && { cache_write_tokens: cacheWrite }),
-  };
-  return calcPrice(usage, model, { provider, timestamp: new Date(call.timestamp) })?.total_price ?? null;
+  return listedCost(provider, new Date(call.timestamp), inputTokens, outputTokens, cacheRead, cacheWrite);
 }

@@ -27,19 +27,25 @@ export function refuseLongBatch(records: number): void {
 /** For each record that was given to a writer: why it was not stored, or nothing. */
 export type Refusals = (string | undefined)[];
 
-export async function writeBatch<Value>(
-  { valid, rejected }: Batch<Value>,
-  write: (values: Value[]) => Promise<Refusals>,
-): Promise<BatchReply> {
-  const refusals = valid.length ? await write(valid.map(({ value }) => value)) : [];
-  const refused = valid.flatMap(({ index }, position) => {
+function replyTo(indexes: number[], rejected: BatchReply['rejected'], refusals: Refusals): BatchReply {
+  const refused = indexes.flatMap((index, position) => {
     const message = refusals[position];
     return message ? [{ index, message }] : [];
   });
   return {
-    accepted: valid.length - refused.length,
+    accepted: indexes.length - refused.length,
     rejected: [...rejected, ...refused].sort((a, b) => a.index - b.index),
   };
+}
+
+/** It keeps no record while it waits. Those that outlive a collection cost more than their decoding. */
+export function writeBatch<Value>(
+  { valid, rejected }: Batch<Value>,
+  write: (values: Value[]) => Promise<Refusals>,
+): Promise<BatchReply> {
+  const indexes = valid.map(({ index }) => index);
+  const written = valid.length ? write(valid.map(({ value }) => value)) : Promise.resolve([]);
+  return written.then((refusals) => replyTo(indexes, rejected, refusals));
 }
 
 /** Checks each record alone, so that a bad one costs its neighbours nothing. */

@@ -1,14 +1,14 @@
 import type { Project } from '../access/principal.ts';
-import type { Json, JsonObject } from '../lib/json.ts';
-import { previewOf } from '../lib/messages.ts';
-import { costOfSpan, type SpanKey, type SpanRow } from '../traces/rows.ts';
+import type { JsonObject } from '../lib/json.ts';
+import { previewsOf } from '../traces/contents.ts';
+import { splitInstructions } from '../traces/instructions.ts';
+import { packPayload } from '../traces/payloads.ts';
+import { costOfSpan, type PREVIEWS, type SpanKey, type SpanRow } from '../traces/rows.ts';
 import type { SpanPayload, StoredSpan, Supplement } from '../traces/schemas.ts';
 import { type Redactor, redactorOf } from './redaction/redactor.ts';
 
-type Previews = Pick<StoredSpan, 'inputPreview' | 'outputPreview'>;
-
 /** What every decoder produces. */
-export interface IncomingSpan extends Omit<StoredSpan, 'costUsd' | keyof Previews>, SpanKey {
+export interface IncomingSpan extends Omit<StoredSpan, 'costUsd' | (typeof PREVIEWS)[number]>, SpanKey {
   payload: SpanPayload;
 }
 
@@ -19,15 +19,11 @@ export interface IncomingSupplement extends SpanKey {
   content: Supplement;
 }
 
-export function previewsOf({ input, output }: SpanPayload): Previews {
-  return { inputPreview: previewOf(input, 'user'), outputPreview: previewOf(output, 'assistant') };
-}
-
 /** The names of the fields are ours, so no project's pattern may change them. */
 function redactFields<Fields extends object>(redactor: Redactor, fields: Fields): Fields {
-  return Object.fromEntries(
-    Object.entries(fields).map(([name, value]) => [name, redactor.value(value as Json)]),
-  ) as Fields;
+  const redacted = {} as Fields;
+  for (const name in fields) redacted[name] = redactor.value(fields[name]);
+  return redacted;
 }
 
 const redactedResources = new WeakMap<JsonObject, JsonObject>();
@@ -43,20 +39,41 @@ function redactResource(redactor: Redactor, resource: JsonObject): JsonObject {
 const including = (whole: number | null, share: number): number | null =>
   whole !== null && share > whole ? whole + share : whole;
 
+function redactPayload(redactor: Redactor, given: SpanPayload): SpanPayload {
+  const payload: Record<string, unknown> = {};
+  for (const name in given) {
+    if (name === 'documents') payload[name] = given.documents?.map((document) => redactFields(redactor, document));
+    else if (name === 'resource') payload[name] = given.resource && redactResource(redactor, given.resource);
+    else payload[name] = redactor.value(given[name as keyof SpanPayload]);
+  }
+  return payload;
+}
+
 /** Redacts first, so that nothing is ever derived from what must not be kept. */
 export function toSpanRow(project: Project, span: IncomingSpan): SpanRow {
   const redactor = redactorOf(project);
   const redact = (text: string | null): string | null => text && redactor.text(text);
-  const { documents, resource, ...content } = span.payload;
-  const payload: SpanPayload = redactFields(redactor, content);
-  if (documents) payload.documents = documents.map((document) => redactFields(redactor, document));
-  if (resource) payload.resource = redactResource(redactor, resource);
+  const payload = redactPayload(redactor, span.payload);
+  const { inputPreview, outputPreview } = previewsOf(payload);
+  const { rest, instructions } = splitInstructions(payload);
 
+  // Each field is named, since a spread that gains fields is many times slower.
   const row: SpanRow = {
-    ...span,
     projectId: project.id,
+    traceId: span.traceId,
+    spanId: span.spanId,
+    parentSpanId: span.parentSpanId,
+    kind: span.kind,
+    timestamp: span.timestamp,
+    latencyMs: span.latencyMs,
+    timeToFirstTokenMs: span.timeToFirstTokenMs,
+    cancelled: span.cancelled,
     inputTokens: including(span.inputTokens, (span.cachedInputTokens ?? 0) + (span.cacheWriteInputTokens ?? 0)),
     outputTokens: including(span.outputTokens, span.reasoningTokens ?? 0),
+    cachedInputTokens: span.cachedInputTokens,
+    cacheWriteInputTokens: span.cacheWriteInputTokens,
+    reasoningTokens: span.reasoningTokens,
+    reportedCostUsd: span.reportedCostUsd,
     costUsd: null,
     name: redactor.text(span.name),
     feature: redact(span.feature),
@@ -70,8 +87,11 @@ export function toSpanRow(project: Project, span: IncomingSpan): SpanRow {
     tags: span.tags.map(redactor.text),
     retrievedIds: span.retrievedIds?.map(redactor.text) ?? null,
     error: redact(span.error),
-    ...previewsOf(payload),
-    payload,
+    inputPreview,
+    outputPreview,
+    instructions,
+    instructionsDigest: instructions?.digest ?? null,
+    payload: packPayload(rest),
   };
   row.costUsd = costOfSpan(row, project.settings.prices);
   return row;

@@ -9,9 +9,10 @@ import { withoutSealed } from '../traces/draw-traces.ts';
 import type { Refusals } from './batch.ts';
 import { type IncomingSpan, type IncomingSupplement, redactSupplement, toSpanRow } from './span.ts';
 import type { Arrival, Outcome } from './store/arrivals.ts';
-import { storeArrivals } from './store/store.ts';
+import { MAX_SPANS_A_TRACE, storeArrivals } from './store/store.ts';
 
 const CLASH = 'traceId: already names a trace with other content, which was kept. Give each model call its own id';
+const FULL = `its trace already has ${MAX_SPANS_A_TRACE} spans, which is the limit. Start a new trace for each unit of work`;
 
 /** The one path by which any part of a trace, in any format, is redacted and stored. */
 export class TraceWriter {
@@ -23,12 +24,8 @@ export class TraceWriter {
     this.#commits = new GroupCommit(storage, storeArrivals);
   }
 
-  /** Resolves after the commit. */
-  async write(
-    project: Project,
-    parts: readonly (IncomingSpan | IncomingSupplement)[],
-    bytes: number,
-  ): Promise<Refusals> {
+  /** Resolves after the commit. It is not async, so that the decoded request can be collected meanwhile. */
+  write(project: Project, parts: readonly (IncomingSpan | IncomingSupplement)[], bytes: number): Promise<Refusals> {
     const rows = parts.map((part): Arrival =>
       'payload' in part
         ? toSpanRow(project, part)
@@ -39,11 +36,16 @@ export class TraceWriter {
             content: redactSupplement(project, part.content),
           },
     );
-    const { clashes, erased, toErase } = await this.#commits.write(project.id, withoutSealed(rows), bytes);
+    return this.#commit(project, rows, bytes);
+  }
+
+  async #commit(project: Project, rows: Arrival[], bytes: number): Promise<Refusals> {
+    const { clashes, excess, erased, toErase } = await this.#commits.write(project.id, withoutSealed(rows), bytes);
     const late = new Set(rows.map(({ traceId }) => traceId).filter((traceId) => toErase.has(traceId)));
     if (late.size) await eraseTraces(this.#db, { project, actor: 'an earlier erasure' }, [...late]);
-    return rows.map((row) =>
-      erased.has(row.traceId) || late.has(row.traceId) ? ERASED : clashes.has(row) ? CLASH : undefined,
-    );
+    return rows.map((row) => {
+      if (erased.has(row.traceId) || late.has(row.traceId)) return ERASED;
+      return clashes.has(row) ? CLASH : excess.has(row) ? FULL : undefined;
+    });
   }
 }

@@ -6,6 +6,8 @@ export interface JsonObject {
 // Random, so that no text can pose as a number.
 const MARK = `exact${Math.random().toString(36).slice(2)}${Math.random().toString(36).slice(2)}:`;
 const MARKED = new RegExp(`"${MARK}([^"]+)"`, 'g');
+const MANY_DIGITS = /[\d.]{16}/;
+const LONG_EXPONENT = /[eE][\d+-]\d\d/;
 const LONG_NUMBER = /(?:^|[[:,])\s*-?((?=[\d.]{16}|[\d.]+[eE][+-]?\d{3})[\d.eE+-]+)/g;
 const ESCAPE_QUOTE_OR_NUMBER = /\\.|"|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/g;
 const RISKY_ESCAPE = /\\u(?:0000|d[89a-f])/i;
@@ -30,11 +32,11 @@ export class ExactNumber {
 
 /** PostgreSQL refuses NUL and half a surrogate pair, so both become visible stand-ins. */
 export function storableText(text: string): string {
-  return text.replaceAll('\0', '\u2400').toWellFormed();
+  return (text.includes('\0') ? text.replaceAll('\0', '\u2400') : text).toWellFormed();
 }
 
 function storableEscapes(json: string): string {
-  if (!RISKY_ESCAPE.test(json)) return json;
+  if (!json.includes('\\u') || !RISKY_ESCAPE.test(json)) return json;
   return json.replace(ESCAPE, (escape, nul, half) => (nul ? '\u2400' : half ? '\ufffd' : escape));
 }
 
@@ -48,6 +50,7 @@ function fitsDouble(digits: string): boolean {
 
 /** This quick look also sees into strings, so it may raise a false alarm but never misses. */
 function mayHoldLongNumber(json: string): boolean {
+  if (!MANY_DIGITS.test(json) && !LONG_EXPONENT.test(json)) return false;
   for (const [, digits = ''] of json.matchAll(LONG_NUMBER)) if (!fitsDouble(digits)) return true;
   return false;
 }
@@ -131,7 +134,10 @@ export function mapJson(
     if (typeof part === 'number' || part instanceof ExactNumber) return changeNumber ? changeNumber(part, key) : part;
     if (Array.isArray(part)) return part.map((item) => map(item, key));
     if (!isJsonObject(part)) return part;
-    return Object.fromEntries(Object.entries(part).map(([name, item]) => [change(name), map(item, name)]));
+    // Without a prototype, "__proto__" is a key like any other. Building by entries takes four times as long.
+    const mapped: JsonObject = Object.hasOwn(part, '__proto__') ? Object.create(null) : {};
+    for (const name of Object.keys(part)) mapped[change(name)] = map(part[name] as Json, name);
+    return mapped;
   }
   return map(value, '');
 }

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { bulkTable, excluded, isAnyOf, rowsOfTraces } from '../db/bulk.ts';
+import { bulkTable, excluded, ofTraces, rowsOfTraces } from '../db/bulk.ts';
 import type { Database } from '../db/tables.ts';
 import { checkNameOf } from '../engine/grading.ts';
 import type { CheckResult } from '../engine/schemas.ts';
@@ -72,8 +72,7 @@ export async function storeResults(
     for (const table of ['traceChecks', 'traceVerdicts'] as const)
       await tx
         .deleteFrom(table)
-        .where('projectId', '=', projectId)
-        .where(isAnyOf('traceId', [...outdated]))
+        .where(ofTraces(projectId, [...outdated]))
         .execute();
   if (rows.length)
     await CHECKS.insert(tx, rows)

@@ -1,18 +1,17 @@
-import { isAnyOf } from '../db/bulk.ts';
+import { isAnyOf, ofTraces } from '../db/bulk.ts';
 import type { Database } from '../db/tables.ts';
 import { eraseFromBacklog } from '../monitors/backlog.ts';
 import { eraseReviewItems } from '../review/queue/erasure.ts';
 import { removeFromSearch } from '../search/blocks.ts';
+import { releaseInstructions } from '../traces/instructions.ts';
 
-/** Every table, besides `traces` and `reviewItems`, that has rows for each trace. */
+/** The tables with rows for each trace from which they can simply be deleted. */
 const TRACE_TABLES = [
-  'spans',
   'spanSupplements',
   'feedback',
   'traceSignals',
   'traceChecks',
   'traceVerdicts',
-  'reviewChanges',
   'reviewBands',
   'reviewClaims',
 ] as const;
@@ -31,15 +30,20 @@ export interface DeletedTrace {
 /** Removes the traces with their content, feedback and index entries. Writers must be held off. */
 export async function deleteTraces(tx: Database, projectId: number, traceIds: string[]): Promise<DeletedTrace[]> {
   if (!traceIds.length) return [];
-  const named = isAnyOf('traceId', traceIds);
+  const named = ofTraces(projectId, traceIds);
   await eraseReviewItems(tx, projectId, traceIds);
-  for (const table of TRACE_TABLES)
-    await tx.deleteFrom(table).where('projectId', '=', projectId).where(named).execute();
+  const spans = await tx.deleteFrom('spans').where(named).returning('instructionsDigest').execute();
+  await releaseInstructions(
+    tx,
+    projectId,
+    spans.flatMap(({ instructionsDigest }) => instructionsDigest ?? []),
+  );
+  for (const table of TRACE_TABLES) await tx.deleteFrom(table).where(named).execute();
+  await tx.deleteFrom('reviewChanges').where('projectId', '=', projectId).where(isAnyOf('traceId', traceIds)).execute();
   await eraseFromBacklog(tx, projectId, traceIds);
   await removeFromSearch(tx, projectId, traceIds);
   return tx
     .deleteFrom('traces')
-    .where('projectId', '=', projectId)
     .where(named)
     .returning(['traceId', 'sessionId', 'userId', 'otherUserIds', 'spanCount'])
     .execute();

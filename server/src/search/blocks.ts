@@ -1,8 +1,10 @@
 import { type Compilable, type Expression, sql, type SqlBool } from 'kysely';
+import { binaryArray } from '../db/binary-array.ts';
 import { bulkTable } from '../db/bulk.ts';
 import type { Database } from '../db/tables.ts';
 import { slicesOf } from '../lib/collections.ts';
 import { toMicros } from '../lib/time.ts';
+import { nameOfSpan } from '../traces/contents.ts';
 import type { SpanKey } from '../traces/rows.ts';
 import { blockQuery } from './terms.ts';
 
@@ -18,8 +20,6 @@ export interface Block {
   newest: string;
   traceIds: string[];
   spanIds: string[];
-  texts?: string[];
-  terms?: string;
 }
 
 const BLOCKS = bulkTable<'textBlocks', Block>('textBlocks', {
@@ -28,8 +28,6 @@ const BLOCKS = bulkTable<'textBlocks', Block>('textBlocks', {
   newest: 'timestamptz',
   traceIds: 'text[]',
   spanIds: 'text[]',
-  texts: 'text[]',
-  terms: 'tsvector',
 });
 
 export const keysOf = ({ traceIds, spanIds }: Pick<Block, 'traceIds' | 'spanIds'>): SpanKey[] =>
@@ -37,7 +35,7 @@ export const keysOf = ({ traceIds, spanIds }: Pick<Block, 'traceIds' | 'spanIds'
 
 /** A span is listed again with each log record that joins it, and need be read only once. */
 export const distinctKeys = (keys: readonly SpanKey[]): SpanKey[] => [
-  ...new Map(keys.map((key) => [`${key.spanId} ${key.traceId}`, key])).values(),
+  ...new Map(keys.map((key) => [nameOfSpan(key), key])).values(),
 ];
 
 const columnsOf = (keys: readonly SpanKey[]): Pick<Block, 'traceIds' | 'spanIds'> => ({
@@ -58,8 +56,11 @@ export function blockOf(projectId: number, entries: readonly Entry[]): Block {
   return { projectId, oldest, newest, ...columnsOf(entries) };
 }
 
-export async function insertBlocks(tx: Database, blocks: readonly Block[]): Promise<void> {
-  if (blocks.length) await BLOCKS.insert(tx, blocks).execute();
+export async function insertIndexedBlock(tx: Database, block: Block, texts: string[], terms: string): Promise<void> {
+  await tx
+    .insertInto('textBlocks')
+    .values({ ...block, texts: sql`${binaryArray('text', texts)}::text[]`, terms })
+    .execute();
 }
 
 /** Run it in the transaction that writes the spans. From its commit on, a search finds them. */
@@ -92,8 +93,6 @@ export async function removeFromSearch(tx: Database, projectId: number, traceIds
     projectId,
     ...columnsOf(keysOf(block).filter(({ traceId }) => !gone.has(traceId))),
   }));
-  await insertBlocks(
-    tx,
-    rest.filter((block) => block.traceIds.length),
-  );
+  const left = rest.filter((block) => block.traceIds.length);
+  if (left.length) await BLOCKS.insert(tx, left).execute();
 }

@@ -4,7 +4,7 @@ import type { Database } from '../db/tables.ts';
 import { slicesOf } from '../lib/collections.ts';
 import { holdOffErasure } from '../privacy/tombstones.ts';
 import { readContents } from '../traces/contents.ts';
-import { blockOf, byTime, distinctKeys, type Entry, insertBlocks, keysOf, SPANS_A_BLOCK } from './blocks.ts';
+import { blockOf, byTime, distinctKeys, type Entry, insertIndexedBlock, keysOf, SPANS_A_BLOCK } from './blocks.ts';
 import { termsOfBlock } from './terms.ts';
 import { searchableText } from './text.ts';
 
@@ -57,7 +57,7 @@ async function index(tx: Database, projectId: number, ids: number[]): Promise<vo
   const seen = new Map<string, Set<string>>();
   async function flush(): Promise<void> {
     const block = blockOf(projectId, entries);
-    await insertBlocks(tx, [{ ...block, texts, terms: termsOfBlock(projectId, [...seen.keys()], texts) }]);
+    await insertIndexedBlock(tx, block, texts, termsOfBlock(projectId, [...seen.keys()], texts));
     [entries, texts, length] = [[], [], 0];
     seen.clear();
   }

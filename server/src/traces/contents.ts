@@ -1,13 +1,19 @@
 import { sql } from 'kysely';
+import { LRUCache } from 'lru-cache';
+import { ofTraces } from '../db/bulk.ts';
 import type { Database } from '../db/tables.ts';
+import { slicesOf } from '../lib/collections.ts';
 import { type Json, mapJson } from '../lib/json.ts';
-import { asOutput, isConversation, isInstruction } from '../lib/messages.ts';
-import type { SpanKey } from './rows.ts';
-import type { SpanPayload, Supplement } from './schemas.ts';
+import { asOutput, isConversation, isInstruction, type Message, previewOf } from '../lib/messages.ts';
+import { readInstructions, withInstructions } from './instructions.ts';
+import { unpackPayload } from './payloads.ts';
+import type { PREVIEWS, SpanKey } from './rows.ts';
+import type { SpanPayload, StoredSpan, Supplement } from './schemas.ts';
 
-const KEYS_AT_ONCE = 1000;
-/** As stored, which may be compressed. */
-const BYTES_AT_ONCE = 2 * 2 ** 20;
+const KEYS_AT_ONCE = 512;
+/** As stored, which is compressed. */
+const BYTES_AT_ONCE = 8 * 2 ** 20;
+const INSTRUCTIONS_AT_ONCE = 16;
 /** What Langfuse's SDKs leave in place of a file that they upload. */
 const MEDIA_TAG = /@@@langfuseMedia:type=([^|@]{1,100})\|id=([\w-]{1,64})\|source=(\w{1,32})@@@/g;
 
@@ -42,38 +48,64 @@ export function withSupplements(own: SpanPayload, supplements: readonly Suppleme
   return withMedia(payload, supplements);
 }
 
+export function previewsOf({ input, output }: SpanPayload): Pick<StoredSpan, (typeof PREVIEWS)[number]> {
+  return { inputPreview: previewOf(input, 'user'), outputPreview: previewOf(output, 'assistant') };
+}
+
+export const nameOfSpan = ({ traceId, spanId }: SpanKey): string => `${spanId} ${traceId}`;
+
+interface Stored extends Omit<SpanContent, 'payload'> {
+  instructionsDigest: string | null;
+  /** Null if it takes more than its share. */
+  payload: Buffer | null;
+  /** False if they do. */
+  supplements: Supplement[] | null | false;
+}
+
+/** `share` is how many bytes each span may bring along. */
+async function readStored(db: Database, projectId: number, keys: readonly SpanKey[], share: number): Promise<Stored[]> {
+  const [first] = keys;
+  const ofKeys =
+    keys.length === 1
+      ? sql`trace_id = ${first?.traceId} and project_id = ${projectId} and span_id = ${first?.spanId}`
+      : sql`${ofTraces(
+          projectId,
+          keys.map(({ traceId }) => traceId),
+        )} and span_id || ' ' || trace_id = any(${keys.map(nameOfSpan)})`;
+  const { rows } = await sql<Stored>`
+    select trace_id, span_id, error, retrieved_ids, instructions_digest,
+      case when octet_length(payload) <= ${share}::float8 then payload end as payload, (
+        select case when sum(pg_column_size(content)) > ${share}::float8 then 'false'
+          else json_agg(content order by timestamp, arrived_at) end
+        from span_supplements
+        where trace_id = spans.trace_id and project_id = spans.project_id and span_id = spans.span_id
+      ) as supplements
+    from spans where ${ofKeys}`.execute(db);
+  return rows;
+}
+
 /** The contents of these spans, in this order, holding only a few megabytes at a time. A span that is gone is left out. */
 export async function* readContents(
   db: Database,
   projectId: number,
   keys: readonly SpanKey[],
 ): AsyncGenerator<SpanContent, undefined> {
-  for (let done = 0; done < keys.length;) {
-    const wanted = keys.slice(done, done + KEYS_AT_ONCE);
-    const ofSpan = sql`project_id = ${projectId} and trace_id = wanted.trace_id and span_id = wanted.span_id`;
-    // The limit makes it a lookup for each key, whatever the planner's statistics say.
-    const { rows } = await sql<SpanContent & { position: number; last: boolean; supplements: Supplement[] | null }>`
-      select trace_id, span_id, position, last, error, retrieved_ids, payload, (
-        select json_agg(content order by timestamp, arrived_at) from span_supplements where ${ofSpan}
-      ) as supplements
-      from (
-        select *, lead(position) over in_order is null as last,
-          sum(bytes) over in_order - bytes as bytes_before
-        from unnest(${wanted.map(({ traceId }) => traceId)}::text[], ${wanted.map(({ spanId }) => spanId)}::text[])
-          with ordinality as wanted(trace_id, span_id, position)
-        cross join lateral (
-          select error, retrieved_ids, payload, pg_column_size(payload) + (
-            select coalesce(sum(pg_column_size(content)), 0) from span_supplements where ${ofSpan}
-          ) as bytes
-          from spans where ${ofSpan} limit 1
-        ) as span
-        window in_order as (order by position)
-      ) as wanted
-      where bytes_before < ${BYTES_AT_ONCE} order by position`.execute(db);
-
-    for (const { position: _position, last: _last, supplements, ...span } of rows)
-      yield supplements ? { ...span, payload: withSupplements(span.payload, supplements) } : span;
-    const end = rows.at(-1);
-    done += end && !end.last ? end.position : wanted.length;
+  const shared = new LRUCache<string, Message[]>({
+    max: INSTRUCTIONS_AT_ONCE,
+    fetchMethod: (digest) => readInstructions(db, projectId, digest),
+  });
+  for (const wanted of slicesOf(keys, KEYS_AT_ONCE)) {
+    const rows = await readStored(db, projectId, wanted, BYTES_AT_ONCE / wanted.length);
+    const byName = new Map(rows.map((row) => [nameOfSpan(row), row]));
+    for (const key of wanted) {
+      let row = byName.get(nameOfSpan(key));
+      if (row && (!row.payload || row.supplements === false)) [row] = await readStored(db, projectId, [key], Infinity);
+      if (!row?.payload) continue;
+      const { traceId, spanId, error, retrievedIds, instructionsDigest, supplements } = row;
+      const instructions = instructionsDigest ? await shared.fetch(instructionsDigest) : undefined;
+      if (instructionsDigest && !instructions) continue;
+      const own = withInstructions(unpackPayload(row.payload), instructions);
+      yield { traceId, spanId, error, retrievedIds, payload: supplements ? withSupplements(own, supplements) : own };
+    }
   }
 }

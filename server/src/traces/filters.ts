@@ -84,6 +84,8 @@ function conditionsOf(project: Project, filters: RowFilters): Condition[] {
 
 /** The one definition of the filters, so that lists, totals and exports agree. */
 export function matchingTraces(db: Database, project: Project, filters: RowFilters): TraceRows {
+  // As in `ofTraces`.
+  const byKey = filters.foundIds ?? filters.traceId;
   return db
     .selectFrom('traces')
     .leftJoin('traceSignals', (join) =>
@@ -91,7 +93,7 @@ export function matchingTraces(db: Database, project: Project, filters: RowFilte
         .onRef('traceSignals.projectId', '=', 'traces.projectId')
         .onRef('traceSignals.traceId', '=', 'traces.traceId'),
     )
-    .where('traces.projectId', '=', project.id)
+    .where(byKey ? sql<boolean>`traces.project_id + 0 = ${project.id}` : sql<boolean>`traces.project_id = ${project.id}`)
     .where(sql<boolean>`listed`)
     .where((eb) => eb.and(conditionsOf(project, filters)));
 }

@@ -5,7 +5,7 @@ import { countThumbs, readFeedback } from '../feedback/queries.ts';
 import { AppError } from '../lib/errors.ts';
 import type { Page } from '../lib/paging.ts';
 import { resolveSearch } from '../search/search.ts';
-import { readContents, type SpanContent } from './contents.ts';
+import { previewsOf, readContents, type SpanContent } from './contents.ts';
 import { traceSummaries } from './filters.ts';
 import { outline } from './outline.ts';
 import { readSpans, SPAN_SUMMARY_COLUMNS } from './rows.ts';
@@ -26,7 +26,7 @@ export async function listTraces(db: Database, project: Project, query: TraceLis
 }
 
 export function spanDetail(span: SpanSummary, { payload }: SpanContent): SpanDetail {
-  return { ...span, ...NO_CONTENT, attributes: {}, resource: {}, events: [], ...payload };
+  return { ...span, ...previewsOf(payload), ...NO_CONTENT, attributes: {}, resource: {}, events: [], ...payload };
 }
 
 /** In this order, without those that are gone. It reads the content of at most two spans of each, however many it has. */

@@ -6,8 +6,9 @@ import type { Price } from '../engine/schemas.ts';
 import { compareText, groupBy } from '../lib/collections.ts';
 import { truncate } from '../lib/text.ts';
 import { splitOfDrawTrace } from './draw-traces.ts';
+import type { Instructions } from './instructions.ts';
 import { isModelSpan, outline } from './outline.ts';
-import { type SpanPayload, SpanSummary, type StoredSpan } from './schemas.ts';
+import { SpanSummary, type StoredSpan } from './schemas.ts';
 import { summarise } from './summary.ts';
 
 const ERROR_PREVIEW_LENGTH = 300;
@@ -18,7 +19,9 @@ export interface SpanKey {
 }
 export type TraceRow = Tables['traces'];
 export type KeyedSpan = StoredSpan & SpanKey;
-export type SpanRow = KeyedSpan & { projectId: number; payload: SpanPayload };
+type StoredRow = Tables['spans'];
+/** A span that is ready to be stored. Its payload is packed, and lacks the instructions that it shares with others. */
+export type SpanRow = StoredRow & { instructions: Instructions | undefined };
 
 const FACT_TYPES = {
   projectId: 'integer',
@@ -59,7 +62,7 @@ const TRACES = bulkTable<'traces', WrittenTrace>('traces', {
   listed: 'boolean',
   otherUserIds: 'text[]',
 });
-export const SPANS = bulkTable<'spans', SpanRow>('spans', {
+export const SPANS = bulkTable<'spans', StoredRow>('spans', {
   ...FACT_TYPES,
   spanId: 'text',
   parentSpanId: 'text',
@@ -68,7 +71,8 @@ export const SPANS = bulkTable<'spans', SpanRow>('spans', {
   reportedCostUsd: 'float8',
   fallbackFeature: 'text',
   retrievedIds: 'text[]',
-  payload: 'json',
+  instructionsDigest: 'uuid',
+  payload: 'bytea',
 });
 
 export function costOfSpan(span: Omit<StoredSpan, 'costUsd'>, prices: readonly Price[]): number | null {
@@ -143,11 +147,14 @@ export async function updateSpans(
   if (!spans.length) return;
   await SPANS.insert(
     tx,
-    spans.map((span) => ({ ...span, projectId, payload: {} })),
+    spans.map((span) => ({ ...span, projectId, instructionsDigest: null, payload: Buffer.alloc(0) })),
   )
     .onConflict((conflict) => conflict.columns(['projectId', 'traceId', 'spanId']).doUpdateSet(excluded(columns)))
     .execute();
 }
+
+/** A trace's only span is stored without these, since they are the trace's. It gets them when a second one comes. */
+export const PREVIEWS = ['inputPreview', 'outputPreview'] as const;
 
 export const SPAN_SUMMARY_COLUMNS = SpanSummary.keyof().options;
 
@@ -162,5 +169,16 @@ export async function readSpans(
     .selectFrom(rowsOfTraces('spans', projectId, traceIds))
     .select(['traceId', ...SPAN_SUMMARY_COLUMNS, 'reportedCostUsd', 'fallbackFeature'])
     .execute();
-  return groupBy(spans, ({ traceId }) => traceId);
+  const byTrace = groupBy(spans, ({ traceId }) => traceId);
+
+  const bare = [...byTrace].flatMap(([traceId, [first, second]]) =>
+    !second && (first.inputPreview ?? first.outputPreview) === null ? [traceId] : [],
+  );
+  if (!bare.length) return byTrace;
+  const traces = await db
+    .selectFrom(rowsOfTraces('traces', projectId, bare))
+    .select(['traceId', ...PREVIEWS])
+    .execute();
+  for (const trace of traces) Object.assign(byTrace.get(trace.traceId)?.[0] ?? {}, trace);
+  return byTrace;
 }

@@ -1,7 +1,8 @@
 import type { Generated } from 'kysely';
 import type { FeedbackKind } from '../../feedback/schemas.ts';
 import type { Json, JsonObject } from '../../lib/json.ts';
-import type { SpanPayload, StoredSpan, Supplement, TraceSummary } from '../../traces/schemas.ts';
+import type { Message } from '../../lib/messages.ts';
+import type { StoredSpan, Supplement, TraceSummary } from '../../traces/schemas.ts';
 import type { JsonColumn, OptionalJsonColumn, TraceKey } from './columns.ts';
 
 interface FeedbackColumns {
@@ -20,7 +21,8 @@ interface FeedbackColumns {
 
 export interface TraceTables {
   traces: TraceKey & Omit<TraceSummary, 'thumbsUp' | 'thumbsDown'> & { listed: boolean; otherUserIds: string[] | null };
-  spans: TraceKey & StoredSpan & { payload: JsonColumn<SpanPayload> };
+  spans: TraceKey & StoredSpan & { payload: Buffer; instructionsDigest: string | null };
+  instructions: { projectId: number; digest: string; messages: JsonColumn<Message[]> };
   spanSupplements: TraceKey & {
     spanId: string;
     id: string;

@@ -78,7 +78,10 @@ export class Attributes {
   constructor(own: Map<string, Json>, resource: JsonObject) {
     this.#own = own;
     this.#resource = resource;
-    for (const name of own.keys()) this.#namespaces.add(name.split('.', 1)[0] ?? '');
+    for (const name of own.keys()) {
+      const dot = name.indexOf('.');
+      this.#namespaces.add(dot < 0 ? name : name.slice(0, dot));
+    }
   }
 
   /** Whether some name begins with this word. */

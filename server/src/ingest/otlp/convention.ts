@@ -35,7 +35,7 @@ export interface Facts {
   metadata: JsonObject;
 }
 
-export interface SpanContext extends Omit<OtlpSpan, 'attributes'> {
+export interface SpanContext extends Pick<OtlpSpan, 'name' | 'timestamp' | 'events' | 'failure' | 'resource'> {
   /** Each is known once the fact of that name has been read. */
   kind: SpanKind;
   metadata: JsonObject;

@@ -1,5 +1,6 @@
 import { isJsonObject, type Json, type JsonObject } from '../../lib/json.ts';
 import { isModelSpan } from '../../traces/outline.ts';
+import type { SpanPayload } from '../../traces/schemas.ts';
 import type { IncomingSpan } from '../span.ts';
 import { Attributes } from './attributes.ts';
 import { chatInput, chatOutput, isRanking, retrieved, retrievedIdsOf } from './content.ts';
@@ -28,13 +29,13 @@ const CONVENTIONS: readonly Convention[] = [
   common,
 ];
 
-const unlessEmpty = <Name extends string>(name: Name, value: JsonObject | null): Partial<Record<Name, JsonObject>> =>
-  value && Object.keys(value).length ? ({ [name]: value } as Record<Name, JsonObject>) : {};
+const hasKeys = (value: JsonObject | null): boolean => value !== null && Object.keys(value).length > 0;
 
 /** Applies every convention that the span uses. */
-export function readSpan({ attributes: given, ...otlp }: OtlpSpan): IncomingSpan {
-  const attributes = new Attributes(given, otlp.resource);
-  const span: SpanContext = { ...otlp, kind: 'other', metadata: {}, error: null };
+export function readSpan(otlp: OtlpSpan): IncomingSpan {
+  const { name, timestamp, events, failure, resource } = otlp;
+  const attributes = new Attributes(otlp.attributes, resource);
+  const span: SpanContext = { name, timestamp, events, failure, resource, kind: 'other', metadata: {}, error: null };
   const conventions = CONVENTIONS.filter((convention) => convention.applies(attributes, span));
   function read<Fact extends keyof Facts>(fact: Fact): Facts[Fact] | null {
     for (const convention of conventions) {
@@ -44,7 +45,10 @@ export function readSpan({ attributes: given, ...otlp }: OtlpSpan): IncomingSpan
     return null;
   }
 
-  span.metadata = conventions.reduceRight((all, { metadata }) => ({ ...all, ...metadata?.(attributes, span) }), {});
+  span.metadata = conventions.reduceRight((all: JsonObject, convention) => {
+    const own = convention.metadata?.(attributes, span);
+    return own ? { ...all, ...own } : all;
+  }, {});
   span.kind = read('kind') ?? 'other';
   // Other spans repeat the model and the usage of the calls inside them. There they stay attributes.
   const ofCall: typeof read = isModelSpan(span) ? read : () => null;
@@ -65,13 +69,15 @@ export function readSpan({ attributes: given, ...otlp }: OtlpSpan): IncomingSpan
   const documents = span.kind === 'retrieval' || (!isChat && isRanking(output)) ? retrieved(listed, output) : listed;
   span.error = read('error');
   const cancelled = read('cancelled') ?? false;
-  const facts = {
-    traceId: span.traceId,
-    spanId: span.spanId,
-    parentSpanId: span.parentSpanId,
-    name: span.name,
-    timestamp: span.timestamp,
-    latencyMs: span.latencyMs,
+  const payload: SpanPayload = { input, output };
+  const incoming: IncomingSpan = {
+    traceId: otlp.traceId,
+    spanId: otlp.spanId,
+    parentSpanId: otlp.parentSpanId,
+    name,
+    timestamp,
+    latencyMs: otlp.latencyMs,
+    payload,
     kind: span.kind,
     model,
     provider: ofCall('provider'),
@@ -96,17 +102,12 @@ export function readSpan({ attributes: given, ...otlp }: OtlpSpan): IncomingSpan
     retrievedIds: read('retrievedIds') ?? retrievedIdsOf(documents),
   };
   const variables = read('variables');
-  return {
-    ...facts,
-    payload: {
-      input,
-      output,
-      ...(documents && { documents }),
-      ...unlessEmpty('metadata', span.metadata),
-      ...unlessEmpty('variables', variables),
-      ...(span.events.length > 0 && { events: span.events }),
-      ...unlessEmpty('attributes', attributes.rest()),
-      ...unlessEmpty('resource', span.resource),
-    },
-  };
+  const rest = attributes.rest();
+  if (documents) payload.documents = documents;
+  if (hasKeys(span.metadata)) payload.metadata = span.metadata;
+  if (hasKeys(variables)) payload.variables = variables;
+  if (events.length) payload.events = events;
+  if (hasKeys(rest)) payload.attributes = rest;
+  if (hasKeys(resource)) payload.resource = resource;
+  return incoming;
 }

@@ -7,6 +7,8 @@ export type Arrival = SpanRow | SupplementRow;
 export interface Outcome {
   /** LlmTraces whose id already holds other content. */
   clashes: Set<Arrival>;
+  /** Spans of traces that are full. */
+  excess: Set<Arrival>;
   /** Traces that were erased. */
   erased: Set<string>;
   /** Traces that turn out to be an erased user's. Spans of them that came earlier may not have said so. */

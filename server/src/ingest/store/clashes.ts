@@ -1,6 +1,8 @@
 import type { Database } from '../../db/tables.ts';
 import { canonicalJson } from '../../lib/json.ts';
 import { readContents } from '../../traces/contents.ts';
+import { withInstructions } from '../../traces/instructions.ts';
+import { unpackPayload } from '../../traces/payloads.ts';
 import type { KeyedSpan } from '../../traces/rows.ts';
 import type { SpanPayload } from '../../traces/schemas.ts';
 import { NATIVE_SPAN_ID } from '../native.ts';
@@ -39,7 +41,10 @@ export async function findClashes(tx: Database, projectId: number, traces: Trace
   )) {
     const { kept, again = [] } = byTrace.get(traceId) ?? {};
     const stored = kept && contentOf(kept, payload);
-    for (const span of again) if (contentOf(span, span.payload) !== stored) clashes.add(span);
+    for (const span of again) {
+      const sent = withInstructions(unpackPayload(span.payload), span.instructions?.messages);
+      if (contentOf(span, sent) !== stored) clashes.add(span);
+    }
   }
   return clashes;
 }

@@ -7,7 +7,7 @@ export async function findErased(
   tx: Database,
   projectId: number,
   arrivals: Arrival[],
-): Promise<Omit<Outcome, 'clashes'>> {
+): Promise<Pick<Outcome, 'erased' | 'toErase'>> {
   const traces = [...new Set(arrivals.map(({ traceId }) => traceId))].map((id) => ({
     id,
     digest: digestOfTrace(id),

@@ -4,25 +4,31 @@ import { groupBy } from '../../lib/collections.ts';
 import { listingForMonitors, type Written } from '../../monitors/backlog.ts';
 import { noteWrittenTraces } from '../../review/queue/changes.ts';
 import { type Entry, listingForSearch } from '../../search/blocks.ts';
+import { storeInstructions } from '../../traces/instructions.ts';
 import {
   hiddenTraceRow,
   insertOrLockTraces,
   type KeyedSpan,
+  PREVIEWS,
   readSpans,
   replaceTraces,
   SPANS,
   type TraceRow,
   traceRow,
+  updateSpans,
 } from '../../traces/rows.ts';
 import { type Arrival, isSpan, type Outcome, type SupplementRow, type Trace } from './arrivals.ts';
 import { findClashes } from './clashes.ts';
 import { findErased } from './erased.ts';
 import { supplement } from './supplements.ts';
 
+/** A span that arrives is summed up with all before it, so their number bounds the work. */
+export const MAX_SPANS_A_TRACE = 10_000;
+
 /** Of several spans with one id, the first stands. */
 function firstOfEach<Span extends KeyedSpan>(spans: readonly Span[]): Map<string, Span> {
   const byId = new Map<string, Span>();
-  for (const span of spans) if (!byId.has(span.spanId)) byId.set(span.spanId, span);
+  for (const span of spans) if (!byId.has(span.spanId) && byId.size < MAX_SPANS_A_TRACE) byId.set(span.spanId, span);
   return byId;
 }
 
@@ -33,7 +39,7 @@ export async function storeArrivals(tx: Database, projectId: number, all: Arriva
     all.filter(({ traceId }) => !erased.has(traceId) && !toErase.has(traceId)),
     ({ traceId }) => traceId,
   );
-  if (!byTrace.size) return { erased, toErase, clashes: new Set() };
+  if (!byTrace.size) return { erased, toErase, clashes: new Set(), excess: new Set() };
 
   const firstRows = [...byTrace].map(([traceId, arrivals]) => {
     const spans = [...firstOfEach(arrivals.filter(isSpan)).values()];
@@ -46,14 +52,26 @@ export async function storeArrivals(tx: Database, projectId: number, all: Arriva
   const stored = await readSpans(tx, projectId, storedTraceIds);
 
   const traces = new Map<string, Trace>();
+  const excess = new Set<Arrival>();
+  const noLongerAlone: KeyedSpan[] = [];
   const newSpans = [...byTrace].flatMap(([traceId, items]) => {
     const arrivals = items.filter(isSpan);
-    const spans = firstOfEach([...(stored.get(traceId) ?? []), ...arrivals]);
+    const before = stored.get(traceId) ?? [];
+    const spans = firstOfEach([...before, ...arrivals]);
     const admitted = arrivals.filter((span) => spans.get(span.spanId) === span);
     traces.set(traceId, { arrivals, spans, touched: new Set(admitted) });
-    return admitted;
+    for (const span of arrivals) if (!spans.has(span.spanId)) excess.add(span);
+    if (before.length === 1 && admitted.length) noLongerAlone.push(...before);
+    const isAlone = created.has(traceId) && items.length === 1;
+    return isAlone ? admitted.map((span) => ({ ...span, inputPreview: null, outputPreview: null })) : admitted;
   });
+  await storeInstructions(
+    tx,
+    projectId,
+    newSpans.flatMap(({ instructions }) => instructions ?? []),
+  );
   if (newSpans.length) await SPANS.insert(tx, newSpans).execute();
+  await updateSpans(tx, projectId, noLongerAlone, PREVIEWS);
   const rows = [...byTrace.values()].flatMap((items) => items.filter((item): item is SupplementRow => !isSpan(item)));
   await supplement(tx, projectId, traces, { rows, storedTraceIds });
 
@@ -80,5 +98,5 @@ export async function storeArrivals(tx: Database, projectId: number, all: Arriva
     const [forMonitors, forSearch] = [listingForMonitors(projectId, written), listingForSearch(tx, projectId, entries)];
     await sql`with monitored as (${forMonitors}) ${forSearch}`.execute(tx);
   }
-  return { erased, toErase, clashes: await findClashes(tx, projectId, [...traces.values()]) };
+  return { erased, toErase, excess, clashes: await findClashes(tx, projectId, [...traces.values()]) };
 }

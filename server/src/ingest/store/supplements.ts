@@ -1,8 +1,7 @@
 import { bulkTable, rowsOfTraces } from '../../db/bulk.ts';
 import type { Database } from '../../db/tables.ts';
-import { readContents } from '../../traces/contents.ts';
-import { type KeyedSpan, updateSpans } from '../../traces/rows.ts';
-import { previewsOf } from '../span.ts';
+import { previewsOf, readContents } from '../../traces/contents.ts';
+import { type KeyedSpan, PREVIEWS, updateSpans } from '../../traces/rows.ts';
 import type { SupplementRow, Trace } from './arrivals.ts';
 
 const SUPPLEMENTS = bulkTable<'spanSupplements', SupplementRow>('spanSupplements', {
@@ -47,5 +46,5 @@ export async function supplement(
   for await (const content of readContents(tx, projectId, changed))
     for (const span of spanOf(content)) Object.assign(span, previewsOf(content.payload));
   for (const span of added.flatMap(spanOf)) traces.get(span.traceId)?.touched.add(span);
-  await updateSpans(tx, projectId, changed, ['inputPreview', 'outputPreview']);
+  await updateSpans(tx, projectId, changed, PREVIEWS);
 }

@@ -1,10 +1,11 @@
-import { sql } from 'kysely';
 import type { Project } from '../../access/principal.ts';
 import type { Database } from '../../db/tables.ts';
 import { withStandIns } from '../../ingest/redaction/stand-ins.ts';
 import { AppError } from '../../lib/errors.ts';
 import type { Json, JsonObject } from '../../lib/json.ts';
+import { toMicros } from '../../lib/time.ts';
 import { findPromptsByVersion } from '../../prompts/queries.ts';
+import { readContents } from '../../traces/contents.ts';
 import { getTrace } from '../../traces/queries.ts';
 import type { TraceDetail } from '../../traces/schemas.ts';
 import { catchUp } from '../queue/backlog.ts';
@@ -20,22 +21,16 @@ export interface Source {
 }
 
 /** A framework notes them on its template's span, or on the chat. The latest are those of the answer. */
-async function variablesOfChild(db: Database, projectId: number, traceId: string): Promise<JsonObject | null> {
-  const span = await db
-    .selectFrom('spans')
-    .select(sql<JsonObject>`payload -> 'variables'`.as('variables'))
-    .where((eb) => eb.and({ projectId, traceId }))
-    .where(sql<boolean>`json_typeof(payload -> 'variables') = 'object'`)
-    .orderBy('timestamp', 'desc')
-    .orderBy('spanId')
-    .limit(1)
-    .executeTakeFirst();
-  return span?.variables ?? null;
+async function variablesOfChild(db: Database, projectId: number, trace: TraceDetail): Promise<JsonObject | null> {
+  const latestFirst = trace.spans.toSorted((a, b) => toMicros(b.timestamp) - toMicros(a.timestamp));
+  const keys = latestFirst.map(({ spanId }) => ({ traceId: trace.traceId, spanId }));
+  for await (const { payload } of readContents(db, projectId, keys)) if (payload.variables) return payload.variables;
+  return null;
 }
 
 export async function readSource(db: Database, project: Project, traceId: string): Promise<Source> {
   const trace = await getTrace(db, project.id, traceId);
-  const variables = trace.variables ?? (trace.spanCount > 1 ? await variablesOfChild(db, project.id, traceId) : null);
+  const variables = trace.variables ?? (trace.spanCount > 1 ? await variablesOfChild(db, project.id, trace) : null);
   const prompts = trace.promptVersion ? await findPromptsByVersion(db, project.id, trace.promptVersion) : [];
   const supplied = suppliedIn(project, { input: trace.input, variables }, prompts);
   const [item] = await readItems(db, project.id, [traceId]);

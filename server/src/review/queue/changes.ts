@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { ofTraces } from '../../db/bulk.ts';
 import type { Database } from '../../db/tables.ts';
 
 /** Says that something happened to these traces that may give or take a reason. Filing works out what. */
@@ -25,5 +26,5 @@ export async function noteWrittenTraces(
   await sql`
     insert into review_changes (project_id, trace_id)
     select project_id, trace_id from review_items
-    where project_id = ${projectId} and trace_id = any(${changed.map(({ traceId }) => traceId)})`.execute(tx);
+    where ${ofTraces(projectId, changed.map(({ traceId }) => traceId))}`.execute(tx);
 }

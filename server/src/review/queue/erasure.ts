@@ -1,4 +1,4 @@
-import { isAnyOf } from '../../db/bulk.ts';
+import { ofTraces } from '../../db/bulk.ts';
 import type { Database } from '../../db/tables.ts';
 import { findRepeated } from './evidence.ts';
 import { handOver } from './groups.ts';
@@ -8,8 +8,7 @@ import { electLeads } from './items.ts';
 export async function eraseReviewItems(tx: Database, projectId: number, traceIds: string[]): Promise<void> {
   const erased = await tx
     .deleteFrom('reviewItems')
-    .where('projectId', '=', projectId)
-    .where(isAnyOf('traceId', traceIds))
+    .where(ofTraces(projectId, traceIds))
     .returningAll()
     .execute();
   await handOver(tx, projectId, erased);

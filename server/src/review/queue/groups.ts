@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
-import { bulkTable, isAnyOf } from '../../db/bulk.ts';
+import { bulkTable, ofTraces } from '../../db/bulk.ts';
 import type { Database, Tables } from '../../db/tables.ts';
 import { CANDIDATES_A_BAND, Founders, type Sketch } from '../similarity.ts';
 import { noteForReview } from './changes.ts';
@@ -43,7 +43,7 @@ export async function handOver(tx: Database, projectId: number, leaving: Item[])
   const founders = leaving.filter(({ sketch }) => sketch);
   if (!founders.length) return [];
   const traceIds = leaving.map(({ traceId }) => traceId);
-  await tx.deleteFrom('reviewBands').where('projectId', '=', projectId).where(isAnyOf('traceId', traceIds)).execute();
+  await tx.deleteFrom('reviewBands').where(ofTraces(projectId, traceIds)).execute();
   const { rows } = await sql<{ traceId: string }>`
     update review_items set fingerprint = null
     where project_id = ${projectId} and trace_id = any(array(

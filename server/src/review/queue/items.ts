@@ -1,6 +1,6 @@
 import { type Expression, type Selectable, sql, type SqlBool } from 'kysely';
 import type { Project } from '../../access/principal.ts';
-import { isAnyOf, rowsOfTraces } from '../../db/bulk.ts';
+import { isAnyOf, ofTraces, rowsOfTraces } from '../../db/bulk.ts';
 import type { Database, Tables } from '../../db/tables.ts';
 import { redactorOf } from '../../ingest/redaction/redactor.ts';
 import { holdOffErasure } from '../../privacy/tombstones.ts';
@@ -71,8 +71,7 @@ export async function electLeads(tx: Database, projectId: number, touched: reado
   await tx
     .updateTable('reviewItems')
     .set({ leads: sql`not leads` })
-    .where('projectId', '=', projectId)
-    .where(isAnyOf('traceId', [...elected, ...deposed]))
+    .where(ofTraces(projectId, [...elected, ...deposed]))
     .execute();
 }
 

@@ -12,6 +12,7 @@ const exceptionOf = ({ events }: SpanContext): JsonObject =>
 /** Apps spell their own keys as they like: `userId`, `user_id` or `user-id`. */
 function inMetadata({ metadata }: SpanContext, ...names: string[]): Json {
   const keys = Object.keys(metadata);
+  if (!keys.length) return null;
   const found = names.flatMap((name) => keys.find((key) => key.replace(/[_.-]/g, '').toLowerCase() === name) ?? []);
   return found[0] === undefined ? null : (metadata[found[0]] ?? null);
 }
