@@ -1,4 +1,6 @@
 import { createHash } from 'node:crypto';
+import { request } from 'node:http';
+import { text as readText } from 'node:stream/consumers';
 import { ProtobufTraceSerializer } from '@opentelemetry/otlp-transformer';
 import { TICKETS } from '../../server/src/demo/tickets.ts';
 import { lacksReferenceData, readReference } from '../support/reference.ts';
@@ -8,7 +10,6 @@ const SENTENCES = lacksReferenceData
   : readReference('banking77/test.jsonl').map(({ text }) => text);
 export const TEXT_SOURCE = lacksReferenceData ? "the demo's tickets, which repeat a lot" : 'BANKING77';
 export const MONTH_MS = 30 * 24 * 3600 * 1000;
-export const PROTOBUF = { 'content-type': 'application/x-protobuf' };
 
 let state = 1;
 export const random = () => (state = (state * 48271) % 2147483647) / 2147483647;
@@ -74,3 +75,15 @@ export const otlpBodies = (first, count, timeOf, options) =>
       ),
     ),
   );
+
+/** Not `fetch`, which would take a tenth of the two cores for itself. */
+export const sender = (url, headers) => (body) =>
+  new Promise((resolve, reject) => {
+    const options = { method: 'POST', headers: { 'content-type': 'application/x-protobuf', ...headers } };
+    const onReply = async (reply) => {
+      const said = await readText(reply);
+      if (reply.statusCode === 200) resolve();
+      else reject(new Error(`${reply.statusCode} ${said}`));
+    };
+    request(url, options, onReply).on('error', reject).end(body);
+  });

@@ -106,5 +106,7 @@ export function rowsOfTraces<Table extends keyof Tables>(
   projectId: number,
   traceIds: readonly string[],
 ): AliasedRawBuilder<Selectable<Tables[Table]>, Table> {
-  return sql<Selectable<Tables[Table]>>`(select * from ${sql.table(table)} where ${ofTraces(projectId, traceIds)})`.as(table);
+  return sql<Selectable<Tables[Table]>>`(select * from ${sql.table(table)} where ${ofTraces(projectId, traceIds)})`.as(
+    table,
+  );
 }

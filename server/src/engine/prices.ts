@@ -48,7 +48,11 @@ function lookUp(model: string, providerName: string | null | undefined): Provide
 type Rates = Pick<Price, 'input' | 'output' | 'cachedInput' | 'cacheWrite'>;
 type Usage = [input: number, output: number, cacheRead?: number, cacheWrite?: number];
 
-function listedCost(provider: Provider, timestamp: Date, ...[input, output, cacheRead, cacheWrite]: Usage): number | null {
+function listedCost(
+  provider: Provider,
+  timestamp: Date,
+  ...[input, output, cacheRead, cacheWrite]: Usage
+): number | null {
   const usage = {
     input_tokens: input,
     output_tokens: output,

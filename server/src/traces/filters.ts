@@ -93,7 +93,9 @@ export function matchingTraces(db: Database, project: Project, filters: RowFilte
         .onRef('traceSignals.projectId', '=', 'traces.projectId')
         .onRef('traceSignals.traceId', '=', 'traces.traceId'),
     )
-    .where(byKey ? sql<boolean>`traces.project_id + 0 = ${project.id}` : sql<boolean>`traces.project_id = ${project.id}`)
+    .where(
+      byKey ? sql<boolean>`traces.project_id + 0 = ${project.id}` : sql<boolean>`traces.project_id = ${project.id}`,
+    )
     .where(sql<boolean>`listed`)
     .where((eb) => eb.and(conditionsOf(project, filters)));
 }

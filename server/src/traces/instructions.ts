@@ -56,7 +56,11 @@ export async function storeInstructions(tx: Database, projectId: number, used: I
     .execute();
 }
 
-export async function readInstructions(db: Database, projectId: number, digest: string): Promise<Message[] | undefined> {
+export async function readInstructions(
+  db: Database,
+  projectId: number,
+  digest: string,
+): Promise<Message[] | undefined> {
   const found = db.selectFrom('instructions').select('messages');
   return (await found.where((eb) => eb.and({ projectId, digest })).executeTakeFirst())?.messages;
 }

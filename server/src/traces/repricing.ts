@@ -9,7 +9,15 @@ import type { Price } from '../engine/schemas.ts';
 import { slicesOf } from '../lib/collections.ts';
 import { canonicalJson } from '../lib/json.ts';
 import { holdOffErasure } from '../privacy/tombstones.ts';
-import { costOfSpan, hiddenTraceRow, insertOrLockTraces, readSpans, replaceTraces, traceRow, updateSpans } from './rows.ts';
+import {
+  costOfSpan,
+  hiddenTraceRow,
+  insertOrLockTraces,
+  readSpans,
+  replaceTraces,
+  traceRow,
+  updateSpans,
+} from './rows.ts';
 
 const SPANS_A_STEP = 2000;
 /** Until then another server may still write with the old prices. */

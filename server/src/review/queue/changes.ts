@@ -26,5 +26,8 @@ export async function noteWrittenTraces(
   await sql`
     insert into review_changes (project_id, trace_id)
     select project_id, trace_id from review_items
-    where ${ofTraces(projectId, changed.map(({ traceId }) => traceId))}`.execute(tx);
+    where ${ofTraces(
+      projectId,
+      changed.map(({ traceId }) => traceId),
+    )}`.execute(tx);
 }
