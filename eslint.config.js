@@ -8,6 +8,7 @@ const ENTRY_POINTS = ['cli', 'http', 'mcp', 'demo', 'client'];
 const FEATURES = [
   'access',
   'alerts',
+  'backup',
   'connections',
   'datasets',
   'feedback',

@@ -4,7 +4,7 @@ import { Connections } from '../connections/connections.ts';
 import { openStorage, type Storage } from '../db/connection.ts';
 import { openJobs } from '../db/jobs.ts';
 import { messageOf } from '../lib/errors.ts';
-import type { Settings } from '../lib/settings.ts';
+import { locationOf, type Settings, unknownSettings } from '../lib/settings.ts';
 import { executeCalibration } from '../judges/calibration.ts';
 import { executePairwise } from '../judges/pairwise/run.ts';
 import { executeRecording } from '../releases/baselines.ts';
@@ -33,8 +33,12 @@ export async function openBackend(
   { dataDir, worker }: { dataDir: string; worker: boolean },
 ): Promise<Backend> {
   const log = pino({ level: settings.GOLDTRACE_LOG_LEVEL, serializers: { err: serializeError } }, process.stderr);
-  const storage = await openStorage(settings.DATABASE_URL ? { url: settings.DATABASE_URL } : { dataDir }, log);
+  // A log that cannot be written, as on a full disk, must not end the process.
+  process.stderr.on('error', () => undefined);
+  for (const name of unknownSettings(process.env)) log.warn(`${name} is not a setting of Goldtrace. Is it misspelt?`);
+  const storage = await openStorage(locationOf(settings, dataDir), log);
   const jobs = await openJobs(storage, log);
+  storage.limitWaits(settings.GOLDTRACE_DATABASE_TIMEOUT_SECONDS);
   const connections = new Connections({ storage, settings, dataDir });
   const judge = { model: settings.GOLDTRACE_JUDGE_MODEL, provider: settings.GOLDTRACE_JUDGE_PROVIDER };
   const launcher = { db: storage.db, jobs, connections, judge };
@@ -64,11 +68,4 @@ export async function openBackend(
     await storage.close();
   }
   return { storage, launcher, log, close };
-}
-
-/** Resolves at the first SIGINT or SIGTERM. Later ones are ignored, because npm passes on one that we also got. */
-export function untilStopped(): Promise<void> {
-  return new Promise((resolve) => {
-    for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => resolve());
-  });
 }

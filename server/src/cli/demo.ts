@@ -9,7 +9,7 @@ import { tellStory } from '../demo/story.ts';
 import { AppError, messageOf } from '../lib/errors.ts';
 import { randomToken } from '../lib/hashes.ts';
 import { readSettings, type Settings } from '../lib/settings.ts';
-import { untilStopped } from './backend.ts';
+import { untilStopped } from './signals.ts';
 import { startServer } from './server.ts';
 
 export interface DemoOptions {

@@ -4,6 +4,7 @@ import packageJson from '../../../package.json' with { type: 'json' };
 import { FORMS } from '../formats/forms.ts';
 import { AppError } from '../lib/errors.ts';
 import { repeated, wholeNumber } from './arguments.ts';
+import type { BackupOptions, RestoreOptions } from './backup.ts';
 import type { ExportOptions, ImportOptions } from './dataset.ts';
 import type { DemoOptions } from './demo.ts';
 import { addEvalCommands } from './evals/commands.ts';
@@ -16,6 +17,10 @@ import type { ServeOptions } from './serve.ts';
 const EXIT_ERROR = 2;
 
 const port = wholeNumber(0, 65_535);
+
+const dataDir = new Option('--data-dir <dir>', 'folder of the embedded database, unless DATABASE_URL is set').default(
+  '.goldtrace',
+);
 
 const program = new Command('goldtrace')
   .description(packageJson.description)
@@ -31,15 +36,29 @@ program
   .description('run the API, the dashboard and a worker')
   .option('--port <port>', 'port to listen on; 0 picks a free one', port, 4318)
   .option('--host <host>', 'address to listen on', '127.0.0.1')
-  .option('--data-dir <dir>', 'folder of the embedded database, unless DATABASE_URL is set', '.goldtrace')
+  .addOption(dataDir)
   .option('--no-worker', 'leave runs to a separate `goldtrace worker`')
   .action(async (options: ServeOptions) => (await import('./serve.ts')).serve(options));
 
 program
   .command('worker')
   .description('run a worker alone, on the PostgreSQL of DATABASE_URL')
-  .option('--health-port <port>', 'answer GET /healthz on this port of 127.0.0.1', port)
+  .option('--health-port <port>', 'answer GET /healthz and /readyz on this port of 127.0.0.1', port)
   .action(async (options: { healthPort?: number }) => (await import('./worker.ts')).worker(options));
+
+program
+  .command('backup <file>')
+  .description('write the whole database to a file, or to standard output with -; the server may be running')
+  .addOption(dataDir)
+  .option('--force', 'write over a file that is there')
+  .action(async (file: string, options: BackupOptions) => (await import('./backup.ts')).backup(file, options));
+
+program
+  .command('restore <file>')
+  .description('load a backup, or standard input with -, into an empty database of either kind')
+  .addOption(dataDir)
+  .option('--without-secrets', "go on without the backup's secret key; provider keys must then be entered again")
+  .action(async (file: string, options: RestoreOptions) => (await import('./backup.ts')).restore(file, options));
 
 addEvalCommands(program);
 

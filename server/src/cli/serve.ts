@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { readSettings } from '../lib/settings.ts';
-import { untilStopped } from './backend.ts';
+import { untilStopped } from './signals.ts';
 import { type ServerOptions, startServer } from './server.ts';
 
 export type ServeOptions = Omit<ServerOptions, 'projectName'>;

@@ -1,18 +1,25 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
-import { AppError } from '../lib/errors.ts';
+import { readinessOf } from '../db/readiness.ts';
+import { AppError, messageOf } from '../lib/errors.ts';
 import { readSettings } from '../lib/settings.ts';
-import { type Backend, openBackend, untilStopped } from './backend.ts';
+import { type Backend, openBackend } from './backend.ts';
+import { untilStopped } from './signals.ts';
 
-/** A worker is healthy while it reaches its database. */
+/** The server's two probes. */
 async function serveHealth({ storage }: Backend, port: number): Promise<Server> {
-  const server = createServer((_request, response) => {
-    storage.pool.query('select').then(
+  const checkReady = readinessOf(storage.pool);
+  const server = createServer(({ url }, response) => {
+    if (url === '/healthz') return void response.end('ok');
+    if (url !== '/readyz') return void response.writeHead(404).end('Ask for /healthz or /readyz.');
+    checkReady().then(
       () => response.end('ok'),
       () => response.writeHead(503).end('The database is not answering.'),
     );
   });
-  await once(server.listen(port, '127.0.0.1'), 'listening');
+  await once(server.listen(port, '127.0.0.1'), 'listening').catch((error: unknown) => {
+    throw new AppError('unavailable', `Cannot listen: ${messageOf(error)}. Choose another --health-port.`);
+  });
   return server;
 }
 

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { Storage } from '../db/connection.ts';
 import type { Database } from '../db/tables.ts';
 import type { Admit } from '../engine/calling.ts';
@@ -14,7 +13,7 @@ import { describeEndpoint, findEndpoint, noEndpoint, unlockEndpoint } from './en
 import { describeProvider, findProvider, noProvider, unlockProvider } from './providers.ts';
 import { RateLimits } from './rate-limit.ts';
 import type { EndpointInfo, ProviderInfo } from './schemas.ts';
-import { UnreadableSecret, Vault } from './vault.ts';
+import { keyFileIn, UnreadableSecret, Vault } from './vault.ts';
 
 type Unusable = () => Promise<never>;
 
@@ -37,14 +36,16 @@ export class Connections {
   readonly #db: Database;
   readonly #rateLimits: RateLimits;
   readonly #modelCalls: Semaphore;
+  readonly #timeoutSeconds: number | undefined;
   readonly #endpointCalls = new Map<string, Semaphore>();
 
   constructor({ storage, settings, dataDir }: { storage: Storage; settings: Settings; dataDir: string }) {
-    this.vault = new Vault(settings.GOLDTRACE_SECRET_KEY, storage.embedded ? join(dataDir, 'secret.key') : undefined);
+    this.vault = new Vault(settings.GOLDTRACE_SECRET_KEY, storage.embedded ? keyFileIn(dataDir) : undefined);
     this.builtIn = builtInProviders(settings);
     this.#db = storage.db;
     this.#rateLimits = new RateLimits(storage.db);
     this.#modelCalls = new Semaphore(settings.GOLDTRACE_CONCURRENCY);
+    this.#timeoutSeconds = settings.GOLDTRACE_MODEL_TIMEOUT_SECONDS;
   }
 
   /** Null names the server's default provider. */
@@ -67,7 +68,7 @@ export class Connections {
       if (!config) return notConfigured('Set OPENAI_API_KEY or OPENAI_BASE_URL where the worker runs.');
       const key = JSON.stringify(['provider', own?.projectId, name]);
       const admit = this.#rateLimits.admitting(this.#modelCalls, { key, requestsPerMinute: config.requestsPerMinute });
-      return await create(config, admit);
+      return await create({ ...config, timeoutSeconds: this.#timeoutSeconds }, admit);
     } catch (error) {
       return ifLocked(error, `the provider "${name}"`);
     }

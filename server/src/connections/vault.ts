@@ -1,10 +1,13 @@
 import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { AppError } from '../lib/errors.ts';
 
 const CIPHER = 'aes-256-gcm';
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
+
+export const keyFileIn = (dataDir: string): string => join(dataDir, 'secret.key');
 
 export class UnreadableSecret extends Error {
   override readonly name = 'UnreadableSecret';
@@ -44,6 +47,12 @@ export class Vault {
     }
   }
 
+  /** Tells keys apart without giving one away. Null when there is no key. */
+  fingerprint(): string | null {
+    const key = this.#findKey();
+    return key === undefined ? null : derive(key, 'goldtrace fingerprint').toString('hex', 0, 8);
+  }
+
   #findKey(): string | undefined {
     if (this.#setting || !this.#keyFile || !existsSync(this.#keyFile)) return this.#setting;
     return readFileSync(this.#keyFile, 'utf8').trim();
@@ -65,6 +74,6 @@ export class Vault {
   }
 }
 
-function derive(key: string): Buffer {
-  return Buffer.from(hkdfSync('sha256', key, '', 'goldtrace connections', 32));
+function derive(key: string, purpose = 'goldtrace connections'): Buffer {
+  return Buffer.from(hkdfSync('sha256', key, '', purpose, 32));
 }

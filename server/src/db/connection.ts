@@ -1,24 +1,40 @@
-import { CamelCasePlugin, Kysely, Migrator, PostgresDialect, sql } from 'kysely';
+import { CamelCasePlugin, Kysely, PostgresDialect } from 'kysely';
 import pg from 'pg';
 import type { Logger } from 'pino';
-import { migrations } from '../../../migrations/index.ts';
 import { AppError, messageOf } from '../lib/errors.ts';
 import { parseJson } from '../lib/json.ts';
 import { toUtc } from '../lib/time.ts';
 import { startEmbedded } from './embedded/engine.ts';
 import { startUpkeep } from './embedded/upkeep.ts';
+import { inLongTransaction, lockSchema, migrate } from './migrate.ts';
+import { cutWhenSilent } from './outages.ts';
 import type { Database, Tables } from './tables.ts';
 
-const OLDEST_POSTGRES = 15;
+export { isOutage } from './outages.ts';
 
-export interface Storage {
-  db: Database;
+const OLDEST_POSTGRES = 15;
+const CONNECT_SECONDS = 10;
+
+export interface Connection {
   pool: pg.Pool;
   embedded: boolean;
   close(): Promise<void>;
 }
 
+export interface Storage extends Connection {
+  db: Database;
+  /** From now on, a wait for a connection or for a statement's answer fails after this time. */
+  limitWaits(seconds: number): void;
+}
+
 export type StorageLocation = { url: string } | { dataDir: string };
+
+// A commit must be on disk when it is acknowledged, and a process that has gone must not keep its locks.
+const SESSION_SETTINGS = `
+  set idle_in_transaction_session_timeout = '60s';
+  select set_config('synchronous_commit', 'on', false) where current_setting('synchronous_commit') = 'off';
+  -- PostgreSQL on Windows cannot notice that the client of a running statement has gone.
+  select set_config('client_connection_check_interval', '1s', false) where version() !~* 'windows|visual c|mingw|msvc'`;
 
 const types = new pg.TypeOverrides();
 types.setTypeParser(pg.types.builtins.INT8, Number);
@@ -42,33 +58,8 @@ async function checkServer(pool: pg.Pool): Promise<void> {
   }
 }
 
-/**
- * Makes processes that start together change the schema one after another. The locks of Kysely and
- * pg-boss do not cover the creation of their own first tables.
- */
-export function inTurn<Result>(
-  { db, embedded }: Pick<Storage, 'db' | 'embedded'>,
-  change: () => Promise<Result>,
-): Promise<Result> {
-  if (embedded) return change();
-  return db.transaction().execute(async (tx) => {
-    await sql`select pg_advisory_xact_lock(hashtext('goldtrace schema'))`.execute(tx);
-    return change();
-  });
-}
-
-async function migrate(db: Database): Promise<void> {
-  const migrator = new Migrator({ db, provider: { getMigrations: () => Promise.resolve(migrations) } });
-  const { error } = await migrator.migrateToLatest();
-  if (!error) return;
-  const message = /previously executed migration .* is missing/.test(messageOf(error))
-    ? 'This database was written by a newer Goldtrace. Upgrade to open it.'
-    : `Could not migrate the database: ${messageOf(error)}`;
-  throw new AppError('unavailable', message, { cause: error });
-}
-
-/** Opens and migrates. Both engines speak the wire protocol, so one driver serves them. */
-export async function openStorage(location: StorageLocation, log: Logger): Promise<Storage> {
+/** Connects, and changes nothing. Both engines speak the wire protocol, so one driver serves them. */
+export async function connect(location: StorageLocation): Promise<Connection> {
   const engine = 'dataDir' in location ? await startEmbedded(location.dataDir) : undefined;
   const pool = new pg.Pool({
     types,
@@ -76,44 +67,55 @@ export async function openStorage(location: StorageLocation, log: Logger): Promi
       ? {
           connectionString: location.url,
           application_name: 'goldtrace',
-          connectionTimeoutMillis: 10_000,
+          connectionTimeoutMillis: CONNECT_SECONDS * 1000,
           keepAlive: true,
+          onConnect: (client: pg.ClientBase): unknown => client.query(SESSION_SETTINGS),
         }
       : engine?.poolConfig),
   });
-  pool.on('error', (error) => log.warn(`A database connection was lost: ${error.message}`));
-  // A connection that is lost while in use fails its query too. Without a listener it would end the process.
+  // A lost connection fails its query too, or is replaced if it was idle. Without listeners it would end the process.
+  pool.on('error', () => undefined);
   pool.on('connect', (client) => client.on('error', () => undefined));
+
+  async function close(): Promise<void> {
+    await pool.end();
+    await engine?.stop();
+  }
+  if (!engine) await checkServer(pool);
+  return { pool, embedded: engine !== undefined, close };
+}
+
+/** Connects and migrates. */
+export async function openStorage(location: StorageLocation, log: Logger): Promise<Storage> {
+  const { pool, embedded, close } = await connect(location);
+  pool.on('error', (error) => log.warn(`A database connection was lost: ${error.message}`));
+  try {
+    await inLongTransaction(pool, async (client) => {
+      await lockSchema(client);
+      await migrate(client);
+    });
+  } catch (error) {
+    await close();
+    throw error;
+  }
 
   const db = new Kysely<Tables>({
     dialect: new PostgresDialect({ pool }),
     plugins: [new CamelCasePlugin({ maintainNestedObjectKeys: true })],
   });
-  const stopUpkeep = engine && startUpkeep(db, log);
-  const close = async (): Promise<void> => {
-    await stopUpkeep?.();
-    await pool.end();
-    await engine?.stop();
+  const stopUpkeep = 'dataDir' in location ? startUpkeep(db, location.dataDir, log) : undefined;
+  return {
+    db,
+    pool,
+    embedded,
+    limitWaits(seconds) {
+      pool.options.connectionTimeoutMillis = 1000 * (embedded ? seconds : Math.min(seconds, CONNECT_SECONDS));
+      // Nothing can interrupt a statement of the embedded database, so only those who wait behind it give up.
+      if (!embedded) pool.on('acquire', (client) => cutWhenSilent(client, seconds));
+    },
+    async close() {
+      await stopUpkeep?.();
+      await close();
+    },
   };
-
-  const storage = { db, pool, embedded: engine !== undefined, close };
-  try {
-    if (!engine) await checkServer(pool);
-    await inTurn(storage, () => migrate(db));
-  } catch (error) {
-    await close();
-    throw error;
-  }
-  return storage;
-}
-
-/** Whether the failure is the database's state and not our query, so that trying again later can work. */
-export function isOutage(error: unknown): boolean {
-  if (error instanceof pg.DatabaseError) return /^(08|40|53|57|58|25006|55000)/.test(error.code ?? '');
-  if (!(error instanceof Error)) return false;
-  const code = 'code' in error ? String(error.code) : '';
-  return (
-    /^E(CONN|PIPE|TIMEDOUT|HOST|NET|NOTFOUND|AI_)/.test(code) ||
-    /Connection terminated|trying to connect|not queryable/.test(error.message)
-  );
 }

@@ -2,7 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { CompiledQuery } from 'kysely';
 import PgBoss from 'pg-boss';
 import type { Logger } from 'pino';
-import { inTurn, type Storage } from './connection.ts';
+import type { Storage } from './connection.ts';
+import { inLongTransaction, lockSchema } from './migrate.ts';
 import type { Database } from './tables.ts';
 
 const RUNS = 'runs';
@@ -26,15 +27,16 @@ export interface Jobs {
   stop(): Promise<void>;
 }
 
-export async function openJobs(storage: Storage, log: Logger): Promise<Jobs> {
-  const { pool, embedded } = storage;
+export async function openJobs({ pool, embedded }: Storage, log: Logger): Promise<Jobs> {
   const boss = new PgBoss({ db: { executeSql: (text, values) => pool.query(text, values) }, schedule: false });
   boss.on('error', (err) => log.error({ err }, 'The job queue failed'));
-  await inTurn(storage, async () => {
+  async function install(): Promise<void> {
     await boss.start();
     // A job only hands its run over. The run's lease, not a retry, covers a worker's death.
     await boss.createQueue(RUNS, { name: RUNS, policy: 'short', retryLimit: 0 });
-  });
+  }
+  // The embedded database has no other process to wait for, and no second connection to wait on.
+  await (embedded ? install() : inLongTransaction(pool, (client) => lockSchema(client).then(install)));
 
   let alarm = new AbortController();
   return {

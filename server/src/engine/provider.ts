@@ -18,6 +18,8 @@ export type ProviderKind = keyof typeof DEFAULT_URLS;
 
 export interface ProviderConfig extends Server {
   kind: ProviderKind;
+  /** For one try. */
+  timeoutSeconds?: number;
 }
 
 async function chatWith({ kind, ...server }: ProviderConfig): Promise<Chat> {
@@ -36,7 +38,7 @@ export async function createProvider(config: ProviderConfig, admit: Admit): Prom
   const chat = await chatWith(config);
   const usageOf = pricing(config.baseUrl);
   const concealInAnswer = concealing(config.apiKey && isUnmistakable(config.apiKey) ? [config.apiKey] : []);
-  const caller = callerOf(config, admit, TIMEOUT_SECONDS);
+  const caller = callerOf(config, admit, config.timeoutSeconds ?? TIMEOUT_SECONDS);
 
   return (request, attempt) =>
     caller.call(attempt.signal, async (signal) => {

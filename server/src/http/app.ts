@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import cookie from '@fastify/cookie';
 import cors from '@fastify/cors';
 import helmet from '@fastify/helmet';
@@ -41,7 +40,10 @@ import { type Gatekeepers, requirePermissions } from './authentication.ts';
 import { acceptBodies, MAX_BODY_BYTES } from './body.ts';
 import { dashboardRoutes, inlineScriptHashes } from './dashboard.ts';
 import { replyWithError } from './errors.ts';
+import { healthRoutes } from './health.ts';
+import { measureRequests, type Metrics, metricsRoutes } from './metrics.ts';
 import { describeRoutes } from './openapi.ts';
+import { drainOnClose, requestIdOf, traceRequests } from './requests.ts';
 import { useZodSchemas } from './validation.ts';
 
 export interface Services extends Gatekeepers {
@@ -60,7 +62,8 @@ const CONTENT_SECURITY_POLICY = {
   frameAncestors: ["'none'"],
 };
 
-const api: FastifyPluginAsync<Services> = async (app, { storage, launcher, settings, keyring, sessions }) => {
+const api: FastifyPluginAsync<Services & { metrics: Metrics }> = async (app, services) => {
+  const { storage, launcher, settings, keyring, sessions, metrics } = services;
   const { db, connections } = launcher;
   const writers = { traces: new TraceWriter(storage), feedback: new FeedbackWriter(storage) };
   requirePermissions(app, { keyring, sessions });
@@ -92,6 +95,7 @@ const api: FastifyPluginAsync<Services> = async (app, { storage, launcher, setti
   await app.register(alertRoutes, { db, vault: connections.vault, publicUrl: settings.GOLDTRACE_PUBLIC_URL });
   await app.register(versionRoutes, { db });
   await app.register(overviewRoutes, { db });
+  await app.register(metricsRoutes, { storage, metrics });
 };
 
 /** Builds the app. It does not listen yet. */
@@ -99,13 +103,18 @@ export async function buildApp(services: Services, log: FastifyBaseLogger): Prom
   const app = Fastify({
     loggerInstance: log,
     logController: new LogController({ disableRequestLogging: true }),
-    genReqId: () => randomUUID(),
+    genReqId: requestIdOf,
+    // A request that has reached us is served, and its reply ends the connection.
+    return503OnClosing: false,
     bodyLimit: MAX_BODY_BYTES,
     requestTimeout: 120_000,
     // Room for the longest name with every character percent-encoded.
     routerOptions: { maxParamLength: 4096 },
     frameworkErrors: replyWithError,
   });
+  traceRequests(app);
+  drainOnClose(app);
+  const metrics = measureRequests(app);
   acceptBodies(app);
   useZodSchemas(app);
   app.setErrorHandler(replyWithError);
@@ -124,14 +133,14 @@ export async function buildApp(services: Services, log: FastifyBaseLogger): Prom
       origin: url === '/api/feedback' && '*',
       methods: 'POST',
       maxAge: 7200,
-      exposedHeaders: 'retry-after',
+      exposedHeaders: 'retry-after, x-request-id',
     }),
   });
   await app.register(cookie);
 
   await describeRoutes(app);
-  app.get('/healthz', () => ({ status: 'ok' }));
-  await app.register(api, services);
+  await app.register(healthRoutes, services.storage);
+  await app.register(api, { ...services, metrics });
   await app.register(dashboardRoutes);
   return app;
 }

@@ -1,8 +1,9 @@
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
-import { isOutage } from '../db/connection.ts';
+import { isDiskFull, isOutage } from '../db/outages.ts';
 import { sendOtlp } from '../ingest/otlp/reply.ts';
 import { AppError, type ErrorCode } from '../lib/errors.ts';
 import { bodyTooLarge, unsupportedBody } from './body.ts';
+import { REQUEST_ID_HEADER, routeOf } from './requests.ts';
 
 const STATUS: Record<ErrorCode, number> = {
   invalid_input: 400,
@@ -21,6 +22,8 @@ function expected(error: FastifyError | AppError, request: FastifyRequest): AppE
   if (error.statusCode === 413) return bodyTooLarge(request);
   if (error.statusCode === 415) return unsupportedBody(request);
   if (error.statusCode && error.statusCode < 500) return new AppError('invalid_input', error.message);
+  if (isDiskFull(error))
+    return new AppError('unavailable', "The database's disk is full. Once there is space, send the request again.");
   if (isOutage(error))
     return new AppError('unavailable', 'The database is not answering. Send the request again shortly.');
   return undefined;
@@ -30,9 +33,7 @@ function expected(error: FastifyError | AppError, request: FastifyRequest): AppE
 export function replyWithError(error: FastifyError | AppError, request: FastifyRequest, reply: FastifyReply): void {
   const known = expected(error, request);
   const status = known ? STATUS[known.code] : 500;
-  // The route's pattern, since a URL may hold a user's id.
-  if (status >= 500)
-    request.log.error({ err: error, route: `${request.method} ${request.routeOptions.url}` }, 'A request failed');
+  if (status >= 500) request.log.error({ err: error, route: routeOf(request) }, 'A request failed');
   if (status === 429 || status === 503) reply.header('retry-after', '1');
   if (status === 401) reply.header('www-authenticate', 'Bearer');
 
@@ -40,8 +41,9 @@ export function replyWithError(error: FastifyError | AppError, request: FastifyR
     code: 'internal',
     message: `Something went wrong. The server's log has the cause, under ${request.id}.`,
   };
-  reply.code(status);
+  // A URL that cannot be routed gets here without passing any hook.
+  reply.code(status).header(REQUEST_ID_HEADER, request.id);
   if (request.routeOptions.config.otlp || (request.is404 && request.url.startsWith('/v1')))
     sendOtlp(reply, 'Status', { message });
-  else reply.send({ error: { code, message } });
+  else reply.send({ error: { code, message, requestId: request.id } });
 }

@@ -8,10 +8,20 @@ const HeaderText = z
   .trim()
   .regex(/^[ -~]*$/, 'must be one line of ASCII characters');
 
+function wholeNumber(min: number, max: number): z.ZodCoercedNumber {
+  const error = `must be a whole number from ${min} to ${max.toLocaleString('en')}`;
+  return z.coerce.number({ error }).int({ error, abort: true }).min(min, error).max(max, error);
+}
+
 const Settings = z.object({
   DATABASE_URL: z
     .string()
-    .regex(/^postgres(ql)?:\/\//, 'must start with postgres://')
+    .regex(/^postgres(ql)?:\/\//, { error: 'must start with postgres://', abort: true })
+    // The driver also takes a URL with a user and no host, for a Unix socket.
+    .refine(
+      (url) => URL.canParse(url.replace('@/', '@localhost/')),
+      'is not a URL. Percent-encode the password, or give it as PGPASSWORD',
+    )
     .optional(),
   GOLDTRACE_ADMIN_KEY: z
     .string()
@@ -21,11 +31,16 @@ const Settings = z.object({
     .string()
     .regex(/^[!-~]{32,}$/, 'must have at least 32 characters and no spaces. Try `openssl rand -hex 32`')
     .optional(),
-  GOLDTRACE_PUBLIC_URL: z.url({ protocol: /^https?$/ }).optional(),
+  GOLDTRACE_PUBLIC_URL: z
+    .url({ protocol: /^https?$/, error: 'must be a URL that starts with http:// or https://', abort: true })
+    .regex(/^\w+:\/\/[^/@?#]+(\/[^?#]*)?$/, 'cannot have a user, a query or a fragment')
+    .optional(),
   GOLDTRACE_JUDGE_MODEL: z.string().optional(),
   GOLDTRACE_JUDGE_PROVIDER: z.string().optional(),
-  GOLDTRACE_CONCURRENCY: z.coerce.number().int().min(1).max(1000).default(8),
-  GOLDTRACE_REQUESTS_PER_MINUTE: z.coerce.number().int().min(1).max(1_000_000).optional(),
+  GOLDTRACE_CONCURRENCY: wholeNumber(1, 1000).default(8),
+  GOLDTRACE_REQUESTS_PER_MINUTE: wholeNumber(1, 1_000_000).optional(),
+  GOLDTRACE_MODEL_TIMEOUT_SECONDS: wholeNumber(1, 3600).optional(),
+  GOLDTRACE_DATABASE_TIMEOUT_SECONDS: wholeNumber(1, 86_400).default(30),
   GOLDTRACE_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
   OPENAI_BASE_URL: OutboundUrl.optional(),
   OPENAI_API_KEY: HeaderText.optional(),
@@ -41,4 +56,17 @@ export function readSettings(env: NodeJS.ProcessEnv): Settings {
   const parsed = Settings.safeParse(Object.fromEntries(Object.entries(env).filter(([, value]) => value)));
   if (!parsed.success) throw new AppError('invalid_input', describeIssues(parsed.error));
   return parsed.data;
+}
+
+/** Those of the SDK and the other commands, and those that Kubernetes sets for a service named goldtrace. */
+const READ_ELSEWHERE = /^GOLDTRACE_(URL|(API|DEVELOPER|RELEASE)_KEY|COMMIT|MODEL|PYTHON|(\w+_)?(PORT|SERVICE)(_\w+)?)$/;
+
+export function unknownSettings(env: NodeJS.ProcessEnv): string[] {
+  return Object.keys(env).filter(
+    (name) => name.startsWith('GOLDTRACE_') && !(name in Settings.shape) && !READ_ELSEWHERE.test(name),
+  );
+}
+
+export function locationOf({ DATABASE_URL }: Settings, dataDir: string): { url: string } | { dataDir: string } {
+  return DATABASE_URL ? { url: DATABASE_URL } : { dataDir };
 }

@@ -1,37 +1,48 @@
-import { once } from 'node:events';
+import { execFile } from 'node:child_process';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { Worker } from 'node:worker_threads';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
 import type pg from 'pg';
+import { AppError, messageOf } from '../../lib/errors.ts';
 import { lockDirectory } from './lock.ts';
+import { databaseIn, removeStaleSnapshot } from './snapshot.ts';
 import { ThreadSocket } from './socket.ts';
-import type { ThreadOptions } from './thread.ts';
+import { Supervisor, THREAD_ENTRY } from './supervisor.ts';
 
 export interface EmbeddedEngine {
   poolConfig: pg.PoolConfig;
   stop(): Promise<void>;
 }
 
-// The build puts the thread's entry beside the bundle that holds this file.
-const spawn = (workerData: ThreadOptions): Worker =>
-  new Worker(new URL('./embedded-thread.js', import.meta.url), { workerData });
+/** Creating a database takes several times the memory of using one, and only the end of a process returns all of it. */
+async function create(directory: string): Promise<void> {
+  await promisify(execFile)(process.execPath, [fileURLToPath(THREAD_ENTRY), directory]).catch(
+    (error: Error & { stderr?: string }) => {
+      throw new Error(error.stderr?.trim() || error.message);
+    },
+  );
+}
 
-/** Runs PGlite on a thread of its own, since its queries block the thread that makes them. */
 export async function startEmbedded(dataDir: string): Promise<EmbeddedEngine> {
   const root = resolve(dataDir);
-  const directory = join(root, 'postgres');
+  const directory = databaseIn(root);
   if (mkdirSync(root, { recursive: true, mode: 0o700 })) writeFileSync(join(root, '.gitignore'), '*\n');
   const unlock = await lockDirectory(root);
 
-  // Creating a database takes several times the memory of using one, and only a thread's end returns it.
-  if (!existsSync(directory)) await once(spawn({ directory, task: 'create' }), 'exit');
-  const thread = spawn({ directory, task: 'serve' });
-  // From here on nothing handles the thread's errors. They end the process, and the next start recovers.
-  await once(thread, 'message');
+  const supervisor = new Supervisor(directory);
+  try {
+    await removeStaleSnapshot(root);
+    if (!existsSync(directory)) await create(directory);
+    await supervisor.running();
+  } catch (cause) {
+    unlock();
+    throw new AppError('unavailable', `Cannot open the database in ${root}. ${messageOf(cause)}`, { cause });
+  }
 
   return {
     poolConfig: {
-      stream: () => new ThreadSocket(thread),
+      stream: () => new ThreadSocket(() => supervisor.running()),
       max: 1,
       idleTimeoutMillis: 0,
       user: 'postgres',
@@ -39,8 +50,7 @@ export async function startEmbedded(dataDir: string): Promise<EmbeddedEngine> {
       ssl: false,
     },
     async stop() {
-      thread.postMessage('stop');
-      await once(thread, 'exit');
+      await supervisor.stop();
       unlock();
     },
   };

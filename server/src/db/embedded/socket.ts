@@ -1,21 +1,31 @@
 import { Duplex } from 'node:stream';
-import { MessageChannel, type MessagePort, type Worker } from 'node:worker_threads';
+import { MessageChannel, type MessagePort } from 'node:worker_threads';
+import type { RunningThread } from './supervisor.ts';
 
 /** What node-postgres needs of a socket, leading to the embedded database's thread. */
 export class ThreadSocket extends Duplex {
   readonly #port: MessagePort;
+  readonly #threadsPort: MessagePort;
+  readonly #findThread: () => Promise<RunningThread>;
 
-  constructor(thread: Worker) {
+  constructor(findThread: () => Promise<RunningThread>) {
     super();
     const { port1, port2 } = new MessageChannel();
-    thread.postMessage(port2, [port2]);
+    this.#findThread = findThread;
+    this.#threadsPort = port2;
     this.#port = port1.on('message', (bytes: Uint8Array) => {
       this.push(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength));
     });
   }
 
   connect(): void {
-    process.nextTick(() => this.emit('connect'));
+    const fail = (error: Error): void => void this.destroy(error);
+    this.#findThread().then(({ worker, ended }) => {
+      if (this.destroyed) return;
+      worker.postMessage(this.#threadsPort, [this.#threadsPort]);
+      void ended.then(fail);
+      this.emit('connect');
+    }, fail);
   }
 
   ref(): void {

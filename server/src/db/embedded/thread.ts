@@ -1,43 +1,52 @@
-import { closeSync, fsyncSync, openSync, readdirSync, renameSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
+// Serves the database in the directory that it is given when it runs as a thread, and creates it when it runs as a process.
+import { mkdtempSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { type MessagePort, parentPort } from 'node:worker_threads';
 import { PGlite } from '@electric-sql/pglite';
+import { syncToDisk } from '../../lib/disk.ts';
+import { messageOf } from '../../lib/errors.ts';
 import { SyncingFs } from './syncing-fs.ts';
 
-export interface ThreadOptions {
-  directory: string;
-  task: 'create' | 'serve';
-}
+export type ThreadMessage = 'ready' | { crash: string };
 
-// -F switches syncing off, and the default method, fdatasync, never reaches the file system.
-const DURABLE_START = [...PGlite.defaultStartParams.filter((flag) => flag !== '-F'), '-c', 'wal_sync_method=fsync'];
-
-function sync(path: string): void {
-  const file = openSync(path, 'r');
-  fsyncSync(file);
-  closeSync(file);
-}
+const SETTINGS = [
+  // The default method, fdatasync, never reaches the file system.
+  'wal_sync_method=fsync',
+  // So that a line starts with its level. The later lines of a message, which may quote data, start with a tab.
+  'log_line_prefix=',
+  // The pages that a burst touches would stay in memory for good, and the operating system caches the files anyway.
+  'shared_buffers=32MB',
+];
+// -F switches syncing off.
+const START = [...PGlite.defaultStartParams.filter((flag) => flag !== '-F'), ...SETTINGS.flatMap((one) => ['-c', one])];
 
 /** The directory appears only when it is whole, so a start that is cut short leaves nothing broken. */
 async function create(directory: string): Promise<void> {
-  const draft = `${directory}.new`;
-  rmSync(draft, { recursive: true, force: true });
+  const [root, prefix] = [dirname(directory), `${basename(directory)}.new`];
+  // This process may outlive a server that was killed. So each draft has a name of its own, and an old one loses its
+  // name before its files, lest its maker put half of it in place.
+  for (const old of readdirSync(root).filter((name) => name.startsWith(prefix))) {
+    renameSync(join(root, old), join(root, `${old}-`));
+    rmSync(join(root, `${old}-`), { recursive: true });
+  }
+  const draft = mkdtempSync(join(root, prefix));
   await (await PGlite.create(draft)).close();
-  // Windows syncs neither a directory nor a file that is open for reading.
-  const canSync = process.platform !== 'win32';
-  if (canSync) for (const entry of ['.', ...readdirSync(draft, { recursive: true })]) sync(join(draft, String(entry)));
+  for (const entry of ['.', ...readdirSync(draft, { recursive: true })]) syncToDisk(join(draft, String(entry)));
   renameSync(draft, directory);
-  if (canSync) sync(dirname(directory));
+  syncToDisk(root);
 }
 
 async function serve(directory: string, parent: MessagePort): Promise<void> {
-  let panic: string | undefined;
+  // We hold the folder's lock. PostgreSQL's own is left empty by a crash or a full disk, and would then bar every start.
+  rmSync(join(directory, 'postmaster.pid'), { force: true });
   const database = await PGlite.create({
     fs: new SyncingFs(directory),
-    startParams: DURABLE_START,
+    startParams: START,
     onStderr(line) {
-      if (/^[^"]*\bPANIC: {2}/.test(line) && !line.includes('ERROR: ')) panic = line;
-      return false;
+      if (!/^(PANIC|FATAL): {2}/.test(line)) return false;
+      // PGlite swallows the exit that follows, and would answer from lost state. This ends only the thread.
+      parent.postMessage({ crash: line } satisfies ThreadMessage);
+      process.exit(1);
     },
   });
 
@@ -45,8 +54,6 @@ async function serve(directory: string, parent: MessagePort): Promise<void> {
     const parts: Uint8Array[] = [];
     // Without syncToFs the work is done when the call returns.
     void database.execProtocolRawStream(request, { syncToFs: false, onRawData: (part) => parts.push(part.slice()) });
-    // PGlite would carry on after a panic, such as a failed write of its log, and answer from lost state.
-    if (panic) throw new Error(`The embedded database stopped: ${panic}`);
     return new Uint8Array(Buffer.concat(parts));
   }
 
@@ -59,9 +66,15 @@ async function serve(directory: string, parent: MessagePort): Promise<void> {
       if (reply.length) connection.postMessage(reply, [reply.buffer]);
     });
   });
-  parent.postMessage('ready');
+  parent.postMessage('ready' satisfies ThreadMessage);
 }
 
-const { directory, task } = workerData as ThreadOptions;
-if (task === 'create') await create(directory).then(() => process.exit());
-else if (parentPort) await serve(directory, parentPort);
+const [, , directory = ''] = process.argv;
+if (parentPort) await serve(directory, parentPort);
+else {
+  await create(directory).catch((error: unknown) => {
+    console.error(messageOf(error));
+    process.exit(1);
+  });
+  process.exit(0);
+}
