@@ -5,6 +5,8 @@ x-goldtrace: &goldtrace
   build: .
   restart: unless-stopped
   init: true
+  # Requests under way get 20 seconds to finish.
+  stop_grace_period: 30s
   user: node
   read_only: true
   cap_drop: [ALL]
@@ -12,7 +14,7 @@ x-goldtrace: &goldtrace
     postgres:
       condition: service_healthy
   healthcheck:
-    test: [CMD, node, -e, "fetch('http://127.0.0.1:4318/healthz').then((reply) => process.exit(reply.ok ? 0 : 1))"]
+    test: [CMD, node, -e, "fetch('http://127.0.0.1:4318/readyz').then((reply) => process.exit(reply.ok ? 0 : 1))"]
     interval: 10s
     timeout: 5s
     start_period: 60s
@@ -27,6 +29,8 @@ x-goldtrace: &goldtrace
     GOLDTRACE_JUDGE_PROVIDER: ${GOLDTRACE_JUDGE_PROVIDER:-}
     GOLDTRACE_CONCURRENCY: ${GOLDTRACE_CONCURRENCY:-}
     GOLDTRACE_REQUESTS_PER_MINUTE: ${GOLDTRACE_REQUESTS_PER_MINUTE:-}
+    GOLDTRACE_MODEL_TIMEOUT_SECONDS: ${GOLDTRACE_MODEL_TIMEOUT_SECONDS:-}
+    GOLDTRACE_DATABASE_TIMEOUT_SECONDS: ${GOLDTRACE_DATABASE_TIMEOUT_SECONDS:-}
     GOLDTRACE_LOG_LEVEL: ${GOLDTRACE_LOG_LEVEL:-}
     OPENAI_API_KEY: ${OPENAI_API_KEY:-}
     OPENAI_BASE_URL: ${OPENAI_BASE_URL:-}

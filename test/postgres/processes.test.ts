@@ -46,7 +46,7 @@ test("a separate worker takes runs, and finishes a killed worker's", async ({ in
 });
 
 test('a stalled database gives 429, a lost connection 503, and a retry then counts once', async ({ installation }) => {
-  const { api } = await installation.serve();
+  const { api } = await installation.serve({ args: ['--no-worker'] });
   const blocker = new pg.Client(installation.databaseUrl);
   await blocker.connect();
   await blocker.query('begin; lock table traces');

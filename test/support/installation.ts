@@ -11,9 +11,9 @@ import { createDatabase, query } from './postgres.ts';
 import { goldtrace, makeFolder } from './process.ts';
 
 /** One database of the lane's kind, and the built servers and workers that a test starts on it. */
-export async function createInstallation(model, { fresh = false } = {}) {
-  const dataDir = makeFolder();
-  const database = inject('clusterUrl') && (await createDatabase(inject('clusterUrl')));
+export async function createInstallation(model, { fresh = false, clusterUrl = inject('clusterUrl'), parent } = {}) {
+  const dataDir = makeFolder(parent);
+  const database = clusterUrl && (await createDatabase(clusterUrl));
   if (!database && !fresh) cpSync(inject('embeddedTemplate'), dataDir, { recursive: true });
   const settings = {
     DATABASE_URL: database?.url,

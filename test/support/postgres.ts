@@ -18,9 +18,9 @@ export async function query(url, text, values) {
 }
 
 /** A throwaway PostgreSQL on loopback. */
-export async function startCluster() {
+export async function startCluster({ parent, initdbFlags = [] } = {}) {
   const bin = findPostgres();
-  const folder = makeFolder();
+  const folder = makeFolder(parent);
   const [data, passwordFile, password, port] = [
     join(folder, 'data'),
     join(folder, 'password'),
@@ -45,19 +45,27 @@ export async function startCluster() {
     'UTF8',
     '--locale=C',
     '--no-sync',
+    ...initdbFlags,
   ];
   await launch(join(bin, 'initdb'), initdb, options).printed(/Success/);
   // A zone far from UTC, so that a query that depends on it shows.
   const settings = ['listen_addresses=127.0.0.1', 'unix_socket_directories=', 'timezone=Asia/Seoul'];
-  const server = launch(
-    join(bin, 'postgres'),
-    ['-D', data, '-p', String(port), ...settings.flatMap((setting) => ['-c', setting])],
-    options,
-  );
-  await server.printed(/ready to accept connections/);
+  let server;
+  async function start() {
+    server = launch(
+      join(bin, 'postgres'),
+      ['-D', data, '-p', String(port), ...settings.flatMap((setting) => ['-c', setting])],
+      options,
+    );
+    await server.printed(/ready to accept connections/);
+  }
+  await start();
 
   return {
     url: `postgres://test:${password}@127.0.0.1:${port}/postgres`,
+    start,
+    /** Ends the server and keeps its data. SIGINT is a fast shutdown, and SIGQUIT is like a crash. */
+    halt: (signal) => server.stop(signal),
     async stop() {
       await server.stop('SIGQUIT');
       rmSync(folder, { recursive: true });

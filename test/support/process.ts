@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync } from 'node:fs';
+import { mkdtempSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -10,7 +10,7 @@ import { fileURLToPath } from 'node:url';
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const CLI = join(ROOT, 'dist/cli.js');
 
-export const makeFolder = () => mkdtempSync(join(tmpdir(), 'goldtrace-test-'));
+export const makeFolder = (parent = tmpdir()) => mkdtempSync(join(parent, 'goldtrace-test-'));
 
 // A developer's own settings must never lead a test to their database or their provider.
 const inherited = Object.fromEntries(
@@ -53,3 +53,6 @@ export async function freePort() {
   await once(probe.close(), 'close');
   return port;
 }
+
+/** Linux only. */
+export const residentMb = (pid) => Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
