@@ -2,30 +2,20 @@ import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import pg from 'pg';
 import copy from 'pg-copy-streams';
-import { TICKETS } from '../../server/src/demo/tickets.ts';
 import { trace } from '../support/client.ts';
+import { random, text } from './otlp-load.ts';
 
 export const TRACES = Number(process.env.BENCH_TRACES ?? 100_000);
 export const CASES = Number(process.env.BENCH_CASES ?? 10_000);
-const SENTENCES = TICKETS.flatMap(({ text }) => text.split(/(?<=[.?]) /));
 const DAY_MS = 24 * 3600 * 1000;
 
-let state = 1;
-const random = () => (state = (state * 48271) % 2147483647) / 2147483647;
-
-function text(bytes) {
-  let result = '';
-  while (Buffer.byteLength(result) < bytes) result += `${SENTENCES[Math.floor(random() * SENTENCES.length)]} `;
-  return result;
-}
-
-/** About 2 KB of English and Vietnamese, with amounts and now and then an address to redact. */
+/** An LlmTrace with about 2 KB of text. */
 export const sampleTrace = (i) =>
   trace(`${Math.floor(random() * 2 ** 31).toString(16)}-${i}`, {
     promptVersion: `v${i % 5}`,
     userId: `user-${i % 1000}`,
-    input: [{ role: 'user', content: text(1300) }],
-    output: text(500),
+    input: [{ role: 'user', content: text(1400) }],
+    output: text(600),
     latencyMs: 200 + random() * 2000,
     timestamp: new Date(Date.UTC(2026, 11, 1) + (i / 4000) * DAY_MS).toISOString(),
   });

@@ -58,7 +58,7 @@ export async function openBackend(
         },
       })
     : undefined;
-  const stopBackgroundWork = worker ? startBackgroundWork(launcher, log) : undefined;
+  const stopBackgroundWork = worker ? startBackgroundWork(storage, launcher, log) : undefined;
   const sender = { db: storage.db, vault: connections.vault, publicUrl: settings.GOLDTRACE_PUBLIC_URL };
   const stopCourier = worker ? startCourier(sender, (err) => log.error({ err }, 'Sending webhooks failed')) : undefined;
 

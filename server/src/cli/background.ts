@@ -2,6 +2,8 @@ import type { Logger } from 'pino';
 import { sweepAlerts } from '../alerts/sweep.ts';
 import { watchWrites } from '../db/activity.ts';
 import { takeChoreStep } from '../db/chores.ts';
+import type { Storage } from '../db/connection.ts';
+import { yielding } from '../db/yielding.ts';
 import { repeat } from '../lib/repeat.ts';
 import { checkNextTraces } from '../monitors/checking.ts';
 import { judgeNextSamples } from '../monitors/judging.ts';
@@ -19,12 +21,12 @@ const QUIET_PAUSE_MS = 10_000;
 const QUIET_AFTER_MS = 4000;
 
 /** A worker's work besides runs. Each kind goes on while it finds more to do, and then pauses. */
-export function startBackgroundWork(launcher: Launcher, log: Logger): () => Promise<unknown> {
+export function startBackgroundWork(storage: Storage, launcher: Launcher, log: Logger): () => Promise<unknown> {
   const { db } = launcher;
   const steps = [
     () => startNextScheduled(launcher),
-    () => indexNextBlocks(db),
-    () => checkNextTraces(db),
+    yielding(storage, () => indexNextBlocks(db)),
+    yielding(storage, () => checkNextTraces(db)),
     (stopping: AbortSignal) => judgeNextSamples(launcher, stopping),
     () => fileNextChanges(db),
     () => takeChoreStep(db, { retention: expireTraces, repricing: repriceTraces, alerts: sweepAlerts }),

@@ -3,8 +3,8 @@ export interface JsonObject {
   [key: string]: Json;
 }
 
-// Random, so that no text can pose as a number.
-const MARK = `exact${Math.random().toString(36).slice(2)}${Math.random().toString(36).slice(2)}:`;
+// Random, so that no text can pose as a number. A rare first character is the quickest to search for.
+const MARK = `~${Math.random().toString(36).slice(2)}${Math.random().toString(36).slice(2)}:`;
 const MARKED = new RegExp(`"${MARK}([^"]+)"`, 'g');
 const MANY_DIGITS = /[\d.]{16}/;
 const LONG_EXPONENT = /[eE][\d+-]\d\d/;

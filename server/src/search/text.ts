@@ -16,6 +16,7 @@ const STARTS_WITH_WORD = new RegExp(`^${LETTER}`, 'v');
 /** With the dot that Turkish İ keeps in lower case. */
 const INVISIBLE = /\p{Default_Ignorable_Code_Point}|(?<=i)\u0307/gu;
 const ENCODED_BYTES = /base64,[\w+/=]+|[A-Za-z\d+/]{256,}/g;
+const HALF_RUN = 128;
 /** These say what a message or its part is, and would match every conversation. */
 const STRUCTURAL_KEYS = new Set(['role', 'type']);
 
@@ -47,6 +48,15 @@ const isMarker = (value: Json | undefined): boolean =>
   typeof value === 'string' &&
   /^(?:system|developer|user|assistant|tool|function|text|image_url|object|string)$/.test(value);
 
+/** Prose has a space every few characters, which is far quicker to see than the lack of a long run. */
+function withoutEncodedBytes(text: string): string {
+  if (text.length < 2 * HALF_RUN) return text;
+  let isSpaced = !text.includes('base64,');
+  for (let at = 0; isSpaced && at + HALF_RUN <= text.length; at += HALF_RUN)
+    isSpaced = text.slice(at, at + HALF_RUN).includes(' ');
+  return isSpaced ? text : text.replace(ENCODED_BYTES, ' ');
+}
+
 /** Every value in the span's content. What `seen` holds, from other spans of the trace, is left out. */
 export function searchableText({ payload, error, retrievedIds }: SpanContent, seen = new Set<string>()): string {
   const { resource: _resource, ...content } = payload;
@@ -59,7 +69,7 @@ export function searchableValues(values: Json, seen = new Set<string>()): string
   let result = '';
   for (const text of texts) {
     // No phrase holds a line break, so none reaches from one value into the next.
-    if (!seen.has(text)) result += ` ${spellOut(text.length > 255 ? text.replace(ENCODED_BYTES, ' ') : text)}\n`;
+    if (!seen.has(text)) result += ` ${spellOut(withoutEncodedBytes(text))}\n`;
     seen.add(text);
   }
   return result;

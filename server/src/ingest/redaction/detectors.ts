@@ -8,8 +8,10 @@ export type Kind = (typeof KINDS)[number];
 
 export interface Detector {
   kind: Kind;
-  /** A cheap test that spares most texts the pattern. */
-  hint: RegExp;
+  /** The text must hold one of these. Looking for a rare character takes a fiftieth of the time of any pattern. */
+  signs?: readonly string[];
+  /** A cheap test that spares most texts the pattern. Detectors that follow one another may share it. */
+  hint?: RegExp;
   /** Every repetition is bounded or cannot overlap, so time stays linear. */
   pattern: RegExp;
   /** The start of the match that really is such a value, if any. Without it, the whole match is. */
@@ -59,7 +61,7 @@ export const DETECTORS: readonly Detector[] = [
   ...SECRETS_BY_FORM,
   {
     kind: 'email',
-    hint: /@|%40/,
+    signs: ['@', '%40'],
     // Latin letters only, so that Chinese or Thai text that touches an address stays.
     pattern: new RegExp(
       String.raw`(?<![${NAME_CHARACTER}])[${NAME_CHARACTER}][${NAME_CHARACTER}.']{0,63}(?:@|%40)(?:[\p{sc=Latin}\p{M}\d\-]{1,63}\.){1,8}\p{sc=Latin}{2,24}`,
@@ -70,7 +72,7 @@ export const DETECTORS: readonly Detector[] = [
   },
   {
     kind: 'iban',
-    hint: /[a-z]{2}\d\d/i,
+    hint: /[a-z]{2}\d\d[a-z\d -]{11}/i,
     pattern: /(?<![a-z\d])[a-z]{2}\d\d(?:[ -]?[a-z\d]){11,30}(?![a-z\d])/gi,
     confirm: (match) =>
       countrySpecs[match.slice(0, 2).toUpperCase()]?.chars
@@ -80,7 +82,7 @@ export const DETECTORS: readonly Detector[] = [
   },
   {
     kind: 'card',
-    hint: /\d{4}/,
+    hint: /\d{4}[\d .-]{8}/,
     pattern:
       /(?<![a-z\d]|\d\.|[\da-f]{4}-)[2-6]\d{3}(?:\d{9,15}|(?:(?: {1,2}|-| - )\d{3,6}){2,4}|(?:\.\d{4}){3})(?![a-z\d]|-[\da-f]{4})/gi,
     confirm: (match) => longestValidStart(match, isCard),
@@ -88,21 +90,21 @@ export const DETECTORS: readonly Detector[] = [
   },
   {
     kind: 'phone',
-    hint: /\+/,
+    signs: ['+'],
     pattern: /(?<![a-z\d+/])\+[1-9](?:[ .()-]{0,2}\d){6,17}(?![a-z\d])/gi,
     confirm: (match) => longestValidStart(match, isInternational),
     normalise: digitsOf,
   },
   {
     kind: 'phone',
-    hint: /%2B/i,
+    signs: ['%2B', '%2b'],
     pattern: /%2B[1-9]\d{6,14}(?![a-z\d])/gi,
     confirm: (match) => (isInternational(decodeURIComponent(match)) ? match : undefined),
     normalise: (value) => value.slice('%2B'.length),
   },
   {
     kind: 'phone',
-    hint: /\d{4}/,
+    hint: /\d{3}[ .-]\d{4}/,
     pattern:
       /(?=[\d(])(?<![\w#.-]|(?:order|invoice|ref|ticket)\W{1,3})(?:1[ .-])?(?:\(\d{3}\) ?\d{3}[ .-]|\d{3}([.-])\d{3}\1)\d{4}(?![\w-]|\.\d)/gi,
     confirm: (match) => (isValidPhoneNumber(match, 'US') ? match : undefined),
@@ -110,7 +112,7 @@ export const DETECTORS: readonly Detector[] = [
   },
   {
     kind: 'phone',
-    hint: /\d[\d ().-]{8}/,
+    hint: /\d[\d ().-]{7}/,
     // A national number looks like an order number, so it takes a word before it to tell.
     pattern: new RegExp(
       String.raw`(?=[\d(])(?<=(?<![a-z])(?:${PHONE_WORD})(?:[ _]?(?:numbers?|no))?(?![a-z])(?:[^\d\n[]|\[["']){0,12})(?<![\w#+]|(?:${ORDER_WORD})\W{0,3})\(?\d(?:[ .()-]{0,2}\d){8,11}(?![\w:])`,

@@ -10,13 +10,17 @@ import { CODE_KEY, NAMES_PASSWORD } from './stated-secrets.ts';
 
 const CODE_LENGTH = 12;
 const MAX_TOLD_LENGTH = 20_000;
+/** Up to here, one test for all detectors is quicker than the test of each. */
+const SHORT_LENGTH = 200;
+const LABEL_LENGTH = 48;
+const MOST_HARMLESS = 5000;
 const MIN_SECRET_LENGTH = 4;
 const IS_CODE_KEY = new RegExp(CODE_KEY, 'i');
 /** Every detector needs one of these, and many strings, such as keys and roles, have none. */
 const MAY_HOLD_ANY = /[\d@:=０-９＠٠-٩۰-۹]|[-_.][\w-]{20}|earer |PRIVATE|A[KS]IA|AIza|eyJ/;
 
 /** A file's bytes would now and then look like a key, and a placeholder would ruin it. */
-const WHOLE_FILE = /^(?:data:[\w./+;=-]{1,200};base64,[\w+/=]*|(?=.{1024})[A-Za-z\d+/]+={0,2})$/;
+const WHOLE_FILE = /^(?:data:[\w./+;=-]{1,200};base64,[\w+/=]*|(?=\S{1024})[A-Za-z\d+/]+={0,2})$/;
 const BASE64 = /(?<=;base64,)[A-Za-z\d+/]+={0,2}/g;
 const BARE_BASE64 = /^(?=.{24})[A-Za-z\d+/]+={0,2}$/;
 
@@ -47,6 +51,7 @@ export class Redactor {
   readonly #allowed: ReadonlySet<string>;
   readonly #hidesSecrets: boolean;
   readonly #byDefault: Redactor;
+  readonly #harmless = new Set<string>();
 
   constructor(secret: Buffer, rules = DEFAULT_RULES) {
     this.#secret = secret;
@@ -71,10 +76,21 @@ export class Redactor {
     return redacted === text ? base64 : Buffer.from(redacted).toString('base64');
   };
 
+  /** Keys and labels, such as a model's name, come again in every span. */
   readonly text = (text: string): string => {
+    if (text.length > LABEL_LENGTH) return this.#text(text);
+    if (this.#harmless.has(text)) return text;
+    const redacted = this.#text(text);
+    if (this.#harmless.size >= MOST_HARMLESS) this.#harmless.clear();
+    if (redacted === text) this.#harmless.add(text);
+    return redacted;
+  };
+
+  #text(text: string): string {
     if (BARE_BASE64.test(text)) text = this.file(text);
     else if (text.includes(';base64,')) text = text.replace(BASE64, this.file);
-    const mayHoldAny = this.#patterns.length > 0 || MAY_HOLD_ANY.test(text) || NAMES_PASSWORD.test(text);
+    const mayHoldAny =
+      this.#patterns.length > 0 || text.length > SHORT_LENGTH || MAY_HOLD_ANY.test(text) || NAMES_PASSWORD.test(text);
     if (!mayHoldAny || WHOLE_FILE.test(text)) return text;
     const redacted = this.#plainText(text);
     if (!/^\s*[[{"]/.test(text) || (redacted === text && !text.includes('\\'))) return redacted;
@@ -86,7 +102,7 @@ export class Redactor {
     if (rewritten === stringifyJson(inner)) return redacted;
     // The text keeps its layout where the plain pass came to the same value.
     return stringifyJson(tryParseJson(redacted) ?? null) === rewritten ? redacted : rewritten;
-  };
+  }
 
   /** A user's or a session's id. Whatever the rules were when it was stored, it is one of its `storedIds`. */
   id(id: string): string {
@@ -130,8 +146,15 @@ export class Redactor {
 
   #builtIn(text: string): string {
     let scanned = plainlySpelled(text);
+    let absent: RegExp | undefined;
     for (const detector of this.#detectors) {
-      const redacted = detector.hint.test(scanned) ? this.#apply(detector, text, scanned) : text;
+      const { signs, hint } = detector;
+      if (signs && !signs.some((sign) => scanned.includes(sign))) continue;
+      if (hint && (hint === absent || !hint.test(scanned))) {
+        absent = hint;
+        continue;
+      }
+      const redacted = this.#apply(detector, text, scanned);
       if (redacted !== text) [text, scanned] = [redacted, plainlySpelled(redacted)];
     }
     return text;

@@ -13,6 +13,7 @@ const PREFIX =
 
 /** Inside JSON text it is escaped, once or twice. */
 const QUOTE = String.raw`\\{0,3}["']`;
+const ASSIGNS = [':', '='];
 const assignedTo = (name: string): string => String.raw`(?:${name})(?:${QUOTE})? {0,3}[:=] {0,3}(?:\[?${QUOTE})?`;
 /** The first test is cheap, and spares most places the second. */
 const after = (start: string): string => String.raw`(?<=[:="' ])(?<=${start})`;
@@ -28,18 +29,20 @@ const ifRandom = (match: string): string | undefined =>
 export const SECRETS_BY_FORM: readonly Detector[] = [
   {
     kind: 'secret',
-    hint: /PRIVATE KEY/,
+    signs: ['PRIVATE KEY'],
     pattern:
       /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:[^-]{1,20000}-----END [A-Z ]{0,20}PRIVATE KEY-----|[\w+/=\s]{1,20000})/g,
   },
   {
     kind: 'secret',
+    signs: ASSIGNS,
     hint: /cookie/i,
     pattern: new RegExp(`${after(assignedTo('cookie'))}${COOKIE}(?:; ?${COOKIE}){0,100}`, 'gi'),
   },
   {
     kind: 'secret',
-    hint: new RegExp(String.raw`${PREFIX}|A[KS]IA|eyJ|ya29\.|SG\.`),
+    signs: ['-', '_', 'AIza', 'AKIA', 'ASIA', 'J', '29.', 'SG.'],
+    hint: /[-_][\w-]{20}|AIza|A[KS]IA|eyJ|ya29\.|SG\./,
     pattern: new RegExp(
       String.raw`(?<![\w-])(?:(?:${PREFIX})[\w-]{20,400}|(?:ya29|SG)\.[\w.-]{30,4000}(?<!\.)|A[KS]IA[A-Z\d]{16}\b|eyJ[\w-]{8,4000}\.eyJ[\w-]{8,20000}\.[\w-]{0,2000})`,
       'g',
@@ -48,13 +51,14 @@ export const SECRETS_BY_FORM: readonly Detector[] = [
     confirm: (match) => (/[\dA-Z]/.test(match.slice(2)) ? match : undefined),
   },
   { kind: 'secret', hint: /earer /, pattern: /(?<=\b[Bb]earer )[\w.~+/-]{20,8000}=*/g },
-  { kind: 'secret', hint: /@/, pattern: /(?<=:\/\/[^\s:/@]{0,64}:)[^\s/@"]{1,256}(?=@)/g },
+  { kind: 'secret', signs: ['@'], pattern: /(?<=:\/\/[^\s:/@]{0,64}:)[^\s/@"]{1,256}(?=@)/g },
 ];
 
 /** Secrets that only the name before them gives away. */
 export const SECRETS_BY_NAME: readonly Detector[] = [
   {
     kind: 'secret',
+    signs: ASSIGNS,
     hint: /authorization/i,
     pattern: new RegExp(
       String.raw`${after(`${assignedTo('authorization')}(?:basic|bearer|token|api-?key|key|bot) `)}[\w.~+/=:-]{8,8000}`,
@@ -64,6 +68,7 @@ export const SECRETS_BY_NAME: readonly Detector[] = [
   },
   {
     kind: 'secret',
+    signs: ASSIGNS,
     hint: /(?:authorization|token)[\\"' ]{0,7}[:=]|[?&-](?:key|sig|signature)=/i,
     pattern: new RegExp(
       String.raw`${after(`${assignedTo('authorization|(?<!(?:page|next|continuation)[_-]?)token')}|(?:[?&](?:key|sig)|[?&-]signature)=`)}[\w.~+/%-]{20,8000}(?<!\.)=*`,
@@ -74,6 +79,7 @@ export const SECRETS_BY_NAME: readonly Detector[] = [
   },
   {
     kind: 'secret',
+    signs: ASSIGNS,
     hint: new RegExp(assignedTo(SECRET_WORD), 'i'),
     // Without quotes it takes a digit, or "my password: please help" would lose a word.
     pattern: new RegExp(

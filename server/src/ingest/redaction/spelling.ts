@@ -11,6 +11,6 @@ function toAscii(character: string): string {
 /** The text as the detectors read it, with every character in its place. */
 export function plainlySpelled(text: string): string {
   // A line break that is written out as \n must not pass for a letter.
-  const plain = text.replace(/\\[nrt]/g, '\n\n');
+  const plain = text.includes('\\') ? text.replace(/\\[nrt]/g, '\n\n') : text;
   return plain.replace(VARIANT, toAscii).replace(DASH, '-');
 }

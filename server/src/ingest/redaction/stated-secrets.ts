@@ -50,12 +50,12 @@ export const STATED_SECRETS: readonly Detector[] = [
     (match) => (DESCRIBES.test(match) ? undefined : match),
   ),
   secret(
-    /cv[vc]|security[ _]?code|(?:[^a-z]|^|card)pin[^a-z]/i,
+    /\d{3}(?![\w-])/,
     String.raw`(?=\d)(?<=(?<![a-z])(?:card_?)?(?:(?:${CARD_CODE})(?: code| number| on the back| on my card)?(?:${IS}|${ASSIGNED}|\)? ?)|pin(?: number)?(?:${IS}|${ASSIGNED})))\d{3,6}(?![\w-]|[.,]\d)`,
   ),
   // A card is often pasted with its expiry date and its code, and no word.
   secret(
-    /\[card:/,
+    /\[card:\w{12}/,
     String.raw`(?=\d)(?<=\[card:\w{12}\][ ,|/]{1,3}(?:exp\w{0,4}:? ?)?\d\d[/|]\d\d(?:\d\d)?[ ,|/]{1,3})\d{3,4}(?![\w-]|[.,]\d)`,
   ),
 ];
