@@ -64,6 +64,8 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     create index traces_by_prompt_version on traces (project_id, prompt_version, timestamp);
     create index traces_by_feature on traces (project_id, feature, timestamp);
     create index traces_by_model on traces (project_id, model, timestamp);
+    create index traces_by_environment on traces (project_id, environment, timestamp) where environment is not null;
+    create index traces_by_tag on traces using gin (tags) with (gin_pending_list_limit = 256) where tags <> '{}';
     create index traces_with_error on traces (project_id, timestamp) where error is not null;
     create index traces_by_session on traces (project_id, session_id, timestamp)
       where session_id is not null and listed;

@@ -69,7 +69,8 @@ function conditionsOf(project: Project, filters: RowFilters): Condition[] {
     if (max !== undefined) conditions.push(sql`${sql.ref(field)} <= ${max}::float8`);
   }
   const { traceId, foundIds, tag = [], retrievedId, error, cancelled, from, to } = filters;
-  for (const one of tag) conditions.push(sql`tags && ${formsOf(one)}`);
+  // The first half names the index of tags.
+  for (const one of tag) conditions.push(sql`tags <> '{}' and tags && ${formsOf(one)}`);
   if (traceId) conditions.push(sql`traces.trace_id = ${traceId}`);
   if (foundIds) conditions.push(isAnyOf('traces.traceId', foundIds));
   if (retrievedId)
