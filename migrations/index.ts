@@ -8,6 +8,7 @@ import * as runs from './0006-runs.ts';
 import * as judges from './0007-judges.ts';
 import * as alerts from './0008-alerts.ts';
 import * as monitors from './0009-monitors.ts';
+import * as rollups from './0020-rollups.ts';
 
 /** Listed by hand, so that the bundle holds them. They only go forward: a backup is the way back. */
 export const migrations: Record<string, Migration> = {
@@ -20,4 +21,5 @@ export const migrations: Record<string, Migration> = {
   '0007-judges': judges,
   '0008-alerts': alerts,
   '0009-monitors': monitors,
+  '0020-rollups': rollups,
 };

@@ -4,7 +4,9 @@ import { getProject } from '../../server/src/access/projects.ts';
 import { checkRises } from '../../server/src/alerts/rules/rises.ts';
 import { checkVersions } from '../../server/src/alerts/rules/worse-version.ts';
 import { openStorage } from '../../server/src/db/connection.ts';
+import { rollUpNext } from '../../server/src/rollups/upkeep.ts';
 import { listFeatures } from '../../server/src/versions/features.ts';
+import { COUNT_STALE, MARK_ALL } from '../support/rollups.ts';
 import { test } from '../support/fixtures.ts';
 import { query } from '../support/postgres.ts';
 import { p95Ms, report, TRACES } from './load.ts';
@@ -20,7 +22,8 @@ const SEED = `
   from generate_series(0, ${TRACES - 1}) as i;
   insert into trace_signals select 1, md5(i::text), 0, 1 from generate_series(0, ${TRACES - 1}, 49) as i;
   insert into trace_checks (project_id, trace_id, feature, timestamp, failed)
-  select 1, trace_id, feature, timestamp, '{}' from traces where timestamp > now() - interval '7 days'`;
+  select 1, trace_id, feature, timestamp, '{}' from traces where timestamp > now() - interval '7 days';
+  ${MARK_ALL}`;
 
 test.runIf(inject('clusterUrl'))('alerts', async ({ installation }) => {
   console.log(`\nVersions and alerts, PostgreSQL, ${TRACES.toLocaleString('en')} traces of one feature`);
@@ -29,13 +32,14 @@ test.runIf(inject('clusterUrl'))('alerts', async ({ installation }) => {
   const { db, close } = await openStorage({ url: installation.databaseUrl }, pino());
   await sql(SEED);
   await sql('vacuum analyze');
+  while ((await sql(COUNT_STALE))[0].stale) await rollUpNext(db);
   const time = async (what, times, work) => report(what, await p95Ms(times, work), 'ms');
   const weekAgo = new Date(Date.now() - 7 * 86_400_000).toISOString();
 
   await time('Check now, which counts a version anew', 1, () => api.post('/api/alerts/check'));
   const project = await getProject(db, 1);
   await time("A minute's check of a busy feature", 10, async () => {
-    await listFeatures(db, project.id, { limit: 10 });
+    await listFeatures(db, project, { limit: 10 });
     await checkVersions(db, project, 'summary', false);
     await checkRises(db, project, 'summary');
   });

@@ -24,7 +24,7 @@ async function sweepStep(tx: Database, projectId: number, depth: Depth, cursor?:
   await sql`select pg_advisory_xact_lock(hashtext('goldtrace alerts'), ${projectId})`.execute(tx);
   const project = await getProject(tx, projectId);
   const full = depth !== 'live';
-  const { items, nextCursor } = await listFeatures(tx, projectId, { limit: FEATURES_A_STEP, cursor });
+  const { items, nextCursor } = await listFeatures(tx, project, { limit: FEATURES_A_STEP, cursor });
   for (const { name, lastSeenAt } of items) {
     const idleMs = Date.now() - Date.parse(lastSeenAt);
     if (idleMs > (full ? ABANDONED_MS : FEEDBACK_WINDOW_MS + SETTLING_MS)) continue;

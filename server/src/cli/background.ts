@@ -11,6 +11,7 @@ import { expireTraces } from '../privacy/retention.ts';
 import type { Launcher } from '../runs/start.ts';
 import { startNextScheduled } from '../schedules/starter.ts';
 import { fileNextChanges } from '../review/queue/backlog.ts';
+import { rollUpNext } from '../rollups/upkeep.ts';
 import { indexNextBlocks } from '../search/indexer.ts';
 import { repriceTraces } from '../traces/repricing.ts';
 
@@ -29,6 +30,7 @@ export function startBackgroundWork(storage: Storage, launcher: Launcher, log: L
     yielding(storage, () => checkNextTraces(db)),
     (stopping: AbortSignal) => judgeNextSamples(launcher, stopping),
     () => fileNextChanges(db),
+    () => rollUpNext(db),
     () => takeChoreStep(db, { retention: expireTraces, repricing: repriceTraces, alerts: sweepAlerts }),
   ];
   const report = (err: unknown): void => log.error({ err }, 'Background work failed');

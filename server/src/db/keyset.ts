@@ -4,6 +4,7 @@ import { AppError } from '../lib/errors.ts';
 import { tryParseJson } from '../lib/json.ts';
 import type { Page, PageQuery } from '../lib/paging.ts';
 import { Timestamp } from '../lib/schemas.ts';
+import type { Database } from './tables.ts';
 
 const KEY_TYPES = { text: z.string(), time: Timestamp, uuid: z.guid(), integer: z.int32(), bigint: z.int() };
 
@@ -41,4 +42,24 @@ export async function readPage<Tables, From extends keyof Tables, Row extends ob
   const last = found.length > items.length ? items.at(-1) : undefined;
   const lastKey = last && columns.map((column) => last[column.replace(/.*\./, '') as keyof Row]);
   return { items, nextCursor: lastKey ? Buffer.from(JSON.stringify(lastKey)).toString('base64url') : null };
+}
+
+/** Pages rows that are already at hand. The database orders their keys, so cursors work as they do in `readPage`. */
+export async function pageAmong<Row extends object>(
+  db: Database,
+  rows: readonly Row[],
+  query: PageQuery,
+  key: Record<string, 'text' | 'time'>,
+  direction: 'asc' | 'desc',
+): Promise<Page<Row>> {
+  const columns = Object.entries(key).map(([column, type]) => {
+    const values = rows.map((row) => row[column as keyof Row]);
+    const typed = type === 'time' ? sql`unnest(${values}::timestamptz[])` : sql`unnest(${values}::text[]) collate "C"`;
+    return sql`${typed} as ${sql.ref(column)}`;
+  });
+  const keys = sql<{
+    place: number;
+  }>`(select generate_series(0, ${rows.length - 1}::integer) as place, ${sql.join(columns)})`;
+  const { items, nextCursor } = await readPage(db.selectFrom(keys.as('keys')).selectAll(), query, key, direction);
+  return { items: items.map(({ place }) => rows[place] as Row), nextCursor };
 }

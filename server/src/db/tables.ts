@@ -6,6 +6,7 @@ import type { AlertTables } from './tables/alerts.ts';
 import type { JudgeTables } from './tables/judges.ts';
 import type { MonitorTables } from './tables/monitors.ts';
 import type { ReviewTables } from './tables/review.ts';
+import type { RollupTables } from './tables/rollups.ts';
 import type { RunTables } from './tables/runs.ts';
 import type { TraceTables } from './tables/traces.ts';
 
@@ -19,6 +20,7 @@ export interface Tables
     RunTables,
     JudgeTables,
     MonitorTables,
+    RollupTables,
     AlertTables {}
 
 /** A connection pool or a transaction. */

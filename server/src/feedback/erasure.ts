@@ -4,6 +4,7 @@ import type { Database } from '../db/tables.ts';
 import { addTombstones, digestOf } from '../privacy/tombstones.ts';
 import { noteForReview } from '../review/queue/changes.ts';
 import { tracesComplainedOf } from '../review/reasons.ts';
+import { markFeedback } from '../rollups/marks.ts';
 import { lockSignals, recountThumbs } from './thumbs.ts';
 
 export interface EventKey {
@@ -34,6 +35,7 @@ export async function eraseFeedbackOfUser(tx: Database, projectId: number, userI
   const onSessions = await tx.deleteFrom('sessionFeedback').where(theirs).returning(['sessionId', 'id']).execute();
   await bury(tx, projectId, [...onTraces, ...onSessions]);
   await noteForReview(tx, projectId, tracesComplainedOf(onTraces));
+  await markFeedback(tx, projectId, onTraces);
   const thumbed = new Set(onTraces.flatMap(({ kind, traceId }) => (kind === 'thumb' ? [traceId] : [])));
   if (thumbed.size) await recountThumbs(tx, projectId, await lockSignals(tx, projectId, [...thumbed]));
 }

@@ -12,6 +12,7 @@ import { arrivalTime, toMicros } from '../lib/time.ts';
 import { digestOf, digestOfTrace, ERASED, findTombstones } from '../privacy/tombstones.ts';
 import { noteForReview } from '../review/queue/changes.ts';
 import { tracesComplainedOf } from '../review/reasons.ts';
+import { markFeedback } from '../rollups/marks.ts';
 import { withoutSealed } from '../traces/draw-traces.ts';
 import { nameOfEvent } from './erasure.ts';
 import type { FeedbackEvent, StoredFeedback } from './schemas.ts';
@@ -134,6 +135,7 @@ async function store(tx: Database, projectId: number, arrivals: Row[]): Promise<
   }
   if (thumbsDownBefore) await recountThumbs(tx, projectId, thumbsDownBefore);
   await noteForReview(tx, projectId, tracesComplainedOf(rows));
+  await markFeedback(tx, projectId, rows);
   return erased;
 }
 

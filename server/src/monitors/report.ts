@@ -4,9 +4,11 @@ import type { Database } from '../db/tables.ts';
 import { trustOf } from '../judges/trust.ts';
 import { getJudge } from '../judges/versions.ts';
 import { compareText, groupBy } from '../lib/collections.ts';
+import { DAY_MS } from '../lib/time.ts';
+import { combine } from '../rollups/measures.ts';
+import { type RollupFilters, type Tally, withTally } from '../rollups/tally.ts';
 import { sumOf } from '../stats/interval.ts';
 import { wilson } from '../stats/proportions.ts';
-import { matchingTraces } from '../traces/filters.ts';
 import { checkNamesOf } from './checker.ts';
 import { getDefinition } from './queries.ts';
 import type { JudgeReport, MonitorReport, ReportQuery } from './schemas.ts';
@@ -20,14 +22,26 @@ function rateOf(failed: number, of: number): Pick<MonitorReport, 'failureRate' |
   return { failureRate: rate?.estimate ?? null, failureRateInterval: rate && [rate.lower, rate.upper] };
 }
 
-function tallyChecks(rows: readonly { failed: string[]; count: number }[]): Omit<MonitorReport['days'][number], 'day'> {
+function countByCheck(rows: readonly { failed: string[]; count: number }[]): Record<string, number> {
   const failedByCheck: Record<string, number> = {};
   for (const row of rows) for (const name of row.failed) failedByCheck[name] = (failedByCheck[name] ?? 0) + row.count;
-  return {
-    checked: sumOf(rows, (row) => row.count),
-    failed: sumOf(rows, (row) => (row.failed.length ? row.count : 0)),
-    failedByCheck,
-  };
+  return failedByCheck;
+}
+
+/** The feature's traffic for each model, and its checks for each day in UTC that has any. */
+async function readTraffic(tally: Tally, filters: RollupFilters) {
+  const models = await tally({ filters, by: ['model'], measures: ['traces', 'firstAt', 'lastAt'] });
+  const [first, ...others] = models;
+  if (!first) return { models, days: [] };
+  const { firstAt, lastAt } = combine([first, ...others]);
+  const dayOf = (time: string): number => Math.floor(Date.parse(time) / DAY_MS);
+  const startOf = (period: number): string => new Date((dayOf(firstAt) + period) * DAY_MS).toISOString();
+  const breaks = Array.from({ length: dayOf(lastAt) - dayOf(firstAt) }, (_, index) => startOf(index + 1));
+  const days = (await tally({ filters, breaks, by: [], measures: ['checked', 'failedChecks'] }))
+    .filter(({ checked }) => checked)
+    .sort((a, b) => a.period - b.period)
+    .map(({ period, checked, failedChecks }) => ({ day: startOf(period).slice(0, 10), checked, failed: failedChecks }));
+  return { models, days };
 }
 
 function tallyVerdicts(
@@ -82,31 +96,31 @@ export async function reportOn(
   const definition = await getDefinition(db, project.id, feature);
   const isCounted = sql<boolean>`trace_checks.project_id = ${project.id} and feature = ${feature}
     and timestamp >= ${from ?? '-infinity'} and timestamp < ${to ?? 'infinity'}`;
-  const rows = await db
+  const failures = await db
     .selectFrom('traceChecks')
     .select(['failed', day, count])
     .where(isCounted)
+    .where(sql<boolean>`failed <> '{}'`)
     .groupBy(['failed', DATE])
     .execute();
-  const models = await matchingTraces(db, project, { feature, from, to })
-    .select(['model', count])
-    .groupBy('model')
-    .execute();
+  const { models, days } = await withTally(db, project, (tally) => readTraffic(tally, { feature, from, to }));
 
-  const { checked, failed, failedByCheck } = tallyChecks(rows);
+  const [checked, failed] = [sumOf(days, (row) => row.checked), sumOf(days, (row) => row.failed)];
+  const failedByCheck = countByCheck(failures);
+  const failuresByDay = groupBy(failures, (row) => row.day);
   const names = new Set([...checkNamesOf(definition), ...Object.keys(failedByCheck)]);
   const answerModels = models.flatMap(({ model }) => model ?? []);
   return {
     checked,
     failed,
     ...rateOf(failed, checked),
-    unchecked: Math.max(0, sumOf(models, (row) => row.count) - checked),
+    unchecked: sumOf(models, ({ traces }) => traces) - checked,
     checks: [...names].map((name) => ({
       name,
       failed: failedByCheck[name] ?? 0,
       ...rateOf(failedByCheck[name] ?? 0, checked),
     })),
-    days: byDay(rows, tallyChecks),
+    days: days.map((row) => ({ ...row, failedByCheck: countByCheck(failuresByDay.get(row.day) ?? []) })),
     judges: await reportJudges(db, project.id, isCounted, { judges: definition.judges, answerModels }),
   };
 }

@@ -8,6 +8,7 @@ import { getJudge } from '../judges/versions.ts';
 import { groupBy } from '../lib/collections.ts';
 import { sha256 } from '../lib/hashes.ts';
 import { noteForReview } from '../review/queue/changes.ts';
+import { markTraces } from '../rollups/marks.ts';
 import type { TraceCheck } from './schemas.ts';
 
 export interface Result {
@@ -81,6 +82,7 @@ export async function storeResults(
       )
       .execute();
 
+  await markTraces(tx, projectId, [...current.keys(), ...outdated]);
   const failing = [...stored, ...rows].filter(({ failed }) => failed.length);
   const unjudged = stored.filter(({ traceId, judgedBy }) => judgedBy.length && outdated.has(traceId));
   await noteForReview(

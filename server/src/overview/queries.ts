@@ -4,7 +4,7 @@ import { compareText, groupBy } from '../lib/collections.ts';
 import { ago, fromMicros, toMicros } from '../lib/time.ts';
 import type { Group } from '../rollups/groups.ts';
 import { combine, LATENCY_MEASURES, percentilesOf } from '../rollups/measures.ts';
-import { tally } from '../rollups/tally.ts';
+import { type Tally, withTally } from '../rollups/tally.ts';
 import { cutRange } from './periods.ts';
 import type { Overview, OverviewQuery, Totals, VersionChange, VersionSeries } from './schemas.ts';
 
@@ -73,10 +73,10 @@ function choicesOf<Label extends string>(rows: (Record<Label, string | null> & L
   return [...names].slice(0, MOST_CHOICES).sort(compareText);
 }
 
-export async function readOverview(db: Database, project: Project, query: OverviewQuery): Promise<Overview> {
+async function overviewOf(tally: Tally, query: OverviewQuery): Promise<Overview> {
   const { timeZone, from: _from, to: _to, ...labels } = query;
   const lifetimesOf = (filters: typeof labels) =>
-    tally(db, project, { filters, by: ['feature', 'promptVersion', 'environment'], measures: LIFETIME });
+    tally({ filters, by: ['feature', 'promptVersion', 'environment'], measures: LIFETIME });
   const everything = await lifetimesOf({});
   const lifetimes = (Object.keys(labels).length ? await lifetimesOf(labels) : everything).toSorted(byStart);
 
@@ -91,7 +91,7 @@ export async function readOverview(db: Database, project: Project, query: Overvi
   const periods =
     from === to ? [] : [from, ...breaks].map((start, index) => ({ from: start, to: breaks[index] ?? to }));
   const filters = { ...labels, from, to };
-  const points = await tally(db, project, { filters, breaks, by: ['promptVersion'], measures: MEASURES });
+  const points = await tally({ filters, breaks, by: ['promptVersion'], measures: MEASURES });
   const found = seriesOf(points, periods.length);
 
   const changes = changesAmong(lifetimes).filter(({ at }) => isBefore(at, to));
@@ -108,4 +108,8 @@ export async function readOverview(db: Database, project: Project, query: Overvi
     features: choicesOf(everything, 'feature'),
     environments: choicesOf(everything, 'environment'),
   };
+}
+
+export function readOverview(db: Database, project: Project, query: OverviewQuery): Promise<Overview> {
+  return withTally(db, project, (tally) => overviewOf(tally, query));
 }

@@ -2,6 +2,7 @@ import { isAnyOf, ofTraces } from '../db/bulk.ts';
 import type { Database } from '../db/tables.ts';
 import { eraseFromBacklog } from '../monitors/backlog.ts';
 import { eraseReviewItems } from '../review/queue/erasure.ts';
+import { eraseFromRollups } from '../rollups/marks.ts';
 import { removeFromSearch } from '../search/blocks.ts';
 import { releaseInstructions } from '../traces/instructions.ts';
 
@@ -41,6 +42,7 @@ export async function deleteTraces(tx: Database, projectId: number, traceIds: st
   for (const table of TRACE_TABLES) await tx.deleteFrom(table).where(named).execute();
   await tx.deleteFrom('reviewChanges').where('projectId', '=', projectId).where(isAnyOf('traceId', traceIds)).execute();
   await eraseFromBacklog(tx, projectId, traceIds);
+  await eraseFromRollups(tx, projectId, traceIds);
   await removeFromSearch(tx, projectId, traceIds);
   return tx
     .deleteFrom('traces')

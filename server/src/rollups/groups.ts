@@ -1,5 +1,5 @@
-import { type RawBuilder, sql } from 'kysely';
-import type { Database } from '../db/tables.ts';
+import { type AliasedRawBuilder, type RawBuilder, type Selectable, sql } from 'kysely';
+import type { Database, Tables } from '../db/tables.ts';
 import { ofTrace, type TraceRows } from '../traces/filters.ts';
 import { entryOf, LATENCY_BIN } from './histogram.ts';
 import { combining, type Measure, type Measures, OF_TRACES } from './measures.ts';
@@ -16,6 +16,23 @@ export interface Grouping<By extends Dimension, Wanted extends Measure> {
 /** Traces that share some labels and a period, which is counted from 0. */
 export type Group<By extends Dimension, Wanted extends Measure> = Record<By, string | null> &
   Pick<Measures, Wanted> & { period: number };
+
+/** Of a trace, given the times at which one period ends and the next begins. */
+export const periodAmong = (breaks: readonly string[]): RawBuilder<number> =>
+  sql`width_bucket(timestamp, ${breaks}::timestamptz[])`;
+
+type Join = <Builder extends { on(condition: RawBuilder<boolean>): Builder }>(join: Builder) => Builder;
+
+/** The arguments that join some columns of a table to `traces`. Its others would make the filters' names ambiguous. */
+export function ofEachTrace<Table extends keyof Tables, Column extends keyof Selectable<Tables[Table]> & string>(
+  table: Table,
+  columns: Column[],
+): [AliasedRawBuilder<Pick<Selectable<Tables[Table]>, Column>, 'own'>, Join] {
+  const rows = sql<Pick<Selectable<Tables[Table]>, Column>>`(
+    select project_id as project, trace_id as trace, ${sql.join(columns.map((name) => sql.ref(name)))} from ${sql.table(table)}
+  )`;
+  return [rows.as('own'), (join) => join.on(sql`own.project = traces.project_id and own.trace = traces.trace_id`)];
+}
 
 /** Combines rows that have a `period`, the labels and the measures. */
 export async function combineRows<By extends Dimension, Wanted extends Measure>(
@@ -38,14 +55,12 @@ export function groupTraces<By extends Dimension, Wanted extends Measure>(
 ): Promise<Group<By, Wanted>[]> {
   // The planner leaves out whatever no measure reads.
   const rows = traces
-    .leftJoin(sql`(select project_id as project, trace_id as id, failed from trace_checks)`.as('checks'), (join) =>
-      join.on(sql<boolean>`checks.project = traces.project_id and checks.id = traces.trace_id`),
-    )
+    .leftJoin(...ofEachTrace('traceChecks', ['failed']))
     .selectAll('traces')
     .select([
       'thumbsUp',
       'thumbsDown',
-      sql`checks.failed`.as('failed'),
+      'failed',
       sql`exists (select from feedback where ${ofTrace} and kind = 'edited')`.as('edited'),
       period.as('period'),
       LATENCY_BIN.as('bin'),

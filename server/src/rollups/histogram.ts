@@ -27,6 +27,16 @@ function countsOf(histogram: Buffer): Float64Array {
   return counts;
 }
 
+/** The same counts, with each bin once. */
+export function compact(histogram: Buffer): Buffer {
+  const compacted = Buffer.alloc(histogram.length);
+  let length = 0;
+  countsOf(histogram).forEach((count, bin) => {
+    if (count) length = compacted.writeUInt32BE(count, compacted.writeUInt16BE(bin, length));
+  });
+  return compacted.subarray(0, length);
+}
+
 /** The value at each rank, counted from 1. */
 export function valuesAt(histogram: Buffer, ranks: readonly number[]): number[] {
   const counts = countsOf(histogram);

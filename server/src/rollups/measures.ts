@@ -79,16 +79,19 @@ function combineValues(name: Measure, values: Measures[Measure][]): Measures[Mea
 }
 
 /** The measures of all these sets together. Its other fields are those of the first. */
-export function combine<Row extends Partial<Measures>>(rows: readonly [Row, ...Row[]]): Row {
+export function combine<Row extends object>(rows: readonly [Row, ...Row[]]): Row {
   const [first] = rows;
   if (rows.length === 1) return first;
   const names = ALL_MEASURES.filter((name) => name in first);
-  const valuesOf = (name: Measure): Measures[Measure][] => rows.map((row) => row[name] ?? null);
+  const valuesOf = (name: Measure): Measures[Measure][] => rows.map((row: Partial<Measures>) => row[name] ?? null);
   return { ...first, ...Object.fromEntries(names.map((name) => [name, combineValues(name, valuesOf(name))])) };
 }
 
 export const LATENCY_MEASURES = ['traces', 'fastestMs', 'slowestMs', 'latencies'] as const;
 export type Latencies = Pick<Measures, (typeof LATENCY_MEASURES)[number]>;
+
+/** Up to this many traces, sorting their latencies is quick, so callers that promise exact percentiles do that. */
+export const MOST_SORTED = 10_000;
 
 /** Within 1% of the latency at each rank, counted from 1. */
 export function latenciesAt({ traces, fastestMs, slowestMs, latencies }: Latencies, ranks: number[]): number[] {

@@ -9,6 +9,7 @@ import type { Price } from '../engine/schemas.ts';
 import { slicesOf } from '../lib/collections.ts';
 import { canonicalJson } from '../lib/json.ts';
 import { holdOffErasure } from '../privacy/tombstones.ts';
+import { markTraces } from '../rollups/marks.ts';
 import {
   costOfSpan,
   hiddenTraceRow,
@@ -76,6 +77,11 @@ export const repriceTraces: Chore = async (tx, projectId, progress) => {
   const repriced = [...traces.values()].flat().filter(isChanged);
   for (const span of repriced) span.costUsd = costOfSpan(span, prices);
   await updateSpans(tx, projectId, repriced, ['costUsd']);
+  await markTraces(
+    tx,
+    projectId,
+    repriced.map(({ traceId }) => traceId),
+  );
   await replaceTraces(
     tx,
     [...traces].map(([traceId, spans]) => traceRow(projectId, traceId, spans)),

@@ -1,30 +1,19 @@
 import { sql } from 'kysely';
 import type { Project } from '../access/principal.ts';
-import { readCursor, readPage } from '../db/keyset.ts';
+import { pageAmong } from '../db/keyset.ts';
 import type { Database } from '../db/tables.ts';
 import type { Page, PageQuery } from '../lib/paging.ts';
+import { tally } from '../rollups/tally.ts';
 import { matchingTraces, traceSummaries } from '../traces/filters.ts';
 import type { TraceSummary } from '../traces/schemas.ts';
 import type { Feature, RandomTracesQuery } from './schemas.ts';
 
 const TRACES_BEFORE_A_VERSION = 1000;
 
-/** Hops along the index from one feature to the next, so its cost does not grow with the traces. */
-export function listFeatures(db: Database, projectId: number, query: PageQuery): Promise<Page<Feature>> {
-  const key = { name: 'text' } as const;
-  const [after = ''] = query.cursor ? readCursor(query.cursor, key) : [];
-  const ofProject = sql`traces where project_id = ${projectId} and listed`;
-  const features = sql<Feature>`(
-    with recursive found(name) as (
-      select min(feature) from ${ofProject} and feature > ${after}
-      union all
-      select (select min(feature) from ${ofProject} and feature > name_before) from found as earlier(name_before)
-      where name_before is not null
-    )
-    select name, (select max(timestamp) from ${ofProject} and feature = found.name) as last_seen_at
-    from found where name is not null limit ${query.limit + 1}
-  )`;
-  return readPage(db.selectFrom(features.as('features')).selectAll(), query, key, 'asc');
+export async function listFeatures(db: Database, project: Project, query: PageQuery): Promise<Page<Feature>> {
+  const groups = await tally(db, project, { filters: {}, by: ['feature'], measures: ['lastAt'] });
+  const features = groups.flatMap(({ feature: name, lastAt }) => (name === null ? [] : { name, lastSeenAt: lastAt }));
+  return pageAmong(db, features, query, { name: 'text' }, 'asc');
 }
 
 /** The version that served most of the feature's traffic just before this one first did. */

@@ -1,12 +1,26 @@
-import { type Selectable, sql } from 'kysely';
+import { sql } from 'kysely';
 import { countWhere } from '../db/aggregates.ts';
-import type { Database, Tables } from '../db/tables.ts';
+import { isAnyOf } from '../db/bulk.ts';
+import type { Database } from '../db/tables.ts';
+import { ofEachTrace } from '../rollups/groups.ts';
+import { type Latencies, latenciesAt, LATENCY_MEASURES, type Measures, MOST_SORTED } from '../rollups/measures.ts';
 import { type Bounded, difference, passRate } from '../stats/interval.ts';
 import { meanInterval, quantileRanks } from '../stats/measurements.ts';
 import { wilson } from '../stats/proportions.ts';
-import { ofTrace, type TraceRows } from '../traces/filters.ts';
+import type { TraceRows } from '../traces/filters.ts';
 import { countedTraces } from './counted.ts';
 import type { Compared, Figure, Measure } from './schemas.ts';
+
+export const TOTALS = [
+  ...LATENCY_MEASURES,
+  'errors',
+  'checked',
+  'failedChecks',
+  'priced',
+  'pricedUsd',
+  'pricedUsdSquared',
+] as const;
+type Totals = Pick<Measures, (typeof TOTALS)[number]>;
 
 export interface Figures {
   measures: Record<Measure, Figure>;
@@ -29,63 +43,70 @@ export function compare(next: Figure, old: Figure | undefined): Compared {
   return { ...next, change: next.value - old.value, changeInterval: found && [found.lower, found.upper] };
 }
 
-// Each table beside `traces` is read by key for each trace. Until a new table has statistics, a join may be planned as a
-// scan for each row.
-
-async function feedbackFigures(db: Database, projectId: number, closed: TraceRows) {
-  const totals = await db
-    .selectFrom(countedTraces(closed).as('counted'))
-    .crossJoinLateral(
+/** Users' ids are in no rollup, so this reads the traces. */
+async function feedbackFigures(db: Database, closed: TraceRows) {
+  const reworked = await closed
+    .innerJoin(...ofEachTrace('feedback', ['kind', 'changedCharRatio']))
+    .where(sql<boolean>`kind in ('edited', 'regenerated')`)
+    .select([
+      'traces.traceId',
       // The largest of a trace's edits counts.
-      sql`(
-        select max(changed_char_ratio) as ratio, bool_or(kind = 'regenerated') as regenerated from feedback
-        where project_id = ${projectId} and trace_id = counted.trace_id and kind in ('edited', 'regenerated')
-      )`.as('given'),
-    )
+      sql<number | null>`max(changed_char_ratio)`.as('ratio'),
+      sql<boolean>`bool_or(kind = 'regenerated')`.as('regenerated'),
+    ])
+    .groupBy('traces.traceId')
+    .execute();
+  const isReworked = isAnyOf(
+    'traceId',
+    reworked.map(({ traceId }) => traceId),
+  );
+  const { total, down, traceIds } = await db
+    .selectFrom(countedTraces(closed).as('counted'))
     .select([
       sql<number>`count(*)`.as('total'),
       countWhere(sql`down`).as('down'),
-      countWhere(sql`regenerated`).as('regenerated'),
-      sql<number[]>`coalesce(array_agg(ratio) filter (where ratio is not null), '{}')`.as('ratios'),
+      sql<string[] | null>`array_agg(trace_id) filter (where ${isReworked})`.as('traceIds'),
     ])
     .executeTakeFirstOrThrow();
-  const { total, down, regenerated, ratios } = totals;
+  const countedIds = new Set(traceIds);
+  const counted = reworked.filter(({ traceId }) => countedIds.has(traceId));
+  const ratios = counted.flatMap(({ ratio }) => ratio ?? []);
   return {
     thumbsDownRate: rate(down, total),
-    regenerationRate: rate(regenerated, total),
+    regenerationRate: rate(counted.filter(({ regenerated }) => regenerated).length, total),
     editRate: rate(ratios.length, total),
     editRatio: figure(ratios.length, passRate(ratios.map((value) => ({ value, weight: 1 })))),
   };
 }
 
-async function latencyFigures(traces: TraceRows, count: number) {
-  const quantiles = [0.5, 0.95];
+/** Exact where they are few, and else within 1%. */
+async function readLatencies(traces: TraceRows, totals: Latencies, ranks: number[]): Promise<number[]> {
+  if (totals.traces > MOST_SORTED) return latenciesAt(totals, ranks);
   // The middle of a rank's share, so that rounding cannot pick its neighbour.
-  const shares = quantiles.flatMap((quantile) => [
-    quantile,
-    ...(quantileRanks(count, quantile)?.map((rank) => (rank - 0.5) / count) ?? [null, null]),
-  ]);
+  const shares = ranks.map((rank) => (rank - 0.5) / totals.traces);
   const { values } = await traces
-    .select(
-      sql<(number | null)[] | null>`percentile_disc(${shares}::float8[]) within group (order by latency_ms)`.as(
-        'values',
-      ),
-    )
+    .select(sql<number[] | null>`percentile_disc(${shares}::float8[]) within group (order by latency_ms)`.as('values'))
     .executeTakeFirstOrThrow();
-  const at = (start: number): Figure => {
-    const [value = null, lower = null, upper = null] = values?.slice(start) ?? [];
-    return { value, interval: lower === null || upper === null ? null : [lower, upper], total: count };
-  };
-  return { latencyP50Ms: at(0), latencyP95Ms: at(3) };
+  return values ?? [];
+}
+
+async function latencyFigure(traces: TraceRows, totals: Latencies | undefined, quantile: number): Promise<Figure> {
+  if (!totals) return figure(0, null);
+  const ranks = [Math.ceil(quantile * totals.traces), ...(quantileRanks(totals.traces, quantile) ?? [])];
+  const [value = null, lower, upper] = await readLatencies(traces, totals, ranks);
+  return { value, interval: lower === undefined || upper === undefined ? null : [lower, upper], total: totals.traces };
+}
+
+function costFigure({ priced = 0, pricedUsd, pricedUsdSquared }: Partial<Totals>): Figure {
+  if (pricedUsd == null) return figure(0, null);
+  const mean = pricedUsd / priced;
+  const deviation = Math.sqrt(Math.max(0, (pricedUsdSquared ?? 0) - mean * pricedUsd) / (priced - 1));
+  return figure(priced, meanInterval(priced, mean, deviation), mean);
 }
 
 async function judgedFigures(traces: TraceRows): Promise<Figures['judged']> {
   const rows = await traces
-    .crossJoinLateral(
-      sql<Selectable<Tables['traceVerdicts']>>`(
-        select judge, version, passed, judged_at from trace_verdicts where ${ofTrace} offset 0
-      )`.as('verdicts'),
-    )
+    .innerJoin(...ofEachTrace('traceVerdicts', ['judge', 'version', 'passed', 'judgedAt']))
     .select([
       'judge',
       'version',
@@ -100,40 +121,27 @@ async function judgedFigures(traces: TraceRows): Promise<Figures['judged']> {
   return rows.map(({ failed, readable, ...row }) => ({ ...row, failureRate: rate(failed, readable) }));
 }
 
-/** Of one version's traces. */
+/** Of one version's traces. It has no totals when there are none. */
 export async function readFigures(
   db: Database,
-  projectId: number,
   traces: TraceRows,
+  totals: Totals | undefined,
   feedbackClosedAt: string,
 ): Promise<Figures> {
-  // A trace with an unpriced call would look cheaper than it was.
-  const cost = sql`case when unpriced_calls = 0 then cost_usd end`;
-  const [totals, feedback, judged] = await Promise.all([
-    traces
-      .leftJoinLateral(sql`(select failed from trace_checks where ${ofTrace} offset 0)`.as('checks'), (join) =>
-        join.onTrue(),
-      )
-      .select([
-        sql<number>`count(*)`.as('count'),
-        sql<number>`count(failed)`.as('checked'),
-        countWhere(sql`failed <> '{}'`).as('failed'),
-        countWhere(sql`error is not null`).as('errors'),
-        sql<number>`count(${cost})`.as('priced'),
-        sql<number | null>`avg(${cost})`.as('meanCost'),
-        sql<number | null>`stddev_samp(${cost})`.as('costDeviation'),
-      ])
-      .executeTakeFirstOrThrow(),
-    feedbackFigures(db, projectId, traces.where('timestamp', '<', feedbackClosedAt)),
+  const [feedback, judged, latencyP50Ms, latencyP95Ms] = await Promise.all([
+    feedbackFigures(db, traces.where('timestamp', '<', feedbackClosedAt)),
     judgedFigures(traces),
+    latencyFigure(traces, totals, 0.5),
+    latencyFigure(traces, totals, 0.95),
   ]);
-  const { count, errors, checked, failed, priced, meanCost, costDeviation } = totals;
+  const { traces: count = 0, errors = 0, checked = 0, failedChecks = 0 } = totals ?? {};
   const measures = {
     ...feedback,
-    ...(await latencyFigures(traces, count)),
+    latencyP50Ms,
+    latencyP95Ms,
     errorRate: rate(errors, count),
-    checkFailureRate: rate(failed, checked),
-    costUsd: figure(priced, meanInterval(priced, meanCost ?? 0, costDeviation ?? 0), meanCost),
+    checkFailureRate: rate(failedChecks, checked),
+    costUsd: costFigure(totals ?? {}),
   };
   return { measures, judged };
 }

@@ -1,15 +1,17 @@
-import { sql } from 'kysely';
 import type { Project } from '../access/principal.ts';
-import { readPage } from '../db/keyset.ts';
+import { pageAmong } from '../db/keyset.ts';
 import type { Database } from '../db/tables.ts';
+import { redactorOf } from '../ingest/redaction/redactor.ts';
 import { trustOf } from '../judges/trust.ts';
 import { getJudge } from '../judges/versions.ts';
 import { groupBy } from '../lib/collections.ts';
 import { AppError } from '../lib/errors.ts';
+import { combine } from '../rollups/measures.ts';
+import { tally } from '../rollups/tally.ts';
 import { matchingTraces } from '../traces/filters.ts';
 import { feedbackClosedAt } from './counted.ts';
 import { replacedVersion } from './features.ts';
-import { compare, type Figures, readFigures } from './figures.ts';
+import { compare, type Figures, readFigures, TOTALS } from './figures.ts';
 import { Measure, type VersionReport, type VersionReports, type VersionsQuery } from './schemas.ts';
 
 /** Verdicts of two versions of a judge are never mixed or compared, since the judge may be all that changed. */
@@ -40,25 +42,30 @@ export async function reportVersions(db: Database, project: Project, query: Vers
   }
 
   const closedAt = feedbackClosedAt();
+  const groups = await tally(db, project, {
+    filters: scope,
+    by: ['promptVersion'],
+    measures: [...TOTALS, 'firstAt', 'lastAt'],
+  });
+  // A name that someone asks for may be stored in another form.
+  const named = (name: string): typeof groups => {
+    const forms = redactorOf(project).storedForms(name);
+    return groups.filter(({ promptVersion }) => promptVersion !== null && forms.includes(promptVersion));
+  };
   const read = new Map<string, Figures>();
   async function figuresOf(promptVersion: string): Promise<Figures> {
     const traces = matchingTraces(db, project, { ...scope, promptVersion });
-    const figures = read.get(promptVersion) ?? (await readFigures(db, project.id, traces, closedAt));
+    const [first, ...others] = named(promptVersion);
+    const figures =
+      read.get(promptVersion) ?? (await readFigures(db, traces, first && combine([first, ...others]), closedAt));
     read.set(promptVersion, figures);
     return figures;
   }
 
-  const versions = matchingTraces(db, project, { ...scope, promptVersion: only })
-    .where('promptVersion', 'is not', null)
-    .select([
-      sql<string>`prompt_version`.as('version'),
-      sql<number>`count(*)`.as('traces'),
-      sql<string>`min(timestamp)`.as('firstSeenAt'),
-      sql<string>`max(timestamp)`.as('lastSeenAt'),
-    ])
-    .groupBy('promptVersion');
-  const key = { firstSeenAt: 'time', version: 'text' } as const;
-  const page = await readPage(db.selectFrom(versions.as('versions')).selectAll(), query, key, 'desc');
+  const versions = (only ? named(only) : groups).flatMap(({ promptVersion: version, traces, firstAt, lastAt }) =>
+    version === null ? [] : { version, traces, firstSeenAt: firstAt, lastSeenAt: lastAt },
+  );
+  const page = await pageAmong(db, versions, query, { firstSeenAt: 'time', version: 'text' }, 'desc');
 
   const items: VersionReport[] = [];
   for (const row of page.items) {

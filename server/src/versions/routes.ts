@@ -12,7 +12,7 @@ export const versionRoutes: FastifyPluginAsyncZod<{ db: Database }> = async (app
   app.get(
     '/api/features',
     { config, schema: { querystring: PageQuery, response: { 200: pageOf(Feature) } } },
-    ({ principal, query }) => listFeatures(db, principal.project.id, query),
+    ({ principal, query }) => listFeatures(db, principal.project, query),
   );
 
   app.get(

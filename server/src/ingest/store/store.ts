@@ -3,6 +3,7 @@ import type { Database } from '../../db/tables.ts';
 import { groupBy } from '../../lib/collections.ts';
 import { listingForMonitors, type Written } from '../../monitors/backlog.ts';
 import { noteWrittenTraces } from '../../review/queue/changes.ts';
+import { markingForRollups } from '../../rollups/marks.ts';
 import { type Entry, listingForSearch } from '../../search/blocks.ts';
 import { storeInstructions } from '../../traces/instructions.ts';
 import {
@@ -94,9 +95,11 @@ export async function storeArrivals(tx: Database, projectId: number, all: Arriva
   await replaceTraces(tx, changedRows);
   await noteWrittenTraces(tx, projectId, firstRows, changedRows);
   if (written.length) {
-    // One statement, so that monitors add no round trip to a commit.
+    // One statement, so that monitors and rollups add no round trip to a commit.
     const [forMonitors, forSearch] = [listingForMonitors(projectId, written), listingForSearch(tx, projectId, entries)];
-    await sql`with monitored as (${forMonitors}) ${forSearch}`.execute(tx);
+    // A trace's time was that of one of its stored spans, and an earlier span moves it.
+    const forRollups = markingForRollups(projectId, [...entries, ...[...stored.values()].flat()]);
+    await sql`with monitored as (${forMonitors}), marked as (${forRollups}) ${forSearch}`.execute(tx);
   }
   return { erased, toErase, excess, clashes: await findClashes(tx, projectId, [...traces.values()]) };
 }
