@@ -5,6 +5,7 @@
   import Hand from '@lucide/svelte/icons/hand';
   import Wrench from '@lucide/svelte/icons/wrench';
   import Notice from '../ui/Notice.svelte';
+  import Attachment from './Attachment.svelte';
   import type { Part } from './messages.ts';
   import Parts from './Parts.svelte';
   import Picture from './Picture.svelte';
@@ -18,6 +19,8 @@
 {#each parts as part, index (index)}
   {#if part.kind === 'image'}
     <Picture url={part.url} {lines} />
+  {:else if part.kind === 'attachment'}
+    <Attachment {...part.attached} />
   {:else if part.kind === 'refusal'}
     <Notice tone="warning" icon={Hand}><strong>Refused</strong><Value value={part.value} {lines} /></Notice>
   {:else if part.kind === 'reasoning'}

@@ -5,19 +5,19 @@
   import { isInlineImage } from './readable.ts';
   import Text from './Text.svelte';
 
-  let { url, lines = 10 }: { url: string; lines?: number } = $props();
+  let { url, alt, lines = 10 }: { url: string; alt?: string; lines?: number } = $props();
   let brokenUrl = $state('');
   let enlarged = $state(false);
 </script>
 
 {#if isInlineImage(url) && brokenUrl !== url}
   <button type="button" aria-pressed={enlarged} title="Enlarge" onclick={() => (enlarged = !enlarged)}>
-    <img src={url} style:--lines={lines} alt="Sent with the message" onerror={() => (brokenUrl = url)} />
+    <img src={url} style:--lines={lines} alt={alt || 'Sent with the message'} onerror={() => (brokenUrl = url)} />
   </button>
 {:else}
   <Notice tone="neutral" icon={ImageOff}>
     {url.startsWith('data:') ? 'An image that cannot be shown.' : 'An image at another address, which is not loaded.'}
-    <div class="muted"><Text text={url} lines={2} /></div>
+    <div class="muted"><Text text={alt ? `${alt}: ${url}` : url} lines={2} /></div>
   </Notice>
 {/if}
 

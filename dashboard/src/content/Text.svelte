@@ -1,50 +1,31 @@
 <!-- @component Text that came from a user or a model. It is clamped, and never read as markup. -->
 <script lang="ts">
-  import { tokenise } from './tokens.ts';
+  import Characters from './Characters.svelte';
+  import Clamp from './Clamp.svelte';
+  import { blocksOf, revealed, startOf } from './tokens.ts';
 
-  // Laying out megabytes takes seconds, so the clamped view holds only the start.
+  // Laying out megabytes takes seconds. So the clamped view holds only the start,
+  // and the whole is cut into blocks that the browser lays out as they come into view.
   const CLAMPED_CHARS = 6000;
-  const HALF_PAIR = /[\ud800-\udbff]$/;
+  const BLOCK_CHARS = 20_000;
+  const MARKED_BLOCKS = 5;
 
   let { text, json = false, lines = 14 }: { text: string; json?: boolean; lines?: number } = $props();
-  let expanded = $state(false);
-  let frameHeight = $state(0);
-  let textHeight = $state(0);
-
-  const shown = $derived(expanded ? text : text.slice(0, CLAMPED_CHARS).replace(HALF_PAIR, ''));
-  const clamped = $derived(!expanded && (text.length > CLAMPED_CHARS || textHeight > frameHeight + 1));
 </script>
 
-<div>
-  <div
-    class={['frame', { json, clamped }]}
-    style:max-height={expanded ? undefined : `${lines}lh`}
-    bind:offsetHeight={frameHeight}
-  >
-    <div class={['text', { muted: !text }]} dir={json ? 'ltr' : 'auto'} bind:offsetHeight={textHeight}>
-      {#each tokenise(shown || '(empty)', json) as { kind, text: part }, index (index)}
-        {#if kind === 'redacted'}<mark title="Redacted before it was stored">{part}</mark>{:else if kind}<span
-            class={kind}
-          >
-            {part}
-          </span>{:else}{part}{/if}
-      {/each}
-    </div>
-  </div>
-  {#if clamped || expanded}
-    <button class="text-button" type="button" aria-expanded={expanded} onclick={() => (expanded = !expanded)}>
-      {expanded ? 'Show less' : 'Show all'}
-    </button>
-  {/if}
-</div>
+<Clamp {lines} partial={text.length > CLAMPED_CHARS}>
+  {#snippet children(expanded)}
+    {#each expanded ? blocksOf(text, BLOCK_CHARS) : [startOf(text, CLAMPED_CHARS)] as block, index (index)}
+      <div class={['text', { json, muted: !text, later: index > 0 }]} dir={json ? 'ltr' : 'auto'}>
+        {#if index < MARKED_BLOCKS}
+          <Characters text={block || '(empty)'} json={json && index === 0} />
+        {:else}{revealed(block)}{/if}
+      </div>
+    {/each}
+  {/snippet}
+</Clamp>
 
 <style>
-  .frame {
-    overflow: hidden;
-  }
-  .clamped {
-    mask-image: linear-gradient(to top, transparent, black 1.5lh);
-  }
   .text {
     overflow-wrap: anywhere;
     white-space: pre-wrap;
@@ -52,34 +33,13 @@
   .text[dir='auto'] {
     unicode-bidi: plaintext;
   }
-  .json .text {
-    text-indent: 4ch hanging each-line;
+  .later {
+    content-visibility: auto;
+    contain-intrinsic-block-size: auto 300lh;
   }
   .json {
     font-family: var(--font-mono);
     font-size: var(--text-sm);
-  }
-  .key {
-    color: var(--color-info);
-  }
-  .literal {
-    color: var(--color-warning);
-  }
-  /* Keeps right-to-left text from moving the punctuation around it. */
-  .key,
-  .string {
-    unicode-bidi: isolate;
-  }
-  mark {
-    padding: 0.1em 0.25em;
-    border-radius: var(--radius-sm);
-    background: var(--color-info-soft);
-    color: var(--color-info);
-    font-family: var(--font-mono);
-    font-size: var(--text-xs);
-    unicode-bidi: isolate;
-  }
-  button {
-    margin-top: var(--space-1);
+    text-indent: 4ch hanging each-line;
   }
 </style>

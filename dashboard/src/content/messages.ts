@@ -1,5 +1,6 @@
 import { toConversation } from '../../../server/src/lib/conversation.ts';
 import { asText, isJsonObject, type Json, type JsonObject } from '../lib/json.ts';
+import { type Attached, attachmentOf } from './attachments.ts';
 
 export interface ToolCall {
   kind: 'call';
@@ -14,6 +15,7 @@ export interface ToolCall {
 export type Part =
   | { kind: 'content' | 'reasoning' | 'refusal'; value: Json; caption?: string }
   | { kind: 'image'; url: string }
+  | { kind: 'attachment'; attached: Attached }
   | ToolCall;
 
 export interface Message {
@@ -39,7 +41,9 @@ function contentPart(part: Json): Part {
   if (part.type === 'refusal') return { kind: 'refusal', value: part.refusal ?? '' };
   if (REASONING.has(part.type)) return { kind: 'reasoning', value: reasoningOf(part) };
   const url = isJsonObject(part.image_url) ? part.image_url.url : part.image_url;
-  return typeof url === 'string' ? { kind: 'image', url } : { kind: 'content', value: part };
+  if (typeof url === 'string') return { kind: 'image', url };
+  const attached = attachmentOf(part);
+  return attached ? { kind: 'attachment', attached } : { kind: 'content', value: part };
 }
 
 function toolCall(call: Json): ToolCall {

@@ -1,4 +1,4 @@
-import { type Json, mapJson, stringifyJson, tryParseJson } from '../lib/json.ts';
+import { isJsonObject, type Json, mapJson, stringifyJson, tryParseJson } from '../lib/json.ts';
 
 /** Without SVG, which is a document and can name other resources. */
 export const isInlineImage = (text: string): boolean =>
@@ -20,3 +20,7 @@ function unescaped(text: string): string {
 export function readable(value: Json): Json {
   return mapJson(typeof value === 'string' ? (heldJson(value) ?? value) : value, unescaped);
 }
+
+/** What a list or an object holds, and nothing for any other value. */
+export const membersOf = (value: Json): Json[] =>
+  Array.isArray(value) ? value : isJsonObject(value) ? Object.values(value) : [];

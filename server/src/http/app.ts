@@ -55,6 +55,7 @@ const CONTENT_SECURITY_POLICY = {
   scriptSrc: ["'self'", ...inlineScriptHashes()],
   styleSrc: ["'self'", "'unsafe-inline'"],
   imgSrc: ["'self'", 'data:'],
+  mediaSrc: ['data:'],
   baseUri: ["'none'"],
   formAction: ["'self'"],
   frameAncestors: ["'none'"],
