@@ -24,6 +24,8 @@ test('a session reads as a conversation in order of time, with its feedback', as
     thumb('t20', 'down', { comment: 'Wrong.' }),
     { sessionId: 'chat/1', kind: 'score', name: 'resolved', value: false },
   ]);
+  const requested = [];
+  page.on('request', (request) => requested.push(new URL(request.url()).pathname));
   await open('/sessions');
   await page.getByRole('link', { name: 'chat/1' }).click();
 
@@ -33,6 +35,7 @@ test('a session reads as a conversation in order of time, with its feedback', as
   await button(page, 'Show earlier').click();
   await textOf(conversation).toMatch(/Answer 0\.[^]*Answer 1\.[^]*Answer 2\./);
   expect(await conversation.innerText()).not.toContain('The history.');
+  expect(requested.filter((path) => /\/turns$|\/api\/traces\//.test(path))).toHaveLength(2);
 });
 
 test('a user leads to their sessions and traces, and the lists take filters', async ({ page, open, api }) => {

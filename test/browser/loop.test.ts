@@ -11,7 +11,7 @@ test('a new user signs in by link, promotes a thumbs-down trace and sees the cas
   const dialog = page.getByRole('dialog');
 
   await page.goto(server.signInLink);
-  await textOf(region(page, 'Send your first trace')).toContain(`curl ${server.url}/api/traces`);
+  await textOf(region(page, 'Send your first trace')).toContain(`GOLDTRACE_URL=${server.url}\n`);
   const history = await (await page.context().newCDPSession(page)).send('Page.getNavigationHistory');
   expect(history.entries.map(({ url }) => url).join()).not.toContain('token');
 
@@ -54,20 +54,4 @@ test('a new user signs in by link, promotes a thumbs-down trace and sees the cas
   await textOf(field(cases, 'Answer')).toContain('Your refund is on its way.');
   await textOf(field(cases, 'Request')).toContain('The new instructions.');
   expect(await cases.innerText()).not.toContain('The old instructions.');
-});
-
-test('the snippet of an empty project sends a trace as it stands', async ({ page, open, api }) => {
-  await open('/traces');
-  await button(page, 'Fill in a new key').click();
-  await textOf(page.locator('pre', { hasText: 'curl' })).not.toContain('$GOLDTRACE_API_KEY');
-
-  const commands = (await page.locator('pre', { hasText: 'curl' }).innerText()).matchAll(
-    /curl (\S+)[^]*?Bearer ([^"]+)[^]*?-d '([^']+)'/g,
-  );
-  for (const [, url, key, body] of commands) {
-    await api.post(url.replace(api.url, ''), body, { authorization: `Bearer ${key}` });
-  }
-
-  await textOf(page.getByRole('table', { name: 'Traces' })).toContain('How do I get a refund?');
-  expect(await api.get('/api/review-count')).toEqual({ open: 1 });
 });

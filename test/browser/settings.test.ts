@@ -1,7 +1,6 @@
 import { expect } from 'vitest';
 import { trace } from '../support/client.ts';
 import { button, expectRefusal, field, fill, region, test, textOf } from './fixtures.ts';
-import { span } from './spans.ts';
 
 test('redaction rules are tried before they are saved, and apply after', async ({ page, open, api, errors }) => {
   const text = 'MB-42 kim@example.com help@shop.example 4242 4242 4242 4242';
@@ -61,19 +60,4 @@ test('an unpriced trace leads to its price, which can be edited and removed', as
   await button(page, 'Remove').click();
   await button(page, 'Remove price').click();
   await textOf(region(page, 'Your prices')).toContain('No prices of your own');
-});
-
-test("an empty project's OTLP variables work as they are shown", async ({ page, open }) => {
-  await open('/traces');
-  await button(page, 'Fill in a new key').click();
-  const variables = page.locator('pre', { hasText: 'OTEL_' });
-  await textOf(variables).not.toContain('$GOLDTRACE_API_KEY');
-  const [, endpoint, name, value] = /ENDPOINT=(\S+)\n.*HEADERS="(\w+)=(\S+)"/.exec(await variables.innerText());
-
-  await fetch(`${endpoint}/v1/traces`, {
-    method: 'POST',
-    headers: { [name]: decodeURIComponent(value), 'content-type': 'application/json' },
-    body: JSON.stringify({ resourceSpans: [{ scopeSpans: [{ spans: [span(1, 0, 'first span')] }] }] }),
-  });
-  await textOf(page.getByRole('table', { name: 'Traces' })).toContain('first span');
 });

@@ -62,6 +62,11 @@ test('only the spans that count show tokens and cost', async ({ page, open, api 
   await textOf(row(page, 'agent')).not.toMatch(/tokens|\$/);
   await textOf(row(page, 'lookup')).toContain('Error');
   await textOf(page.getByRole('group', { name: 'Failed spans' })).toContain('No such order');
+
+  const hrefOf = (name) => page.getByRole('link', { name }).getAttribute('href');
+  expect(await hrefOf('Open in playground')).toMatch(new RegExp(`/playground\\?trace=${TRACE_ID}$`));
+  await row(page, 'chat').click();
+  expect(await hrefOf('Open this call in playground')).toContain(`?trace=${TRACE_ID}&span=${spanId(2)}`);
 });
 
 test('a span shows its events, attributes, feedback and what its sender dropped', async ({ page, open, api }) => {

@@ -95,15 +95,3 @@ test('a redacted value is marked as one', async ({ page, open, api }) => {
 
   await textOf(page.getByTitle('Redacted before it was stored')).toMatch(/^\[email:\w+\]$/);
 });
-
-test('very long text is clamped until asked for, and fits a phone', async ({ page, open, api }) => {
-  await api.post('/api/traces', trace('t', { output: `${'x'.repeat(50_000)} THE END` }));
-  await page.setViewportSize({ width: 390, height: 844 });
-  await open('/traces/t');
-  const output = field(page, 'Output');
-
-  await textOf(output).not.toContain('THE END');
-  await button(output, 'Show all').click();
-  await textOf(output).toContain('THE END');
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
-});

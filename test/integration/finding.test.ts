@@ -98,6 +98,35 @@ test('sessions and users add up their traces, the latest first', async ({ api })
   expect((await api.send('GET', '/api/sessions/none')).status).toBe(404);
 });
 
+test('each session is listed once and in order, however far back its traces reach', async ({ api }) => {
+  // Long runs of one session, two traces to an instant, and a session that comes back again and again.
+  const traces = Array.from({ length: 600 }, (_, n) =>
+    trace(`t${n}`, {
+      sessionId: n % 70 === 3 ? 'returning' : `s${n < 20 ? 99 - n : 50 - Math.floor(n / 90)}`,
+      timestamp: new Date(Date.UTC(2026, 2, 1, 0, -Math.floor(n / 2))).toISOString(),
+    }),
+  );
+  await api.post('/api/traces', traces);
+  const inOnePage = await api.all('/api/sessions');
+
+  expect(inOnePage).toHaveLength(new Set(traces.map(({ sessionId }) => sessionId)).size);
+  for (const limit of [1, 3]) expect(await api.all('/api/sessions', limit)).toEqual(inOnePage);
+});
+
+test("a session's turns come with what was said, and stay in their project", async ({ api, otherApi }) => {
+  await api.post(
+    '/api/traces',
+    [1, 2, 3].map((n) => trace(`t${n}`, { timestamp: at(n), sessionId: n < 3 ? 's' : 'other', output: `Answer ${n}` })),
+  );
+  await api.post('/api/feedback', thumb('t1', 'down'));
+
+  expect(await api.all('/api/sessions/s/turns', 1)).toMatchObject([
+    { traceId: 't2', output: 'Answer 2', feedback: [], spans: [] },
+    { traceId: 't1', output: 'Answer 1', feedback: [{ value: 'down' }] },
+  ]);
+  expect(await otherApi.all('/api/sessions/s/turns', 1)).toEqual([]);
+});
+
 test('an export holds every trace once, across pages, with its content and feedback', async ({ api }) => {
   await api.post(
     '/api/traces',

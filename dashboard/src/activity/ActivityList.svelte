@@ -7,6 +7,7 @@
   import type { Paged } from '../api/query-options.ts';
   import type { SessionSummary, UserSummary } from '../api/types.ts';
   import { links } from '../app/links.ts';
+  import { revealed } from '../content/tokens.ts';
   import NoMatch from '../filters/NoMatch.svelte';
   import { formatCount, formatTotalCost } from '../lib/format.ts';
   import type { Params } from '../lib/url.ts';
@@ -43,7 +44,7 @@
             <td class="main">
               {#if 'sessionId' in item}
                 <a class="row-link truncate" dir="auto" href={links.session(item.sessionId)}>{item.sessionId}</a>
-                <span class="truncate muted" dir="auto">{item.inputPreview}</span>
+                <span class="truncate muted" dir="auto">{revealed(item.inputPreview ?? '')}</span>
               {:else}
                 <a class="row-link truncate" dir="auto" href={links.user(item.userId)}>{item.userId}</a>
               {/if}

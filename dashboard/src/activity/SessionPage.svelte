@@ -12,14 +12,14 @@
   import List from '../ui/List.svelte';
   import Loaded from '../ui/Loaded.svelte';
   import Page from '../ui/Page.svelte';
+  import { turnsOf } from './api.ts';
   import { totalsOf } from './facts.ts';
   import Turn from './Turn.svelte';
 
   let { id: sessionId }: { id: string } = $props();
 
   const query = createQuery(() => queries.session(sessionId));
-  // Each turn loads its own content, so a page of them is short.
-  const traces = createInfiniteQuery(() => queries.traces({ sessionId, limit: '20' }));
+  const traces = createInfiniteQuery(() => turnsOf(sessionId));
   const scores = createQuery(() => queries.sessionFeedback(sessionId));
 </script>
 
@@ -45,7 +45,7 @@
         <List query={traces} reversed>
           {#snippet children(turns)}
             <ol>
-              {#each turns as summary (summary.traceId)}<Turn {summary} />{/each}
+              {#each turns as trace (trace.traceId)}<Turn {trace} />{/each}
             </ol>
           {/snippet}
           {#snippet empty()}<NoMatch noun="trace" />{/snippet}

@@ -1,25 +1,21 @@
 <!-- @component One trace of a session: what the user said last, the answer and the feedback. -->
 <script lang="ts">
-  import { createQuery } from '@tanstack/svelte-query';
-  import { queries } from '../api/queries.ts';
-  import type { TraceSummary } from '../api/types.ts';
-  import { links } from '../app/links.ts';
   import Conversation from '../content/Conversation.svelte';
   import { readMessages } from '../content/messages.ts';
   import Payload from '../content/Payload.svelte';
   import { formatDuration, formatTotalCost, plural } from '../lib/format.ts';
+  import { traceAmong } from '../traces/addresses.ts';
   import Feedback from '../traces/Feedback.svelte';
   import Outcome from '../traces/Outcome.svelte';
   import Signals from '../traces/Signals.svelte';
-  import Loaded from '../ui/Loaded.svelte';
   import Time from '../ui/Time.svelte';
+  import type { SessionTurn } from './api.ts';
 
-  let { summary }: { summary: TraceSummary } = $props();
+  let { trace }: { trace: SessionTurn } = $props();
 
-  const query = createQuery(() => queries.trace(summary.traceId));
   // An input repeats the history, which the turns above already show.
   const latest = $derived.by(() => {
-    const messages = readMessages(query.data?.input ?? null);
+    const messages = readMessages(trace.input);
     return messages?.slice(
       Math.max(
         0,
@@ -28,35 +24,33 @@
     );
   });
   const figures = $derived([
-    formatDuration(summary.latencyMs),
-    plural(summary.spanCount, 'span'),
-    ...(summary.costUsd === null ? [] : [formatTotalCost(summary)]),
+    formatDuration(trace.latencyMs),
+    plural(trace.spanCount, 'span'),
+    ...(trace.costUsd === null ? [] : [formatTotalCost(trace)]),
   ]);
 </script>
 
 <li>
   <div class="about note">
-    <a class="truncate" href={links.trace(summary.traceId)} title="Open the trace">
-      <bdi>{summary.feature ?? summary.name}</bdi>
+    <a
+      class="truncate"
+      href={traceAmong(trace.traceId, { sessionId: trace.sessionId ?? undefined })}
+      title="Open the trace"
+    >
+      <bdi>{trace.feature ?? trace.name}</bdi>
     </a>
-    <Time value={summary.timestamp} />
+    <Time value={trace.timestamp} />
     <span>{figures.join(' · ')}</span>
-    <span><Signals of={summary} /></span>
+    <span><Signals of={trace} /></span>
   </div>
   <div class="stack tight">
-    <Loaded {query}>
-      {#snippet children(trace)}
-        <div class="asked">
-          {#if latest}<Conversation messages={latest} />{:else if trace.input !== null}<Payload
-              value={trace.input}
-            />{/if}
-        </div>
-        <div class="answered stack tight">
-          <Outcome recorded={trace} />
-          {#if trace.feedback.length}<Feedback events={trace.feedback} {trace} />{/if}
-        </div>
-      {/snippet}
-    </Loaded>
+    <div class="asked">
+      {#if latest}<Conversation messages={latest} />{:else if trace.input !== null}<Payload value={trace.input} />{/if}
+    </div>
+    <div class="answered stack tight">
+      <Outcome recorded={trace} />
+      {#if trace.feedback.length}<Feedback events={trace.feedback} {trace} />{/if}
+    </div>
   </div>
 </li>
 

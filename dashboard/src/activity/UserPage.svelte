@@ -47,7 +47,7 @@
       {#if user.sessions && router.params.view !== 'traces'}
         <ActivityList noun="session" filters={{ userId }} />
       {:else}
-        <TraceList query={traces} />
+        <TraceList query={traces} filters={{ userId }} />
       {/if}
     {/snippet}
   </Loaded>

@@ -2,12 +2,9 @@ import { type Params, path } from '../lib/url.ts';
 import { one, type One, paged, type Paged, posted, whole } from './query-options.ts';
 import type * as Api from './types.ts';
 
-const isEmpty = (items: unknown[]): boolean => items.length === 0;
-
 /** Every read of the API. */
 export const queries = {
-  traces: (filters: Params): Paged<Api.TraceSummary> =>
-    paged<Api.TraceSummary>('/traces', filters, Object.keys(filters).length ? undefined : isEmpty),
+  traces: (filters: Params): Paged<Api.TraceSummary> => paged('/traces', filters),
   metrics: (params: Params): Paged<Api.MetricsRow> => paged('/metrics', { ...params, limit: '6' }),
   allMetrics: (params: Params): One<Api.MetricsRow[]> => whole('/metrics', params),
   /** A list, so that a guess at an id is no error. */

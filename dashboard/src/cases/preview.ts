@@ -7,7 +7,7 @@ const PREVIEW_CHARS = 300;
 export function previewOf(input: Json): string {
   const lastTurn = readMessages(input)?.findLast(({ role }) => role === 'user');
   const values =
-    lastTurn?.parts.map((part) => (part.kind === 'image' ? '(image)' : part.value)) ??
+    lastTurn?.parts.map((part) => ('value' in part ? part.value : `(${part.kind})`)) ??
     (isJsonObject(input) ? Object.values(input) : [input]);
   return values.map(asText).join(' · ').slice(0, PREVIEW_CHARS);
 }

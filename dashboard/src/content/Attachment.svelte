@@ -10,6 +10,7 @@
   let { mediaType, base64, name }: Attached = $props();
 
   const player = $derived(PLAYED.exec(mediaType)?.[1]);
+  const src = $derived(`data:${mediaType};base64,${base64}`);
   const title = $derived(revealed(name ?? 'Attachment'));
   const kilobytes = $derived(Math.ceil((base64.length * 0.75) / 1000));
 </script>
@@ -19,10 +20,20 @@
     <Paperclip size={14} />
     <bdi class="truncate">{title}</bdi>
     <span class="muted truncate">{mediaType} · {formatCount(kilobytes)} kB</span>
-    <a class="text-button" href="data:application/octet-stream;base64,{base64}" download={title}>Save</a>
+    <a
+      class="text-button"
+      href="data:application/octet-stream;base64,{base64}"
+      download={title}
+      aria-label="Save {title}"
+    >
+      Save
+    </a>
   </p>
-  {#if player}
-    <svelte:element this={player} class="player" controls preload="metadata" src="data:{mediaType};base64,{base64}" />
+  {#if player === 'audio'}
+    <audio controls {src}></audio>
+  {:else if player}
+    <!-- svelte-ignore a11y_media_has_caption -->
+    <video controls {src}></video>
   {/if}
 </div>
 
@@ -43,7 +54,8 @@
     flex: none;
     margin-left: auto;
   }
-  .player {
+  audio,
+  video {
     width: 100%;
     max-height: 20rem;
   }

@@ -27,13 +27,19 @@
 
 {#if members.length}
   <button class={['fold', { open }]} type="button" aria-expanded={open} onclick={() => (open = !open)}>
-    <ChevronRight size={12} /><Characters text={key + opening} json />{#if !open}<span class="size muted">{size}</span
-      >{closing}{comma}{/if}
+    <ChevronRight size={12} /><Characters text={key + opening} json />{#if !open}<span class="size muted">
+        {size}
+      </span>{closing}{comma}{/if}
   </button>
   {#if open}
     <div class="members">
       {#each members.slice(0, shown) as member, index (index)}
-        <JsonBranch name={names?.[index]} value={member} openLevels={openLevels - 1} last={index === members.length - 1} />
+        <JsonBranch
+          name={names?.[index]}
+          value={member}
+          openLevels={openLevels - 1}
+          last={index === members.length - 1}
+        />
       {/each}
       {#if members.length > shown}
         <button class="text-button" type="button" onclick={() => (shown += MEMBERS_AT_ONCE)}>

@@ -1,14 +1,17 @@
 <!-- @component One span. Its figures come with the tree, and its content is loaded now. -->
 <script lang="ts">
+  import FlaskConical from '@lucide/svelte/icons/flask-conical';
   import { createQuery } from '@tanstack/svelte-query';
   import { queries } from '../api/queries.ts';
   import type { TraceDetail, TreeSpan } from '../api/types.ts';
   import { router } from '../app/router.svelte.ts';
-  import Text from '../content/Text.svelte';
+  import { session } from '../app/session.svelte.ts';
+  import JsonTree from '../content/JsonTree.svelte';
   import { plural } from '../lib/format.ts';
-  import { stringifyJson } from '../lib/json.ts';
+  import { inPlayground } from '../traces/addresses.ts';
   import { costFact, latencyFact, tokenFacts } from '../traces/facts.ts';
   import Feedback from '../traces/Feedback.svelte';
+  import Button from '../ui/Button.svelte';
   import Card from '../ui/Card.svelte';
   import Facts from '../ui/Facts.svelte';
   import Loaded from '../ui/Loaded.svelte';
@@ -35,7 +38,18 @@
 
 <div role="region" aria-label="Selected span">
   <Card title={span.name} note={[KINDS[span.kind].label, span.provider, span.model].filter(Boolean).join(' · ')}>
-    {#snippet actions()}<Tabs label="View" param="view" options={VIEWS} />{/snippet}
+    {#snippet actions()}
+      <div class="row">
+        <Tabs label="View" param="view" options={VIEWS} />
+        {#if span.kind === 'llm' && session.can('edit')}
+          <Button
+            icon={FlaskConical}
+            label="Open this call in playground"
+            href={inPlayground(trace.traceId, span.spanId)}
+          />
+        {/if}
+      </div>
+    {/snippet}
     <Facts variant="inline" facts={[latencyFact(span), ...usage]} />
     {#if !span.counted && (span.inputTokens ?? span.outputTokens) !== null}
       <p class="note">
@@ -53,7 +67,7 @@
           </Notice>
         {/if}
         {#if router.params.view === 'json'}
-          <Text text={stringifyJson(detail, 2)} json lines={60} />
+          <JsonTree value={detail} lines={60} />
         {:else if router.params.view === 'attributes'}
           <SpanAttributes span={detail} />
         {:else}

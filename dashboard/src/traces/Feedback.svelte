@@ -6,7 +6,8 @@
   import RefreshCw from '@lucide/svelte/icons/refresh-cw';
   import ThumbsDown from '@lucide/svelte/icons/thumbs-down';
   import ThumbsUp from '@lucide/svelte/icons/thumbs-up';
-  import type { StoredFeedback, TraceDetail } from '../api/types.ts';
+  import type { SessionTurn } from '../activity/api.ts';
+  import type { StoredFeedback } from '../api/types.ts';
   import { links } from '../app/links.ts';
   import Entries from '../content/Entries.svelte';
   import Text from '../content/Text.svelte';
@@ -18,7 +19,7 @@
   import type { Look } from '../ui/types.ts';
 
   /** With `trace`, feedback on one span links to it. */
-  let { events, trace }: { events: StoredFeedback[]; trace?: TraceDetail } = $props();
+  let { events, trace }: { events: StoredFeedback[]; trace?: Pick<SessionTurn, 'traceId' | 'spans'> } = $props();
 
   function lookOf({ kind, name, value, changedCharRatio }: StoredFeedback): Look {
     switch (kind) {

@@ -1,72 +1,96 @@
+<!-- @component How to send a trace to an empty project. When one arrives, whatever page shows this is read again. -->
 <script lang="ts">
+  import Check from '@lucide/svelte/icons/check';
   import KeyRound from '@lucide/svelte/icons/key-round';
   import Radio from '@lucide/svelte/icons/radio';
-  import { createAction } from '../api/cache.ts';
+  import { createQuery } from '@tanstack/svelte-query';
+  import { untrack } from 'svelte';
+  import { cache, createAction } from '../api/cache.ts';
   import { commands } from '../api/commands.ts';
+  import { router } from '../app/router.svelte.ts';
   import { session } from '../app/session.svelte.ts';
   import Button from '../ui/Button.svelte';
   import Card from '../ui/Card.svelte';
   import Copyable from '../ui/Copyable.svelte';
   import Notice from '../ui/Notice.svelte';
   import Problem from '../ui/Problem.svelte';
+  import Tabs from '../ui/Tabs.svelte';
+  import { traceQueries } from './api.ts';
+  import { setupsFor } from './snippets.ts';
 
   let key: string | undefined = $state();
 
   const createKey = createAction(async () => {
     ({ key } = await commands.createKey({ name: 'First trace', scope: 'ingest' }));
   });
+  const first = createQuery(() => traceQueries.first());
+  const arrived = $derived(!!first.data?.items.length);
+  $effect(() => {
+    if (arrived) untrack(() => void cache.invalidateQueries());
+  });
 
-  const bearer = $derived(`Bearer ${key ?? '$GOLDTRACE_API_KEY'}`);
-  const variables = $derived(
-    [
-      `export OTEL_EXPORTER_OTLP_ENDPOINT=${new URL('.', location.href).href.slice(0, -1)}`,
-      // The list is URL-encoded, and some exporters refuse a bare space.
-      `export OTEL_EXPORTER_OTLP_HEADERS="Authorization=${bearer.replace(' ', '%20')}"`,
-    ].join('\n'),
-  );
-
-  const curl = (route: string, body: string): string =>
-    [
-      `curl ${new URL(`api/${route}`, location.href).href}`,
-      `-H "Authorization: ${bearer}"`,
-      `-H 'Content-Type: application/json'`,
-      `-d '${body}'`,
-    ].join(' \\\n  ');
-
-  const snippet = $derived(
-    [
-      curl(
-        'traces',
-        `{"traceId": "first-trace", "feature": "support", "promptVersion": "v1",
-       "model": "gpt-4o-mini", "latencyMs": 640,
-       "input": "How do I get a refund?", "output": "Please read our website."}`,
-      ),
-      curl('feedback', '{"traceId": "first-trace", "kind": "thumb", "value": "down", "comment": "No help."}'),
-    ].join('\n\n'),
-  );
+  const setups = $derived(setupsFor(new URL('.', location.href).href.slice(0, -1), key));
+  const setup = $derived(setups.find(({ value }) => value === router.params.via) ?? setups[0]);
 </script>
 
-<Card
-  title="Send your first trace"
-  note="Paste this into a terminal. It records one answer, and a thumbs-down for you to review."
->
-  {#snippet actions()}
-    {#if session.can('admin') && !key}
-      <Button variant="primary" icon={KeyRound} disabled={createKey.isPending} onclick={() => createKey.mutate()}>
-        Fill in a new key
-      </Button>
-    {/if}
-  {/snippet}
-  <Problem message={createKey.error?.message} />
-  <Copyable text={snippet} label="Copy the commands" />
-  <p>An app that has OpenTelemetry needs only these two variables, with an exporter that uses HTTP.</p>
-  <Copyable text={variables} label="Copy the variables" />
-  <p class="note">
-    {#if key}
-      Keep this ingest key for your app. It will not be shown again.
-    {:else}
-      Set <code>GOLDTRACE_API_KEY</code> to an ingest key of this project. The server prints one when it first starts.
-    {/if}
-  </p>
+<div class="first stack">
   <Notice tone="info" icon={Radio}>Waiting for a trace. This page changes by itself when one arrives.</Notice>
-</Card>
+  <Card title="Send your first trace" note={setup.lead}>
+    {#snippet actions()}<Tabs label="Send with" param="via" options={setups} />{/snippet}
+    <ol class="stack">
+      <li class="stack tight">
+        <h3>Get an ingest key</h3>
+        {#if key}
+          <Notice tone="success" icon={Check}>
+            The key is in the commands below. Keep it for your app, since it will not be shown again.
+          </Notice>
+        {:else if session.can('admin')}
+          <div class="row">
+            <Button variant="primary" icon={KeyRound} disabled={createKey.isPending} onclick={() => createKey.mutate()}>
+              Fill in a new key
+            </Button>
+            <span class="note">Or set <code>GOLDTRACE_API_KEY</code> to one that you have.</span>
+          </div>
+          <Problem message={createKey.error?.message} />
+        {:else}
+          <p class="note">
+            Ask an admin of <bdi>{session.project?.name}</bdi> for one, and set <code>GOLDTRACE_API_KEY</code> to it. Admins
+            make keys in Settings, under API keys.
+          </p>
+        {/if}
+      </li>
+      {#each setup.steps as { title, text } (title)}
+        <li class="stack tight">
+          <h3>{title}</h3>
+          <Copyable {text} label="Copy: {title}" />
+        </li>
+      {/each}
+    </ol>
+  </Card>
+</div>
+
+<style>
+  .first {
+    max-width: 60rem;
+  }
+  li {
+    counter-increment: step;
+  }
+  h3::before {
+    display: inline-block;
+    width: 1.375rem;
+    margin-right: var(--space-2);
+    border-radius: 50%;
+    background: var(--color-accent-soft);
+    color: var(--color-accent-text);
+    font-size: var(--text-xs);
+    line-height: 1.375rem;
+    text-align: center;
+    content: counter(step);
+  }
+  @media (width >= 48rem) {
+    li > :global(:not(h3)) {
+      margin-left: 1.875rem;
+    }
+  }
+</style>

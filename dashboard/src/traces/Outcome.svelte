@@ -1,11 +1,11 @@
 <!-- @component What came out of a trace or a span, and why it may be missing. -->
 <script lang="ts">
-  import type { SpanDetail, TraceDetail } from '../api/types.ts';
+  import type { SpanDetail } from '../api/types.ts';
   import Payload from '../content/Payload.svelte';
   import Text from '../content/Text.svelte';
   import Notice from '../ui/Notice.svelte';
 
-  let { recorded }: { recorded: TraceDetail | SpanDetail } = $props();
+  let { recorded }: { recorded: Pick<SpanDetail, 'output' | 'error' | 'cancelled'> } = $props();
 </script>
 
 {#if recorded.error !== null}

@@ -1,10 +1,14 @@
 <script lang="ts">
+  import FlaskConical from '@lucide/svelte/icons/flask-conical';
   import MessagesSquare from '@lucide/svelte/icons/messages-square';
   import Star from '@lucide/svelte/icons/star';
   import { createQuery } from '@tanstack/svelte-query';
   import { commands } from '../api/commands.ts';
   import { queries } from '../api/queries.ts';
   import { links } from '../app/links.ts';
+  import { router } from '../app/router.svelte.ts';
+  import { session } from '../app/session.svelte.ts';
+  import { readFilters } from '../filters/filters.ts';
   import PromoteForm from '../review/PromoteForm.svelte';
   import Button from '../ui/Button.svelte';
   import Dialog from '../ui/Dialog.svelte';
@@ -12,17 +16,22 @@
   import Loaded from '../ui/Loaded.svelte';
   import Opener from '../ui/Opener.svelte';
   import Page from '../ui/Page.svelte';
+  import { inPlayground } from './addresses.ts';
   import Erase from './Erase.svelte';
   import { figuresOf } from './facts.ts';
+  import Neighbours from './Neighbours.svelte';
   import TraceView from './TraceView.svelte';
 
   let { id }: { id: string } = $props();
 
   const query = createQuery(() => queries.trace(id));
+  const filters = $derived(readFilters(router.place.params));
+  const parent = $derived({ label: 'Traces', href: links.traces({ ...filters, selected: id }) });
 </script>
 
-<Page title={query.data?.feature ?? query.data?.name ?? 'Trace'} parent={{ label: 'Traces', href: links.traces() }}>
+<Page title={query.data?.feature ?? query.data?.name ?? 'Trace'} {parent}>
   {#snippet actions()}
+    <Neighbours traceId={id} {filters} />
     {#if query.data}
       {const { sessionId } = $derived(query.data)}
       <Erase noun="trace" erase={() => commands.eraseTrace(id)} next={links.traces()}>
@@ -32,6 +41,9 @@
         <span class="wide-only">
           <Button icon={MessagesSquare} href={links.session(sessionId)}>Open session</Button>
         </span>
+      {/if}
+      {#if query.data.llmCalls && session.can('edit')}
+        <Button icon={FlaskConical} href={inPlayground(id)}>Open in playground</Button>
       {/if}
       <Opener label="Promote to a case" icon={Star} variant="primary" needs="edit">
         {#snippet dialog(onclose)}

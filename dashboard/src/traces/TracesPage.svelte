@@ -1,21 +1,25 @@
 <script lang="ts">
   import Download from '@lucide/svelte/icons/download';
   import { createInfiniteQuery, keepPreviousData } from '@tanstack/svelte-query';
-  import { queries } from '../api/queries.ts';
+  import { cache } from '../api/cache.ts';
   import { router } from '../app/router.svelte.ts';
   import FilterBar from '../filters/FilterBar.svelte';
   import { readFilters } from '../filters/filters.ts';
   import Loaded from '../ui/Loaded.svelte';
   import Opener from '../ui/Opener.svelte';
   import Page from '../ui/Page.svelte';
+  import { traceQueries } from './api.ts';
   import ExportDialog from './ExportDialog.svelte';
   import FirstTrace from './FirstTrace.svelte';
   import MetricsPanel from './MetricsPanel.svelte';
+  import NewTraces from './NewTraces.svelte';
   import TraceList from './TraceList.svelte';
 
   const filters = $derived(readFilters(router.place.params));
   const filtered = $derived(Object.keys(filters).length > 0);
-  const traces = createInfiniteQuery(() => ({ ...queries.traces(filters), placeholderData: keepPreviousData }));
+  // Only a return to a selected row wants the list as it was left.
+  if (!router.params.selected) cache.removeQueries({ queryKey: traceQueries.list({}).queryKey, type: 'inactive' });
+  const traces = createInfiniteQuery(() => ({ ...traceQueries.list(filters), placeholderData: keepPreviousData }));
   const none = $derived(traces.data?.length === 0);
   const unused = $derived(!filtered && none && !traces.isPlaceholderData);
 
@@ -41,6 +45,9 @@
   {:else}
     <FilterBar {filters} />
     {#if !none && !traces.error}<MetricsPanel {filters} />{/if}
-    <TraceList query={traces} />
+    <div>
+      {#if traces.data && !traces.isPlaceholderData}<NewTraces {filters} listed={traces.data} />{/if}
+      <TraceList query={traces} {filters} />
+    </div>
   {/if}
 </Page>

@@ -1,18 +1,23 @@
 import { type AliasedRawBuilder, type RawBuilder, sql } from 'kysely';
 import type { Project } from '../access/principal.ts';
 import { isAnyOf } from '../db/bulk.ts';
-import { readPage } from '../db/keyset.ts';
+import { readCursor, readPage, type SortKey } from '../db/keyset.ts';
 import type { Database } from '../db/tables.ts';
 import { AppError } from '../lib/errors.ts';
-import type { Page } from '../lib/paging.ts';
+import type { Page, PageQuery } from '../lib/paging.ts';
 import { resolveSearch } from '../search/search.ts';
 import { matchingTraces, type TraceRows } from './filters.ts';
 import { TRACE_TOTALS } from './metrics.ts';
-import type { SessionSummary, TraceListQuery, UserSummary } from './schemas.ts';
+import { listTraces, readTraces } from './queries.ts';
+import type { SessionSummary, SessionTurn, TraceListQuery, UserSummary } from './schemas.ts';
 
 /** What the traces of one session, or of one user, add up to. */
 type Activity = SessionSummary & UserSummary;
 type Owner = 'sessionId' | 'userId';
+
+const LATEST_FIRST: SortKey = { lastAt: 'time', id: 'text' };
+/** How many traces are read for each row of a page at first, and how much further each later look goes. */
+const REACH = 20;
 
 const earliest = (column: string): RawBuilder<string> =>
   sql`(array_agg(${sql.ref(column)} order by timestamp, traces.trace_id) filter (where ${sql.ref(column)} is not null))[1]`;
@@ -35,6 +40,38 @@ function added(traces: TraceRows, owner: Owner): TraceRows<Activity> {
   return traces.select(ACTIVITY).select(own).$castTo<Activity>();
 }
 
+/**
+ * Grouping every trace would take longer as the project grows. So this groups the latest few before the cursor,
+ * and reaches further back only while they do not fill the page.
+ */
+async function latestOwners(
+  db: Database,
+  traces: TraceRows,
+  owner: Owner,
+  query: PageQuery,
+): Promise<Page<{ id: string }>> {
+  const [until] = query.cursor ? (readCursor(query.cursor, LATEST_FIRST) as [string]) : [];
+  const earlier = until ? traces.where(sql<boolean>`timestamp <= ${until}`) : traces;
+  const listedBefore = traces.select(owner).where(sql<boolean>`${sql.ref(owner)} = latest.id and timestamp > ${until}`);
+
+  for (let reach = REACH * query.limit; ; reach *= REACH) {
+    const edge = await earlier
+      .select('timestamp')
+      .orderBy('timestamp', 'desc')
+      .offset(reach)
+      .limit(1)
+      .executeTakeFirst();
+    const latest = (edge ? earlier.where('timestamp', '>=', edge.timestamp) : earlier)
+      .where(owner, 'is not', null)
+      .select([sql.ref<string>(owner).as('id'), sql<string>`max(timestamp)`.as('lastAt')])
+      .groupBy(owner);
+    const owners = db.selectFrom(latest.as('latest')).selectAll();
+    const unlisted = until ? owners.where(sql<boolean>`not exists ${listedBefore}`) : owners;
+    const page = await readPage(unlisted, query, LATEST_FIRST, 'desc');
+    if (page.nextCursor || !edge) return page;
+  }
+}
+
 /** Sessions or users that have a matching trace, the latest first. The totals are those of the matching traces. */
 export async function listActivity(
   db: Database,
@@ -43,17 +80,8 @@ export async function listActivity(
   query: TraceListQuery,
 ): Promise<Page<Activity>> {
   const { limit: _limit, cursor: _cursor, ...filters } = query;
-  const traces = matchingTraces(db, project, await resolveSearch(db, project, filters)).where(owner, 'is not', null);
-  // Without filters this reads one index, and only the page's own traces are read after it.
-  const latest = traces
-    .select([sql.ref<string>(owner).as('id'), sql<string>`max(timestamp)`.as('lastAt')])
-    .groupBy(owner);
-  const page = await readPage(
-    db.selectFrom(latest.as('latest')).selectAll(),
-    query,
-    { lastAt: 'time', id: 'text' },
-    'desc',
-  );
+  const traces = matchingTraces(db, project, await resolveSearch(db, project, filters));
+  const page = await latestOwners(db, traces, owner, query);
 
   const ids = page.items.map(({ id }) => id);
   const rows = await added(traces.where(isAnyOf(owner, ids)), owner)
@@ -70,4 +98,21 @@ export function getActivity(db: Database, project: Project, owner: Owner, id: st
     .executeTakeFirstOrThrow(
       () => new AppError('not_found', `No trace names this ${noun}. Check the id and the project.`),
     );
+}
+
+/** The traces of a session with what was said in each, the latest first. */
+export async function listTurns(
+  db: Database,
+  project: Project,
+  sessionId: string,
+  query: PageQuery,
+): Promise<Page<SessionTurn>> {
+  const page = await listTraces(db, project, { ...query, sessionId });
+  const traceIds = page.items.map(({ traceId }) => traceId);
+  const items: SessionTurn[] = [];
+  for await (const trace of readTraces(db, project.id, traceIds)) {
+    const named = new Set(trace.feedback.map(({ spanId }) => spanId));
+    items.push({ ...trace, spans: trace.spans.filter(({ spanId }) => named.has(spanId)) });
+  }
+  return { ...page, items };
 }

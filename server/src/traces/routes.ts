@@ -2,7 +2,7 @@ import type { FastifyPluginAsyncZod } from 'fastify-type-provider-zod';
 import type { Database } from '../db/tables.ts';
 import { SessionParams } from '../feedback/schemas.ts';
 import { pageOf } from '../lib/paging.ts';
-import { getActivity, listActivity } from './activity.ts';
+import { getActivity, listActivity, listTurns } from './activity.ts';
 import { exportTraces } from './export.ts';
 import { listMetrics } from './metrics.ts';
 import { getSpan, getTrace, listTraces } from './queries.ts';
@@ -11,12 +11,14 @@ import {
   MetricsQuery,
   MetricsRow,
   SessionSummary,
+  SessionTurn,
   SpanDetail,
   SpanParams,
   TraceDetail,
   TraceListQuery,
   TraceParams,
   TraceSummary,
+  TurnsQuery,
   UserParams,
   UserSummary,
 } from './schemas.ts';
@@ -70,6 +72,12 @@ export const traceRoutes: FastifyPluginAsyncZod<{ db: Database }> = async (app, 
     '/api/sessions/:sessionId',
     { config, schema: { params: SessionParams, response: { 200: SessionSummary } } },
     ({ principal, params }) => getActivity(db, principal.project, 'sessionId', params.sessionId),
+  );
+
+  app.get(
+    '/api/sessions/:sessionId/turns',
+    { config, schema: { params: SessionParams, querystring: TurnsQuery, response: { 200: pageOf(SessionTurn) } } },
+    ({ principal, params, query }) => listTurns(db, principal.project, params.sessionId, query),
   );
 
   app.get(

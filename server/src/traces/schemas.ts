@@ -208,6 +208,18 @@ export const TraceDetail = TraceSummary.extend({
 });
 export type TraceDetail = z.infer<typeof TraceDetail>;
 
+/** A page of these holds content, so it is short. */
+export const TurnsQuery = PageQuery.extend({ limit: z.coerce.number().int().min(1).max(100).default(20) });
+
+export const SessionTurn = TraceSummary.extend({
+  input: AnyJson,
+  output: AnyJson,
+  feedback: z.array(StoredFeedback),
+  /** Only those that the feedback names. */
+  spans: z.array(SpanSummary.pick({ spanId: true, name: true })),
+});
+export type SessionTurn = z.infer<typeof SessionTurn>;
+
 const totals = {
   traces: z.int(),
   /** These three count traces, so each agrees with the filtered list. */

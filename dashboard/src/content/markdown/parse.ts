@@ -52,7 +52,10 @@ function toNode(token: Token, children: MarkdownNode[]): MarkdownNode {
 }
 
 const sizeOf = (nodes: MarkdownNode[]): number =>
-  nodes.reduce((sum, node) => sum + 1 + (typeof node !== 'string' && 'children' in node ? sizeOf(node.children) : 0), 0);
+  nodes.reduce(
+    (sum, node) => sum + 1 + (typeof node !== 'string' && 'children' in node ? sizeOf(node.children) : 0),
+    0,
+  );
 
 /** Null if the text is too intricate to draw in full. */
 export function parseMarkdown(text: string): MarkdownNode[] | null {
