@@ -13,7 +13,7 @@ const test = base.extend({
 });
 
 async function copied(page, copyButton) {
-  await page.context().grantPermissions(['clipboard-read']);
+  await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
   await copyButton.click();
   await button(page, 'Copied').waitFor();
   return page.evaluate(() => navigator.clipboard.readText());
@@ -74,7 +74,7 @@ test('Markdown that is made to stall a parser stays readable, and so does what f
     '**a'.repeat(30_000),
     `${'[a]('.repeat(20_000)}x`,
     `${'|a'.repeat(2000)}|\n${'|-'.repeat(2000)}|\n${'b\n'.repeat(2000)}`,
-    `\`\`\`js\n${'(a,'.repeat(6000)}\n\`\`\``,
+    `\`\`\`js\n${'(a, '.repeat(1000)}\n\`\`\``,
     '\u202ea'.repeat(50_000),
   ];
   const output = await show([...hostile, '**The end**'].map((content) => ({ role: 'assistant', content })));

@@ -39,7 +39,7 @@ test('filters add up as chips, and the totals and the export follow them', async
     named('quick', { tags: ['vip', 'a,b'] }),
     named('one tag', { tags: ['vip'], latencyMs: 3000 }),
   ]);
-  await open('/traces');
+  await open('/traces?totals=shown');
   await filterBy(page, 'Tag', { Value: 'vip' });
   await filterBy(page, 'Tag', { Value: 'a,b' });
   await filterBy(page, 'Latency', { 'At least (ms)': '2000' });
@@ -79,7 +79,7 @@ test("a day is the viewer's own, in the list and in the totals alike", async ({ 
     named('after midnight', { timestamp: '2026-03-01T18:45:00Z' }),
     named('before midnight', { timestamp: '2026-03-01T18:15:00Z' }),
   ]);
-  await open('/traces');
+  await open('/traces?totals=shown');
   await filterBy(page, 'Time', { From: '2026-03-02T00:00', Before: '2026-03-03T00:00' });
 
   await rowsOf(page, 'Traces').toEqual(['after midnight']);

@@ -1,8 +1,7 @@
-import { once } from 'node:events';
-import { createServer, request } from 'node:http';
-import { expect, onTestFinished } from 'vitest';
+import { expect } from 'vitest';
 import { trace } from '../support/client.ts';
 import { button, download, goTo, signIn, test, textOf, title } from './fixtures.ts';
+import { behindProxy } from './proxy.ts';
 
 test('the first page needs at most 150 KB of JavaScript, which is then cached for good', async ({
   page,
@@ -36,23 +35,13 @@ test('the first page needs at most 150 KB of JavaScript, which is then cached fo
 
 test('behind a proxy, nothing leaves the sub-path, even if its slash is left off', async ({ page, api }) => {
   const prefix = '/tools/llm';
-  const proxy = createServer((incoming, outgoing) => {
-    const path = incoming.url === prefix ? '/' : incoming.url.slice(prefix.length);
-    if (!incoming.url.startsWith(prefix) || !path.startsWith('/')) return outgoing.writeHead(404).end();
-    const { method, headers } = incoming;
-    const forward = (reply) => reply.pipe(outgoing.writeHead(reply.statusCode, reply.headers));
-    incoming.pipe(request(api.url + path, { method, headers }, forward));
-  }).listen(0, '127.0.0.1');
-  await once(proxy, 'listening');
-  onTestFinished(() => void proxy.close().closeAllConnections());
-  const url = `http://127.0.0.1:${proxy.address().port}${prefix}`;
+  const url = await behindProxy(api.url, prefix);
   const requested = [];
   page.on('request', (sent) => requested.push(sent.url()));
 
   await page.goto(`${url}#/traces`);
   await signIn(page, api.key);
-  await textOf(page.getByRole('main')).toContain(`curl ${url}/api/traces`);
-  await textOf(page.getByRole('main')).toContain(`OTEL_EXPORTER_OTLP_ENDPOINT=${url}\n`);
+  await textOf(page.getByRole('main')).toContain(`GOLDTRACE_URL=${url}\n`);
   await api.post('/api/traces', trace('t', { sessionId: 's', userId: 'u' }));
   await button(page, 'Export').click();
   expect(await download(page, 'CSV')).toContain('My card has not arrived.');

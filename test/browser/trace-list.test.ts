@@ -58,7 +58,7 @@ test('keys select and open a trace, and Next follows the filters past the first 
 
 test('new traces that match are announced, and move nothing until they are asked for', async ({ page, open, api }) => {
   await api.post('/api/traces', numbered(9));
-  await open('/traces?feature=summary');
+  await open('/traces?feature=summary&totals=shown');
   await textOf(page.getByRole('table', { name: 'Metrics' })).toMatch(/v1\s+1\s/);
   const before = await topOf(row(page, 9));
   await api.post('/api/traces', [numbered(1), numbered(2), numbered(3, { feature: 'other' })]);

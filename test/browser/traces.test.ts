@@ -69,13 +69,15 @@ test('a count in the metrics leads to that many traces, and Back leads out again
   await open('/traces');
   await rows().toBe(50);
 
+  await button(page, 'Show totals').click();
   await page.getByRole('link', { name: '2 traces of v2 with thumbs down' }).click();
   await rows().toBe(2);
   await page.reload();
   await rows().toBe(2);
 
   await page.goBack();
-  await button(page, 'Show more').click();
+  await rows().toBe(50);
+  await page.keyboard.press('End');
   await rows().toBe(60);
 });
 

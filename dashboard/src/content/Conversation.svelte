@@ -4,7 +4,7 @@
   import type { Message } from './messages.ts';
   import Parts from './Parts.svelte';
 
-  const INSTRUCTION_LINES = 3;
+  const INSTRUCTION_LINES = 4;
   const UNFOLDED_MESSAGES = 12;
   const LAST_MESSAGES = 5;
 

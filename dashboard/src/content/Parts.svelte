@@ -11,7 +11,7 @@
   import Picture from './Picture.svelte';
   import Value from './Value.svelte';
 
-  const ASIDE_LINES = 6;
+  const ASIDE_LINES = 10;
 
   let { parts, lines }: { parts: Part[]; lines?: number } = $props();
 </script>

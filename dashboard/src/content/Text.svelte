@@ -7,8 +7,8 @@
   // Laying out megabytes takes seconds. So the clamped view holds only the start,
   // and the whole is cut into blocks that the browser lays out as they come into view.
   const CLAMPED_CHARS = 6000;
-  const BLOCK_CHARS = 20_000;
-  const MARKED_BLOCKS = 5;
+  const BLOCK_CHARS = 6000;
+  const MARKED_BLOCKS = 15;
 
   let { text, json = false, lines = 14 }: { text: string; json?: boolean; lines?: number } = $props();
 </script>
@@ -35,7 +35,7 @@
   }
   .later {
     content-visibility: auto;
-    contain-intrinsic-block-size: auto 300lh;
+    contain-intrinsic-block-size: auto 80lh;
   }
   .json {
     font-family: var(--font-mono);

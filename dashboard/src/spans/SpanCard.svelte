@@ -1,6 +1,6 @@
 <!-- @component One span. Its figures come with the tree, and its content is loaded now. -->
 <script lang="ts">
-  import FlaskConical from '@lucide/svelte/icons/flask-conical';
+  import SquarePen from '@lucide/svelte/icons/square-pen';
   import { createQuery } from '@tanstack/svelte-query';
   import { queries } from '../api/queries.ts';
   import type { TraceDetail, TreeSpan } from '../api/types.ts';
@@ -43,7 +43,7 @@
         <Tabs label="View" param="view" options={VIEWS} />
         {#if span.kind === 'llm' && session.can('edit')}
           <Button
-            icon={FlaskConical}
+            icon={SquarePen}
             label="Open this call in playground"
             href={inPlayground(trace.traceId, span.spanId)}
           />

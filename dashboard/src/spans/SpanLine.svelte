@@ -146,7 +146,7 @@
     font-size: var(--text-xs);
   }
   .timing {
-    flex: 0 0 38%;
+    flex: 0 0 34%;
     min-width: 0;
   }
   .gap {

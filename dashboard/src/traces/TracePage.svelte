@@ -1,5 +1,5 @@
 <script lang="ts">
-  import FlaskConical from '@lucide/svelte/icons/flask-conical';
+  import SquarePen from '@lucide/svelte/icons/square-pen';
   import MessagesSquare from '@lucide/svelte/icons/messages-square';
   import Star from '@lucide/svelte/icons/star';
   import { createQuery } from '@tanstack/svelte-query';
@@ -43,7 +43,7 @@
         </span>
       {/if}
       {#if query.data.llmCalls && session.can('edit')}
-        <Button icon={FlaskConical} href={inPlayground(id)}>Open in playground</Button>
+        <Button icon={SquarePen} href={inPlayground(id)}>Open in playground</Button>
       {/if}
       <Opener label="Promote to a case" icon={Star} variant="primary" needs="edit">
         {#snippet dialog(onclose)}

@@ -1,9 +1,4 @@
 <!-- @component Only the rows near the window are drawn, so their height is fixed. The URL holds the selected one. -->
-<script lang="ts" module>
-  /** Where in the window the opened row stood, so that Back puts it there again. */
-  let openedAtPx: number | undefined;
-</script>
-
 <script lang="ts">
   import { onMount, tick } from 'svelte';
   import type { TraceSummary } from '../api/types.ts';
@@ -60,15 +55,16 @@
   }
 
   function open(index: number): void {
-    openedAtPx = topOf(index);
     selectedId = traces[index]?.traceId;
     settle();
   }
 
   onMount(() => {
-    if (selected >= 0) scrollBy(0, topOf(selected) - (openedAtPx ?? innerHeight / 2));
+    // After Back, the shell restores the position.
+    const reveal = selected >= 0 && !router.visit.bookmark;
+    if (reveal) scrollBy(0, topOf(selected) - innerHeight / 2);
     measure();
-    if (selected >= 0) void focus(selected);
+    if (reveal) void focus(selected);
   });
 </script>
 

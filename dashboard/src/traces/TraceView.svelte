@@ -65,7 +65,7 @@
   }
   @media (width >= 72rem) {
     .layout {
-      grid-template: auto 1fr / minmax(0, 1fr) minmax(0, 1fr);
+      grid-template: auto 1fr / minmax(0, 5fr) minmax(0, 7fr);
     }
     .selected {
       position: sticky;

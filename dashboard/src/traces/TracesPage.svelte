@@ -1,10 +1,12 @@
 <script lang="ts">
   import Download from '@lucide/svelte/icons/download';
+  import Sigma from '@lucide/svelte/icons/sigma';
   import { createInfiniteQuery, keepPreviousData } from '@tanstack/svelte-query';
   import { cache } from '../api/cache.ts';
   import { router } from '../app/router.svelte.ts';
   import FilterBar from '../filters/FilterBar.svelte';
   import { readFilters } from '../filters/filters.ts';
+  import Button from '../ui/Button.svelte';
   import Loaded from '../ui/Loaded.svelte';
   import Opener from '../ui/Opener.svelte';
   import Page from '../ui/Page.svelte';
@@ -17,9 +19,11 @@
 
   const filters = $derived(readFilters(router.place.params));
   const filtered = $derived(Object.keys(filters).length > 0);
-  // Only a return to a selected row wants the list as it was left.
-  if (!router.params.selected) cache.removeQueries({ queryKey: traceQueries.list({}).queryKey, type: 'inactive' });
+  // Only someone who comes back wants the list as it was left.
+  if (!router.params.selected && !router.visit.bookmark)
+    cache.removeQueries({ queryKey: traceQueries.list({}).queryKey, type: 'inactive' });
   const traces = createInfiniteQuery(() => ({ ...traceQueries.list(filters), placeholderData: keepPreviousData }));
+  const showsTotals = $derived(router.params.totals === 'shown');
   const none = $derived(traces.data?.length === 0);
   const unused = $derived(!filtered && none && !traces.isPlaceholderData);
 
@@ -28,11 +32,16 @@
   $effect(() => {
     if (traces.data) answered = true;
   });
+
+  const toggleTotals = (): void => router.replace(router.hrefWith({ totals: showsTotals ? undefined : 'shown' }));
 </script>
 
 <Page title="Traces" lead="Every request that your app reported, newest first.">
   {#snippet actions()}
     {#if traces.data?.length}
+      <Button icon={Sigma} aria-expanded={showsTotals} onclick={toggleTotals}>
+        {showsTotals ? 'Hide totals' : 'Show totals'}
+      </Button>
       <Opener label="Export" icon={Download}>
         {#snippet dialog(onclose)}<ExportDialog {filters} {onclose} />{/snippet}
       </Opener>
@@ -44,7 +53,7 @@
     <FirstTrace />
   {:else}
     <FilterBar {filters} />
-    {#if !none && !traces.error}<MetricsPanel {filters} />{/if}
+    {#if showsTotals && !none && !traces.error}<MetricsPanel {filters} />{/if}
     <div>
       {#if traces.data && !traces.isPlaceholderData}<NewTraces {filters} listed={traces.data} />{/if}
       <TraceList query={traces} {filters} />

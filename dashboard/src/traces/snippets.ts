@@ -21,20 +21,27 @@ const completion = await openai.chat.completions.create({ model: 'gpt-4o-mini', 
 goldtrace.feedbackOn(goldtrace.traceIdOf(completion)).thumb('down');
 await goldtrace.flush();`;
 
-const pythonProgram = `from openai import OpenAI
-from openinference.instrumentation.openai import OpenAIInstrumentor
-from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
+const pythonProgram = `from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
 from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import BatchSpanProcessor
+import json
 
 provider = TracerProvider()
 provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter()))
-OpenAIInstrumentor().instrument(tracer_provider=provider)
 
-labels = {"goldtrace.feature": "support", "goldtrace.prompt_version": "v1"}
-with provider.get_tracer("app").start_as_current_span("answer", attributes=labels):
-    messages = [{"role": "user", "content": "${QUESTION}"}]
-    OpenAI().chat.completions.create(model="gpt-4o-mini", messages=messages)`;
+with provider.get_tracer("app").start_as_current_span("chat") as span:
+    question = "${QUESTION}"
+    answer = "Please read our website."  # your model call goes here
+    span.set_attributes({
+        "goldtrace.feature": "support",
+        "goldtrace.prompt_version": "v1",
+        "goldtrace.input": json.dumps(question),
+        "goldtrace.output": json.dumps(answer),
+        "gen_ai.operation.name": "chat",
+        "gen_ai.request.model": "gpt-4o-mini",
+        "gen_ai.usage.input_tokens": 14,
+        "gen_ai.usage.output_tokens": 5,
+    })`;
 
 /** A sub-path may hold characters that mean something to a shell. */
 const shellWord = (word: string): string => (/^[\w:/.%-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
@@ -75,7 +82,7 @@ export function setupsFor(url: string, key: string | undefined): [Setup, ...Setu
         },
         {
           title: 'Set the address and the key',
-          text: `export GOLDTRACE_URL=${shellWord(url)}\nexport GOLDTRACE_API_KEY=${key ?? 'gt_...'}`,
+          text: `export GOLDTRACE_URL=${shellWord(url)}${key ? `\nexport GOLDTRACE_API_KEY=${key}` : ''}`,
         },
         { title: 'Make a model call', text: sdkProgram },
       ],
@@ -83,14 +90,14 @@ export function setupsFor(url: string, key: string | undefined): [Setup, ...Setu
     {
       value: 'python',
       label: 'Python',
-      lead: 'Python apps send OpenTelemetry. This one traces the OpenAI client with OpenInference.',
+      lead: 'Python apps send OpenTelemetry, by hand as here or through an instrumentation library.',
       steps: [
         {
           title: 'Install the libraries',
-          text: 'pip install openai openinference-instrumentation-openai \\\n  opentelemetry-sdk opentelemetry-exporter-otlp-proto-http',
+          text: 'pip install opentelemetry-sdk opentelemetry-exporter-otlp-proto-http',
         },
         otlpVariables,
-        { title: 'Make a model call', text: pythonProgram },
+        { title: 'Trace a model call', text: pythonProgram },
       ],
     },
     {

@@ -7,8 +7,7 @@ import { behindProxy } from '../proxy.ts';
 const QUESTION = 'How do I get a refund?';
 const NODE = [process.execPath, '--input-type=module', '--eval'];
 const hasPythonLibraries =
-  spawnSync('python3', ['-c', 'import openinference.instrumentation.openai, opentelemetry.exporter.otlp.proto.http'])
-    .status === 0;
+  spawnSync('python3', ['-c', 'import opentelemetry.sdk, opentelemetry.exporter.otlp.proto.http']).status === 0;
 
 // A developer's own settings must not lead a program to their collector.
 const unset = Object.fromEntries(
@@ -75,7 +74,7 @@ test.runIf(hasPythonLibraries)('the Python snippet traces a call', async ({ page
   await paste(variables, ['python3', '-c', program]);
 
   await rowsOf(page, 'Traces').toEqual([QUESTION]);
-  expect(await api.all('/api/traces')).toMatchObject([{ feature: 'support', promptVersion: 'v1', inputTokens: 100 }]);
+  expect(await api.all('/api/traces')).toMatchObject([{ feature: 'support', promptVersion: 'v1', inputTokens: 14 }]);
 });
 
 test('curl alone sends a trace to review', async ({ page, api, snippetsOf, paste }) => {

@@ -1,4 +1,5 @@
 import MarkdownIt from 'markdown-it';
+import { startOf } from '../tokens.ts';
 import { highlight } from './highlight.ts';
 import { type MarkdownNode, TAGS } from './nodes.ts';
 
@@ -6,6 +7,10 @@ import { type MarkdownNode, TAGS } from './nodes.ts';
 const DEEPEST = 16;
 /** More would stall the page that draws them. */
 const MOST_NODES = 8000;
+/** The browser takes far more than twice as long to wrap a word that is twice as long. */
+const LONGEST_WORD = 2000;
+const LONGEST_ADDRESS = 200;
+const APART = new Set(['image', 'softbreak', 'hardbreak']);
 const FOLLOWED = /^(?:https?:\/\/|mailto:)/i;
 
 // HTML stays text. So do link definitions, which would otherwise hide a line from the reader.
@@ -35,7 +40,7 @@ function toNode(token: Token, children: MarkdownNode[]): MarkdownNode {
     case 'link_open': {
       const href = attribute(token, 'href');
       if (FOLLOWED.test(href)) return { type: 'link', href, children };
-      return { type: 'element', tag: 'span', children: [element('span'), ` (${href})`] };
+      return { type: 'element', tag: 'span', children: [element('span'), ` (${startOf(href, LONGEST_ADDRESS)})`] };
     }
     // A trace's headings are no part of the page's outline.
     case 'heading_open':
@@ -63,6 +68,15 @@ export function parseMarkdown(text: string): MarkdownNode[] | null {
     .parse(text, {})
     .flatMap((token) => (token.type === 'inline' ? (token.children ?? []) : token))
     .filter(({ hidden, type, content }) => !hidden && (type !== 'text' || content));
+  const shown = tokens.map(({ type, content, block }) => (block ? ` ${content}` : APART.has(type) ? ' ' : content));
+  if (
+    shown
+      .join('')
+      .split(/[ \n]/)
+      .some(({ length }) => length > LONGEST_WORD)
+  )
+    return null;
+
   const root: MarkdownNode[] = [];
   const open = [root];
   for (const token of tokens) {
