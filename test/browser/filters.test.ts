@@ -92,6 +92,7 @@ test('every filter of the API has a chip, and is passed on', async ({ page, open
   const special = {
     error: 'true',
     cancelled: 'false',
+    versioned: 'true',
     thumb: 'up',
     feedback: 'any',
     checks: 'any',

@@ -5,10 +5,11 @@ import { onTestFinished } from 'vitest';
 /** Serves `target` under a sub-path, and nothing outside it, until the test ends. Returns the address. */
 export async function behindProxy(target, prefix) {
   const proxy = createServer((incoming, outgoing) => {
-    if (!incoming.url.startsWith(`${prefix}/`)) return outgoing.writeHead(404).end();
+    const path = incoming.url === prefix ? '/' : incoming.url.slice(prefix.length);
+    if (!incoming.url.startsWith(prefix) || !path.startsWith('/')) return outgoing.writeHead(404).end();
     const { method, headers } = incoming;
     const forward = (reply) => reply.pipe(outgoing.writeHead(reply.statusCode, reply.headers));
-    incoming.pipe(request(target + incoming.url.slice(prefix.length), { method, headers }, forward));
+    incoming.pipe(request(target + path, { method, headers }, forward));
   }).listen(0, '127.0.0.1');
   await once(proxy, 'listening');
   onTestFinished(() => void proxy.close().closeAllConnections());
