@@ -11,6 +11,8 @@
 
   const ROW_REM = 3.5;
   const SPARE_ROWS = 50;
+  /** Rows are swapped this many at a time, so that most frames of a scroll lay nothing out. */
+  const BATCH_ROWS = 10;
 
   let { traces, filters, onend }: { traces: TraceSummary[]; filters?: Params; onend: () => void } = $props();
   let frame: HTMLElement;
@@ -21,8 +23,9 @@
 
   const rowPx = ROW_REM * parseFloat(getComputedStyle(document.documentElement).fontSize);
   const selected = $derived(traces.findIndex(({ traceId }) => traceId === selectedId));
-  const end = $derived(Math.min(traces.length, topRow + rowsInView + SPARE_ROWS));
-  const start = $derived(Math.max(0, Math.min(topRow, end) - SPARE_ROWS));
+  const batchRow = $derived(topRow - (topRow % BATCH_ROWS));
+  const end = $derived(Math.min(traces.length, batchRow + rowsInView + SPARE_ROWS));
+  const start = $derived(Math.max(0, Math.min(batchRow, end) - SPARE_ROWS));
 
   const topOf = (index: number): number => frame.getBoundingClientRect().top + index * rowPx;
   const rowAt = (index: number): HTMLElement | null => frame.querySelector(`[data-index="${index}"]`);
