@@ -73,6 +73,7 @@ test('Markdown that is made to stall a parser stays readable, and so does what f
     `${'> '.repeat(2000)}buried`,
     '**a'.repeat(30_000),
     `${'[a]('.repeat(20_000)}x`,
+    `\`x\` ${'[a]( '.repeat(35_000)}`,
     `${'|a'.repeat(2000)}|\n${'|-'.repeat(2000)}|\n${'b\n'.repeat(2000)}`,
     `\`\`\`js\n${'(a, '.repeat(1000)}\n\`\`\``,
     '\u202ea'.repeat(50_000),

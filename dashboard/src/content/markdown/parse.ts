@@ -7,7 +7,7 @@ import { type MarkdownNode, TAGS } from './nodes.ts';
 const DEEPEST = 16;
 /** More would stall the page that draws them. */
 const MOST_NODES = 8000;
-/** The browser takes far more than twice as long to wrap a word that is twice as long. */
+/** In some fonts, the time to wrap a word grows far faster than its length. */
 const LONGEST_WORD = 2000;
 const LONGEST_ADDRESS = 200;
 const APART = new Set(['image', 'softbreak', 'hardbreak']);
