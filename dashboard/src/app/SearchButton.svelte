@@ -7,7 +7,7 @@
 <button aria-haspopup="dialog" aria-keyshortcuts="Control+K Meta+K" onclick={() => (overlay.open = 'palette')}>
   <Search size={16} />
   Go to…
-  <kbd aria-hidden="true">{MODIFIER} K</kbd>
+  <kbd class="wide-only" aria-hidden="true">{MODIFIER} K</kbd>
 </button>
 
 <style>
@@ -17,14 +17,16 @@
     align-items: center;
     gap: 0.625rem;
     height: var(--control-height);
-    margin-top: calc(-1 * var(--space-2));
+    /* It reads as the first entry of the menu. */
+    margin-block: calc(-1 * var(--space-1)) calc(1px - var(--space-4));
     padding-inline: var(--space-2) 0.375rem;
     border-radius: var(--radius-md);
-    background: var(--color-hover);
     color: var(--color-text-muted);
     font-size: var(--text-sm);
+    font-weight: var(--weight-medium);
   }
   button:hover {
+    background: var(--color-hover);
     color: var(--color-text);
   }
   kbd {

@@ -114,6 +114,11 @@
     hint="The field of a JSON answer that phrases and word limits apply to."
     bind:value={form.textField}
   />
+  <Checkbox
+    label="Check tool calls too"
+    hint="Otherwise a turn that only calls tools is no answer."
+    bind:checked={form.checkToolCalls}
+  />
   <ExpectationFields bind:texts={form.texts} retrieval rubric={false} />
   {#if form.texts.judges}
     <div class="columns fields">
@@ -122,10 +127,5 @@
       <TextField label="Calls a day" type="number" required min="0" bind:value={form.dailyCalls} />
     </div>
   {/if}
-  <Checkbox
-    label="Check tool calls too"
-    hint="Otherwise a turn that only calls tools is no answer."
-    bind:checked={form.checkToolCalls}
-  />
   <SelectField label="Apply to" options={DAYS_BACK} bind:value={form.daysBack} />
 </FormDialog>
