@@ -8,7 +8,7 @@ import { setUp } from './setup.mjs';
 
 setUp();
 const { chromium } = await import('playwright-core');
-const demo = spawn(process.execPath, ['dist/cli.js', 'demo', '--serve'], {
+const demo = spawn(process.execPath, ['dist/cli.js', 'demo', '--serve', '--port', '0'], {
   cwd: ROOT,
   stdio: ['ignore', 'pipe', 'inherit'],
 });
@@ -21,33 +21,49 @@ for await (const line of createInterface(demo.stdout)) {
 }
 
 const browser = await chromium.launch({ executablePath: findChromium() });
-const page = await browser.newPage({ viewport: { width: 1440, height: 860 } });
+const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, reducedMotion: 'reduce' });
 /** @type {(name: string) => Promise<void>} */
 const open = (name) => page.getByRole('navigation', { name: 'Main' }).getByRole('link', { name }).click();
-/** @type {(name: string) => Promise<Buffer>} */
-const take = (name) => page.screenshot({ path: join(ROOT, `docs/images/${name}.png`), animations: 'disabled' });
+
+/** @type {(name: string) => Promise<void>} */
+async function take(name) {
+  await page.waitForFunction('!document.querySelector("[role=progressbar][aria-label=Loading]")');
+  // Nothing is hovered, and what is drawn after its data has come is there.
+  await page.mouse.move(0, 0);
+  await page.waitForTimeout(1000);
+  await page.screenshot({ path: join(ROOT, `docs/images/${name}.png`) });
+}
 
 await page.goto(signInLink);
+await page.getByRole('list', { name: 'Legend' }).waitFor();
+await take('overview');
+
 await open('Review');
 await page.getByText('Catches this answer').waitFor();
 await take('review');
 
+await page.keyboard.press('l');
+await page.getByRole('button', { name: 'Add draft' }).click();
+const draft = page.getByRole('region', { name: 'Draft B' });
+await draft.waitFor();
+await page.getByRole('button', { name: 'Run all' }).click();
+await page.getByRole('region', { name: 'Answer B' }).getByText('$').first().waitFor();
+await take('playground');
+
 await open('Release checks');
-await page.getByRole('link', { name: /v2-shorter/ }).click();
-await page.getByText('Dev cases that moved').waitFor();
+await page
+  .getByRole('link', { name: /v2-shorter/ })
+  .first()
+  .click();
+await page.getByText('cases that moved').first().waitFor();
 await take('release-check');
 
 await open('Judges');
 await page.getByRole('link', { name: 'faithful' }).click();
-await page.getByText('Confusion matrix').waitFor();
 await page.getByLabel('Version', { exact: true }).waitFor();
 await take('agreement');
 
-await open('Sessions');
-await page.getByRole('link', { name: 'chat-3' }).click();
-await page.getByText('A refund reaches your card').waitFor();
-await take('session');
-
+await page.goto(new URL('#/sessions/chat-3', signInLink).href);
 await page.getByTitle('Open the trace').first().click();
 await page.getByRole('treeitem', { name: 'tokens' }).last().click();
 await page.getByRole('group', { name: 'Call of look_up_order' }).waitFor();

@@ -116,3 +116,12 @@ test("every page of an empty project is accessible and fits, as are the shell's 
 
   expect(faults).toEqual([]);
 });
+
+test('the inspector finds pale text, a nameless button and a page that is too wide', async ({ page }) => {
+  await page.setContent('<h1 style="color: #ccc; background: #fff; width: 500px">Pale</h1><button></button>');
+  const { faults, inspect } = await createInspector(page);
+  await inspect('sample', TWO_LOOKS);
+
+  for (const fault of ['at 390: scrolls sideways', 'color-contrast', 'button-name'])
+    expect(faults).toContainEqual(expect.stringContaining(fault));
+});
