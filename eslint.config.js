@@ -14,6 +14,7 @@ const FEATURES = [
   'ingest',
   'judges',
   'monitors',
+  'playground',
   'privacy',
   'prompts',
   'releases',

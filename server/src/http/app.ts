@@ -27,6 +27,7 @@ import { monitorRoutes } from '../monitors/routes.ts';
 import { overviewRoutes } from '../overview/routes.ts';
 import { privacyRoutes } from '../privacy/routes.ts';
 import { judgeRoutes } from '../judges/routes.ts';
+import { playgroundRoutes } from '../playground/routes.ts';
 import { promptRoutes } from '../prompts/routes.ts';
 import { releaseRoutes } from '../releases/routes.ts';
 import { reviewRoutes } from '../review/routes.ts';
@@ -86,6 +87,7 @@ const api: FastifyPluginAsync<Services> = async (app, { storage, launcher, setti
   await app.register(promptRoutes, { db });
   await app.register(connectionRoutes, { db, connections });
   await app.register(runRoutes, launcher);
+  await app.register(playgroundRoutes, launcher);
   await app.register(releaseRoutes, launcher);
   await app.register(judgeRoutes, launcher);
   await app.register(monitorRoutes, { db });

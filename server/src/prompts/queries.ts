@@ -112,10 +112,10 @@ export function findPromptsByVersion(
   db: Database,
   projectId: number,
   version: string,
-): Promise<Pick<Prompt, 'messages'>[]> {
+): Promise<PromptVersion[]> {
   return db
     .selectFrom('promptVersions')
-    .select('messages')
+    .selectAll()
     .where((eb) => eb.and({ projectId, version }))
     .orderBy(sql`json_array_length(messages)`, 'desc')
     .limit(100)
@@ -149,7 +149,7 @@ export async function listPrompts(db: Database, projectId: number, query: PageQu
   return { ...page, items: page.items.map((prompt) => ({ ...prompt, labels: labelsOf.get(prompt.name) ?? [] })) };
 }
 
-function refuseFaults({ messages, params }: Prompt): void {
+export function refuseFaults({ messages, params }: Prompt): void {
   const misplaced = ['model', 'messages'].find((field) => field in params);
   if (misplaced) throw new AppError('invalid_input', `params.${misplaced}: belongs beside params, not inside it.`);
   for (const [position, { content }] of messages.entries()) {

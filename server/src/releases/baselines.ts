@@ -28,6 +28,8 @@ import type { NewBaseline, ReleaseCheckStarted } from './schemas.ts';
 
 /** Without a commit, two different releases would count as the same one. */
 export function requireIdentity(field: string, spec: TargetSpec): void {
+  if (spec.kind === 'draft')
+    throw new AppError('invalid_input', `${field}: a draft cannot be released. Save it as a version first.`);
   if (spec.kind !== 'prompt' && !spec.commit)
     throw new AppError(
       'invalid_input',

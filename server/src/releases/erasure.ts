@@ -12,9 +12,12 @@ export async function eraseFromFindings(tx: Database, runIds: string[], caseIds:
     .execute();
   for (const { runId, findings } of checks) {
     if (!findings) continue;
+    const gone = (listed: { caseId: string }[]): number => listed.filter(({ caseId }) => erased.has(caseId)).length;
     const dev = {
       ...findings.dev,
       moved: findings.dev.moved.filter(({ caseId }) => !erased.has(caseId)),
+      movedCount: findings.dev.movedCount - gone(findings.dev.moved),
+      notComparedCount: findings.dev.notComparedCount - gone(findings.dev.notCompared),
       notCompared: findings.dev.notCompared.filter(({ caseId }) => !erased.has(caseId)),
       caseIdsInPrompt: findings.dev.caseIdsInPrompt.filter((caseId) => !erased.has(caseId)),
       brokenCaseIds: findings.dev.brokenCaseIds.filter((caseId) => !erased.has(caseId)),

@@ -68,6 +68,8 @@ function withoutResults(
       cases: dev,
       brokenCaseIds: [],
       moved: [],
+      movedCount: 0,
+      notComparedCount: notCompared.filter(({ heldOut }) => !heldOut).length,
       notCompared: notCompared
         .filter(({ heldOut }) => !heldOut)
         .slice(0, MAX_LISTED)
@@ -113,8 +115,7 @@ function movedCases(cases: Scored[], brokenIds: string[]): Findings['dev']['move
   const broken = new Set(brokenIds);
   const rank = ({ id, baseline, candidate }: Scored): number => candidate - baseline - (broken.has(id) ? 2 : 0);
   return cases
-    .filter(({ baseline, candidate }) => baseline !== candidate)
-    .sort((a, b) => rank(a) - rank(b))
+    .toSorted((a, b) => rank(a) - rank(b))
     .slice(0, MAX_LISTED)
     .map((item) => ({ ...describeMove(item, previewOf(item.input, 'user') ?? ''), broken: broken.has(item.id) }));
 }
@@ -160,6 +161,7 @@ export function findingsOf(setting: Setting, result: Decided, evidence: Evidence
   const shown = sealed.length >= MIN_CASES_FOR_TOTALS ? sealed : [];
   const sealedTotals = pairedTotals(shown);
   const brokenCaseIds = devIds(broken);
+  const moved = dev.filter(({ baseline, candidate }) => baseline !== candidate);
   const base = withoutResults(setting, verdict, summarise(result, setting.rule, shown.length > 0));
 
   return {
@@ -193,7 +195,8 @@ export function findingsOf(setting: Setting, result: Decided, evidence: Evidence
       byTag: tagTotals(groupByTag(dev)),
       failuresByCheck: evidence.failures('dev', evidence.groupByCheck(dev)),
       brokenCaseIds,
-      moved: movedCases(dev, brokenCaseIds),
+      moved: movedCases(moved, brokenCaseIds),
+      movedCount: moved.length,
     },
     measures: evidence.measures,
     devVersusHeldOut: gapBetween('gains', [dev, shown], gainOf),

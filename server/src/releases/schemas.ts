@@ -104,6 +104,9 @@ export const Findings = z.object({
     brokenCaseIds: z.array(z.string()),
     /** Broken cases first, then by fall, and at most 200. `broken` says that the case check confirmed the fall. */
     moved: z.array(MovedCase.extend({ broken: z.boolean() })),
+    /** How many cases moved, and how many were not compared, listed or not. */
+    movedCount: z.int(),
+    notComparedCount: z.int(),
     /** At most 200. */
     notCompared: z.array(UncomparedCase),
     caseIdsInPrompt: z.array(z.string()),

@@ -3,8 +3,7 @@ import { type Actor, audit } from '../access/audit.ts';
 import { lockDataset } from '../datasets/queries.ts';
 import type { Database } from '../db/tables.ts';
 import { AppError } from '../lib/errors.ts';
-import { sha256 } from '../lib/hashes.ts';
-import { canonicalJson, stringifyJson } from '../lib/json.ts';
+import { stringifyJson } from '../lib/json.ts';
 import { findJudges, versionsOf } from '../runs/judging.ts';
 import type { TargetSpec } from '../runs/schemas.ts';
 import {
@@ -16,8 +15,9 @@ import {
   resumeRun,
   type RunPlan,
 } from '../runs/start.ts';
-import { identityOf, type ResolvedTarget, resolveTarget } from '../runs/targets.ts';
+import { type ResolvedTarget, resolveTarget } from '../runs/targets.ts';
 import { findRecording, matchRecording, requireIdentity } from './baselines.ts';
+import { fingerprintOf } from './fingerprint.ts';
 import { decide } from './limits.ts';
 import type { NewReleaseCheck, ReleaseCheckStarted } from './schemas.ts';
 
@@ -93,15 +93,7 @@ export async function planReleaseCheck(
     costUsd && request.rule === 'adaptive'
       ? 3 * costUsd + (costUsd / draws) * Math.min(MOST_CASE_CHECK_DRAWS, 4 * draws)
       : costUsd;
-  // Neither the mode, the rule nor the repeats is in it, or changing one would buy another verdict.
-  const comparison = [
-    dataset.id,
-    dataset.revision,
-    identityOf(candidate.spec),
-    identityOf(against),
-    scope.judgeVersions,
-  ];
-  const fingerprint = sha256(canonicalJson(comparison));
+  const fingerprint = await fingerprintOf(tx, scope, [candidate.spec, against]);
   const decided = await tx
     .selectFrom('releaseChecks')
     .innerJoin('runs', 'runs.id', 'releaseChecks.runId')
@@ -165,10 +157,10 @@ export async function startReleaseCheck(
     .where('runId', '=', id)
     .executeTakeFirstOrThrow();
   const update = tx.updateTable('releaseChecks').where('runId', '=', id);
-  const { target, options, caseIds, cases, missingVariables } = row;
+  const { target, options, datasetRevision, caseIds, cases, missingVariables } = row;
   // A check without a verdict has revealed nothing, so it may go on in another way. A block stands, also under looser limits.
   if (!override && verdict !== 'block') {
-    if (await resumeRun(tx, jobs, id, { target, options, caseIds, cases, missingVariables }))
+    if (await resumeRun(tx, jobs, id, { target, options, datasetRevision, caseIds, cases, missingVariables }))
       await update.set({ ...asked, verdict: null, findings: null }).execute();
     else await update.set({ limits, verdict: findings && decide(findings, request.limits).verdict }).execute();
   }

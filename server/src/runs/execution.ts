@@ -11,7 +11,7 @@ import type { GateCase } from '../engine/gate.ts';
 import type { Grader } from '../engine/grading.ts';
 import { promptTarget } from '../engine/prompt-target.ts';
 import { Runner, type RunnerOptions, type Side, targetDrawer } from '../engine/runner.ts';
-import type { Draw } from '../engine/schemas.ts';
+import type { Draw, Prompt } from '../engine/schemas.ts';
 import type { Case, Target } from '../engine/types.ts';
 import { loadJudges } from '../judges/asking.ts';
 import type { JsonObject } from '../lib/json.ts';
@@ -118,13 +118,17 @@ export async function prepareRunner(
   const settings = await readSuiteSettings(db, { id: run.datasetId, revision: run.datasetRevision });
   const specs = { candidate: run.target, baseline };
   const exchange = new ProcessExchange(db, run, signal);
-  const promptOf = (spec: TargetSpec & { kind: 'prompt' }) =>
-    getPromptVersion(db, projectId, spec.prompt, spec.version);
+  const prompts: Partial<Record<Side, Prompt>> = {};
+  for (const side of ['candidate', 'baseline'] as const) {
+    const spec = specs[side];
+    if (spec?.kind === 'draft') prompts[side] = spec.draft;
+    if (spec?.kind === 'prompt') prompts[side] = await getPromptVersion(db, projectId, spec.prompt, spec.version);
+  }
 
   async function targetOf(side: Side): Promise<Target | undefined> {
     const spec = specs[side];
-    if (spec?.kind === 'prompt') {
-      const prompt = await promptOf(spec);
+    const prompt = prompts[side];
+    if (prompt) {
       return promptTarget(
         await connections.provider(projectId, prompt.provider),
         prompt,
@@ -144,7 +148,7 @@ export async function prepareRunner(
     .orderBy('caseId')
     .execute();
   const cases = rows.map((row) => ({ ...row, heldOut: row.split === 'held-out' }));
-  const callsApp = !answersFrom && [run.target, baseline].some((spec) => spec && spec.kind !== 'prompt');
+  const callsApp = !answersFrom && (!prompts.candidate || (baseline !== undefined && !prompts.baseline));
   const given = answersFrom ? await readAnswers(db, answersFrom) : options.cache ? await readCachedDraws(db, run) : [];
 
   const parts: RunnerParts<StoredCase> = {
@@ -152,12 +156,12 @@ export async function prepareRunner(
     grader: { check: createChecker(settings), judges: await loadJudges(bench, projectId, run.judgeVersions) },
     earlier: [...given, ...(await readEarlierDraws(db, run.id))],
     traceparentOf: ({ split, id }, side) =>
-      specs[side]?.kind === 'prompt' ? undefined : newTraceparent(split, run.id, id),
+      prompts[side] ? undefined : newTraceparent(split, run.id, id),
   };
   const runner = await createRunner(bench, run, signal, parts, callsApp);
   const wording =
-    run.target.kind === 'prompt'
-      ? [...(await promptOf(run.target)).messages.map(({ content }) => content), ...textsIn(settings.variables)]
+    prompts.candidate
+      ? [...prompts.candidate.messages.map(({ content }) => content), ...textsIn(settings.variables)]
       : [];
   return { runner, cases, inPrompt: () => casesInPrompt(wording, cases) };
 }

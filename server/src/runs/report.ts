@@ -3,17 +3,23 @@ import { readPage } from '../db/keyset.ts';
 import type { Database } from '../db/tables.ts';
 import { correctRun } from '../judges/labels/run-sample.ts';
 import { trustOfRun } from '../judges/trust.ts';
-import type { Page, PageQuery } from '../lib/paging.ts';
+import type { Page } from '../lib/paging.ts';
 import { passRate } from '../stats/interval.ts';
 import { previewsOfCases } from './cases.ts';
 import { gapBetween, groupByTag, oldAndNew } from './comparison/pairs.ts';
 import { findPinnedRunId } from './pins.ts';
 import type { StoredRun } from './queries.ts';
-import type { RunCase, RunReport } from './schemas.ts';
+import type { RunCase, RunCaseQuery, RunReport } from './schemas.ts';
 import { rateOf, scoreCases, tallies } from './scores.ts';
 import { countFailures, measureAnswers, totalDraws } from './totals.ts';
 
 const FEW_CASES = 10;
+const OUTCOMES = {
+  failed: sql<boolean>`failed > 0 and passed = 0`,
+  flaky: sql<boolean>`failed > 0 and passed > 0`,
+  not_completed: sql<boolean>`not_completed > 0`,
+  passed: sql<boolean>`passed > 0 and failed = 0 and not_completed = 0`,
+};
 
 export async function reportRun(db: Database, run: StoredRun): Promise<RunReport> {
   const [cases, totals, measures, failures, baselineRunId = null, rerun, judges, correction] = await Promise.all([
@@ -51,12 +57,12 @@ export async function reportRun(db: Database, run: StoredRun): Promise<RunReport
   };
 }
 
-export async function listRunCases(db: Database, run: StoredRun, query: PageQuery): Promise<Page<RunCase>> {
+export async function listRunCases(db: Database, run: StoredRun, query: RunCaseQuery): Promise<Page<RunCase>> {
   const ranked = tallies(db, run.id).select(
     sql<number>`coalesce(passed * 1000 / nullif(passed + failed, 0), -1)`.as('rank'),
   );
   const page = await readPage(
-    db.selectFrom(ranked.as('ranked')).selectAll(),
+    db.selectFrom(ranked.as('ranked')).selectAll().where(query.outcome ? OUTCOMES[query.outcome] : sql<boolean>`true`),
     query,
     { rank: 'bigint', caseId: 'text' },
     'asc',

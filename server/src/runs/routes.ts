@@ -5,7 +5,7 @@ import { MAX_FILE_BYTES } from '../formats/forms.ts';
 import { Calibration } from '../judges/calibration-schemas.ts';
 import { findCalibration } from '../judges/calibration.ts';
 import { withTrust } from '../judges/trust.ts';
-import { pageOf, PageQuery } from '../lib/paging.ts';
+import { pageOf } from '../lib/paging.ts';
 import { IdParams, NameParams } from '../lib/schemas.ts';
 import { compareRuns } from './comparison/compare.ts';
 import { Comparison, ComparisonQuery } from './comparison/schemas.ts';
@@ -20,6 +20,7 @@ import {
   Pin,
   Regrading,
   RunCase,
+  RunCaseQuery,
   RunEstimate,
   RunListQuery,
   RunReport,
@@ -103,7 +104,7 @@ export const runRoutes: FastifyPluginAsyncZod<Launcher> = async (app, launcher) 
 
   app.get(
     '/api/runs/:id/cases',
-    { config: read, schema: { params: IdParams, querystring: PageQuery, response: { 200: pageOf(RunCase) } } },
+    { config: read, schema: { params: IdParams, querystring: RunCaseQuery, response: { 200: pageOf(RunCase) } } },
     async ({ principal, params, query }) =>
       listRunCases(db, await getRun(db, principal.project.id, 'dev', params.id), query),
   );

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Draw, NotCompletedReason } from '../engine/schemas.ts';
+import { Draw, NotCompletedReason, Prompt } from '../engine/schemas.ts';
 import { Correction, JudgeTrust } from '../judges/schemas.ts';
 import { PageQuery } from '../lib/paging.ts';
 import { Interval, Label, Name, Percentiles } from '../lib/schemas.ts';
@@ -16,6 +16,8 @@ const code = { commit: Label.nullable().default(null), fingerprint: Label.nullab
 /** What produces the answers. In a request, `version` may be a label. */
 export const TargetSpec = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('prompt'), prompt: Name, version: Name }),
+  /** An unsaved prompt, for a dev run only. `prompt` names the one that it may become a version of. */
+  z.strictObject({ kind: z.literal('draft'), prompt: Name.optional(), draft: Prompt }),
   z.strictObject({ kind: z.literal('endpoint'), endpoint: Name, ...code }),
   z.strictObject({ kind: z.literal('process'), name: Label.optional(), ...code }),
 ]);
@@ -102,6 +104,9 @@ export type Spending = z.infer<typeof Spending>;
 
 export const RunListQuery = PageQuery.extend({ dataset: Name.optional(), series: Name.optional() });
 export type RunListQuery = z.infer<typeof RunListQuery>;
+
+export const RunCaseQuery = PageQuery.extend({ outcome: z.enum(['failed', 'flaky', 'not_completed', 'passed']).optional() });
+export type RunCaseQuery = z.infer<typeof RunCaseQuery>;
 
 export const ResultsQuery = PageQuery.extend({ caseId: Name.optional() });
 export type ResultsQuery = z.infer<typeof ResultsQuery>;

@@ -4,7 +4,7 @@ import type { Prompt } from '../engine/schemas.ts';
 import { AppError } from '../lib/errors.ts';
 import { sha256 } from '../lib/hashes.ts';
 import { canonicalJson } from '../lib/json.ts';
-import { resolvePromptVersion } from '../prompts/queries.ts';
+import { refuseFaults, resolvePromptVersion } from '../prompts/queries.ts';
 import type { NamedTarget, TargetSpec } from './schemas.ts';
 
 export interface ResolvedTarget {
@@ -22,8 +22,10 @@ export function namedTarget({ target, prompt, version }: NamedTarget): TargetSpe
 }
 
 /** What makes two targets the same release. The user's code is that whichever way it is reached. */
-export const identityOf = (spec: TargetSpec): (string | null)[] =>
-  spec.kind === 'prompt' ? ['prompt', spec.prompt, spec.version] : ['code', spec.commit, spec.fingerprint];
+export function identityOf(spec: TargetSpec): (string | null)[] {
+  if (spec.kind === 'draft') return ['draft', canonicalJson(spec.draft)];
+  return spec.kind === 'prompt' ? ['prompt', spec.prompt, spec.version] : ['code', spec.commit, spec.fingerprint];
+}
 
 /** Call it outside a transaction. It throws for anything that does not exist. */
 export async function resolveTarget(
@@ -31,17 +33,19 @@ export async function resolveTarget(
   projectId: number,
   spec: TargetSpec,
 ): Promise<ResolvedTarget> {
-  if (spec.kind !== 'prompt') {
-    if (spec.kind === 'endpoint') await connections.describeEndpoint(projectId, spec.endpoint);
-    return { spec, key: sha256(canonicalJson(identityOf(spec))) };
+  async function keyed({ messages, provider, model, params }: Prompt): Promise<Omit<ResolvedTarget, 'spec'>> {
+    const { baseUrl = null } = (await connections.describeProvider(projectId, provider)) ?? {};
+    const prompt = { messages, provider, model, params };
+    return { key: sha256(canonicalJson([prompt, baseUrl])), prompt };
   }
-  const { version, messages, provider, model, params } = await resolvePromptVersion(
-    db,
-    projectId,
-    spec.prompt,
-    spec.version,
-  );
-  const { baseUrl = null } = (await connections.describeProvider(projectId, provider)) ?? {};
-  const prompt = { messages, provider, model, params };
-  return { spec: { ...spec, version }, key: sha256(canonicalJson([prompt, baseUrl])), prompt };
+  if (spec.kind === 'draft') {
+    refuseFaults(spec.draft);
+    return { spec, ...(await keyed(spec.draft)) };
+  }
+  if (spec.kind === 'prompt') {
+    const stored = await resolvePromptVersion(db, projectId, spec.prompt, spec.version);
+    return { spec: { ...spec, version: stored.version }, ...(await keyed(stored)) };
+  }
+  if (spec.kind === 'endpoint') await connections.describeEndpoint(projectId, spec.endpoint);
+  return { spec, key: sha256(canonicalJson(identityOf(spec))) };
 }

@@ -16,7 +16,7 @@ export const ScheduleDefinition = NewRun.omit({
     target: TargetSpec.refine(
       ({ kind }) => kind !== 'process',
       'cannot be a process, which only you can start. Start its runs with a series',
-    ),
+    ).refine(({ kind }) => kind !== 'draft', 'cannot be a draft. Save it as a version first'),
     /** As HH:MM in UTC. */
     nightlyAt: z
       .string()

@@ -20,7 +20,7 @@ export interface Source {
 }
 
 /** A framework notes them on its template's span, or on the chat. The latest are those of the answer. */
-async function variablesOfChild(db: Database, projectId: number, traceId: string): Promise<JsonObject | null> {
+export async function variablesOfChild(db: Database, projectId: number, traceId: string): Promise<JsonObject | null> {
   const span = await db
     .selectFrom('spans')
     .select(sql<JsonObject>`payload -> 'variables'`.as('variables'))

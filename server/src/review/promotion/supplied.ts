@@ -12,13 +12,13 @@ import type { CaseDraft } from '../schemas.ts';
 const INPUT_SLOT = `slot${randomToken().replace(/\d/g, 'x')}`;
 const PROSE_WORDS = 4;
 
-/** What the user said. Null when all of it is in the variables, and undefined when this prompt did not make the conversation. */
-function subtractPrompt(
+/** Undefined when this prompt did not open the conversation. `input` is what filled its {{input}}. */
+export function matchPrompt(
   prompt: PromptMessage[],
   conversation: Message[],
   variables: JsonObject | null,
   redactor: Redactor,
-): Json | undefined {
+): { input?: string } | undefined {
   let input: string | undefined;
   for (const [position, { role, content }] of prompt.entries()) {
     const sent = conversation[position];
@@ -36,7 +36,19 @@ function subtractPrompt(
       return undefined;
     if (after !== undefined) input = text.slice(before.length, text.length - after.length);
   }
-  const opening = input === undefined ? [] : [{ role: 'user', content: input }];
+  return { input };
+}
+
+/** What the user said. Null when all of it is in the variables, and undefined when this prompt did not make the conversation. */
+function subtractPrompt(
+  prompt: PromptMessage[],
+  conversation: Message[],
+  variables: JsonObject | null,
+  redactor: Redactor,
+): Json | undefined {
+  const match = matchPrompt(prompt, conversation, variables, redactor);
+  if (!match) return undefined;
+  const opening = match.input === undefined ? [] : [{ role: 'user', content: match.input }];
   return usersSide([...opening, ...conversation.slice(prompt.length)]);
 }
 
