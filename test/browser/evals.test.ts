@@ -73,7 +73,7 @@ test('the estimate follows the form, and names what is missing before anything i
 
   await textOf(region(page, 'Result')).toContain('p v1 passed 0% of the time on 3 dev cases.');
   await textOf(region(page, 'Pass rate')).toMatch(/cards · 3 cases\s+0%\s+likely 0% to/);
-  await textOf(page.getByRole('main')).toMatch(/First token p50\s+[\d.<]+ m?s/);
+  await textOf(page.getByRole('main')).toMatch(/First token\s+[\d.<]+ m?s/);
 });
 
 test('a run that its cap stopped goes on under a higher one', async ({ page, open, api, model }) => {

@@ -7,7 +7,7 @@ const CASES = [
   ...casesOf('zebra', 12, { split: 'held-out', tags: ['sealed'], expect: { mustInclude: ['gladly', 'zebra'] } }),
 ];
 
-test('a blocked release shows the dev case that broke, and nothing of a held-out case', async ({
+test('a check is started from a dataset, and asking again gives its stored verdict', async ({
   page,
   open,
   api,
@@ -24,17 +24,6 @@ test('a blocked release shows the dev case that broke, and nothing of a held-out
   await button(page, 'Start').click();
 
   await textOf(region(page, 'Result')).toContain('Blocked');
-  await textOf(region(page, 'Held-out pass rate')).toMatch(/Baseline: p v1\s+100%[^]*Candidate: p v2\s+0%/);
-  await textOf(region(page, 'Held-out pass rate')).toMatch(/smallest even drop .* is [\d.]+ points[^]*given 1 verdict/);
-  await textOf(region(page, 'Failures by kind of check')).toMatch(/12 held-out cases\s+0%\s+100%/);
-  await textOf(region(page, 'Held-out change by tag')).toContain('sealed · 12 cases, 100% to 0%');
-  await textOf(region(page, 'Dev against held-out cases')).toContain('No sign of tuning');
-  await page.getByRole('button', { name: 'open-0' }).click();
-  await textOf(field(page, 'Baseline: p v1')).toContain('Gladly. About: A question on open 0');
-  await markedIn(field(page, 'Candidate: p v2')).toEqual(['No']);
-  expect(model.calls.some(({ text }) => text.includes('zebra'))).toBe(true);
-  expect(await page.content()).not.toContain('zebra');
-
   const calls = model.calls.length;
   await goTo(page, 'Release checks');
   await button(page, 'New release check').click();

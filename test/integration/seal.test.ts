@@ -59,6 +59,7 @@ test('no route of the OpenAPI document shows a marked held-out case, even to an 
     candidate: ids,
     baseline: ids,
     caseId: ['sealedmark-id', promoted.id],
+    run: ids,
     traceId: ['source'],
     version: ['base'],
     from: ['base'],

@@ -7,6 +7,7 @@ type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
 interface RequestOptions {
   body?: unknown;
   projectId?: number;
+  signal?: AbortSignal;
 }
 
 export class ApiError extends Error {
@@ -24,11 +25,12 @@ export class ApiError extends Error {
 export async function request<Reply = null>(
   method: Method,
   path: string,
-  { body, projectId = session.projectId }: RequestOptions = {},
+  { body, projectId = session.projectId, signal }: RequestOptions = {},
 ): Promise<Reply> {
   // Relative to the page, so that a sub-path is kept.
   const response = await fetch(`api${path}`, {
     method,
+    signal,
     headers: {
       'x-goldtrace-project': String(projectId),
       ...(body !== undefined && { 'content-type': 'application/json' }),

@@ -21,6 +21,7 @@ export const links = {
   dataset: (name: string, params?: Params): string => router.href(path`/datasets/${name}`, params),
   prompts: (): string => router.href('/prompts'),
   prompt: (name: string, version?: string): string => router.href(path`/prompts/${name}`, { version }),
+  playground: (source?: Params): string => router.href('/playground', source),
   runs: (filters?: Params): string => router.href('/runs', filters),
   run: (id: string): string => router.href(path`/runs/${id}`),
   comparison: (runs: { baseline?: string; candidate?: string }): string => router.href('/comparison', runs),

@@ -18,6 +18,7 @@ import Radar from '@lucide/svelte/icons/radar';
 import Scale from '@lucide/svelte/icons/scale';
 import ScrollText from '@lucide/svelte/icons/scroll-text';
 import ShieldCheck from '@lucide/svelte/icons/shield-check';
+import SquarePen from '@lucide/svelte/icons/square-pen';
 import UserRoundCog from '@lucide/svelte/icons/user-round-cog';
 import Users from '@lucide/svelte/icons/users';
 import Wallet from '@lucide/svelte/icons/wallet';
@@ -104,6 +105,13 @@ export const NAVIGATION: Record<string, Section[]> = {
       icon: MessageSquareText,
       index: () => import('../prompts/PromptsPage.svelte'),
       detail: () => import('../prompts/PromptPage.svelte'),
+    },
+    {
+      slug: 'playground',
+      label: 'Playground',
+      icon: SquarePen,
+      needs: 'edit',
+      index: () => import('../playground/PlaygroundPage.svelte'),
     },
     {
       slug: 'runs',

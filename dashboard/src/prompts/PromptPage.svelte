@@ -41,7 +41,7 @@
     {#if base}
       <WatchButton subject="prompt:{prompt}" />
       <Opener label="New version" icon={Plus} variant="primary" needs="edit">
-        {#snippet dialog(onclose)}<VersionDialog {base} {onclose} />{/snippet}
+        {#snippet dialog(onclose)}<VersionDialog {base} versions={names} {onclose} />{/snippet}
       </Opener>
     {/if}
   {/snippet}

@@ -5,6 +5,7 @@
   import { links } from '../app/links.ts';
   import { router } from '../app/router.svelte.ts';
   import Payload from '../content/Payload.svelte';
+  import PlaygroundLink from '../playground/PlaygroundLink.svelte';
   import StartButton from '../runs/StartButton.svelte';
   import Badge from '../ui/Badge.svelte';
   import Button from '../ui/Button.svelte';
@@ -43,6 +44,7 @@
         <Labelled label="Messages"><Payload value={messages} lines={20} /></Labelled>
         {#if Object.keys(params).length}<Labelled label="Parameters"><Payload value={params} /></Labelled>{/if}
         <div class="row">
+          <PlaygroundLink source={{ prompt, version }} />
           <StartButton kind="run" variant="secondary" preset={{ prompt, version }} />
           <StartButton kind="release" variant="secondary" preset={{ prompt, version }} />
           <Opener label="Label this version" icon={Tag} needs="edit">

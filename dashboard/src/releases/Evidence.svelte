@@ -26,10 +26,17 @@
 </script>
 
 <InPrompt caseIds={dev.caseIdsInPrompt} />
+{#if dev.totals}<MovedCases
+    title="Dev cases that moved"
+    dataset={check.dataset}
+    moved={dev.moved}
+    count={dev.movedCount}
+    {sources}
+    titles={titlesOf(check)}
+  />{/if}
 <Splits {check} {findings} />
-{#if dev.totals}<MovedCases title="Dev cases that moved" moved={dev.moved} {sources} titles={titlesOf(check)} />{/if}
 <div class="columns" style:--column-width="26rem">
-  <NotCompared cases={dev.notCompared} heldOut={heldOut.notCompared} />
+  <NotCompared cases={dev.notCompared} count={dev.notComparedCount} heldOut={heldOut.notCompared} />
   <LimitsCard {check} />
   <FailuresByCheck {findings} />
   {#if findings.measures}<MeasuresCard {...findings.measures} />{/if}

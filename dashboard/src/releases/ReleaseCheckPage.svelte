@@ -68,11 +68,12 @@
         <Notice tone="info" icon={History}>
           This very comparison was asked for on {formatTime(check.createdAt)}, so {isActive(check)
             ? 'that check goes on'
-            : 'this is its stored verdict'}. A new verdict takes a new candidate, baseline, dataset revision or judge.
+            : 'this is its stored verdict'}. A new verdict takes a new candidate, baseline or judge, or a change to what
+          the cases ask or expect.
         </Notice>
       {/if}
-      <TrustList judges={check.judges} />
       {#if check.findings}<Evidence {check} findings={check.findings} />{/if}
+      <TrustList judges={check.judges} />
       <div class="columns" style:--column-width="26rem">
         <Card title="Setup"><Facts facts={factsOf(check)} /></Card>
         <Card title="Usage"><Facts facts={spendOf(check)} /></Card>

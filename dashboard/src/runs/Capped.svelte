@@ -9,7 +9,8 @@
   let { items, first = 10, children }: { items: Item[]; first?: number; children: Snippet<[Item[]]> } = $props();
   let asked = $state(0);
 
-  const shown = $derived(Math.max(first, asked));
+  // A button would take the room of the last item.
+  const shown = $derived(Math.max(first, asked) + Number(items.length === first + 1));
 </script>
 
 {@render children(items.slice(0, shown))}

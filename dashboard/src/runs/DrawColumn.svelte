@@ -22,9 +22,10 @@
     onchoose: (index: number) => void;
     /** Stands in for the plain answer. */
     answer?: Snippet;
+    action?: Snippet;
   }
 
-  let { title, draws, index, onchoose, answer }: Props = $props();
+  let { title, draws, index, onchoose, answer, action }: Props = $props();
 
   const draw = $derived(draws[index]);
 
@@ -48,17 +49,21 @@
     {const { messages, ...settings } = $derived(
       isJsonObject(draw.request) && draw.request.messages ? draw.request : { messages: draw.request },
     )}
-    <div class="row" role="group" aria-label="Draws">
-      {#each draws as { outcome }, position (position)}
-        {const { label, ...look } = $derived(OUTCOME_LOOKS[outcome])}
-        <button
-          aria-pressed={position === index}
-          aria-label="Draw {position + 1}: {label}"
-          onclick={() => onchoose(position)}
-        >
-          <Badge label={String(position + 1)} {...look} />
-        </button>
-      {/each}
+    <div class="row apart">
+      <div class="row draws" role="group" aria-label="Draws">
+        <span class="caption">Draw</span>
+        {#each draws as { outcome }, position (position)}
+          {const { label, ...look } = $derived(OUTCOME_LOOKS[outcome])}
+          <button
+            aria-pressed={position === index}
+            aria-label="Draw {position + 1}: {label}"
+            onclick={() => onchoose(position)}
+          >
+            <Badge label={String(position + 1)} {...look} />
+          </button>
+        {/each}
+      </div>
+      {@render action?.()}
     </div>
     <div class="columns">
       <div class="stack">
@@ -81,7 +86,9 @@
       <div class="stack">
         <Labelled label="Request">
           <Payload value={messages ?? null} lines={5} />
-          {#if Object.keys(settings).length}<div class="muted"><Value value={settings} lines={4} /></div>{/if}
+          {#if Object.keys(settings).some((name) => name !== 'model' || !draw.model)}<div class="muted">
+              <Value value={settings} lines={4} />
+            </div>{/if}
         </Labelled>
         <DrawRetrieval {draw} />
       </div>
@@ -104,7 +111,10 @@
   button[aria-pressed='true'] {
     border-color: var(--color-text);
   }
-  .row {
+  .draws {
     gap: 2px;
+  }
+  .caption {
+    margin-right: var(--space-1);
   }
 </style>

@@ -13,18 +13,20 @@
   import { fromTexts, toTexts } from './form/options.ts';
   import ProcessSnippet from './form/ProcessSnippet.svelte';
   import TargetFields from './form/TargetFields.svelte';
-  import type { NewRun } from './types.ts';
+  import type { NewRun, TargetSpec } from './types.ts';
 
-  let { preset, onclose }: { preset?: Preset; onclose: () => void } = $props();
+  /** With a `draft`, there is no target to choose. */
+  let { preset, draft, onclose }: { preset?: Preset; draft?: TargetSpec; onclose: () => void } = $props();
 
   const dataset = new DatasetChoice(untrack(() => preset?.dataset));
   const target = new TargetChoice(untrack(() => preset));
   let texts = $state(toTexts({ repeats: 3 }));
   let cache = $state(false);
 
+  const spec = $derived(draft ?? target.spec);
   const body: NewRun | undefined = $derived(
-    dataset.name && target.spec
-      ? { dataset: dataset.name, target: target.spec, ...fromTexts(texts), cache: cache && target.kind === 'prompt' }
+    dataset.name && spec
+      ? { dataset: dataset.name, target: spec, ...fromTexts(texts), cache: cache && target.kind === 'prompt' }
       : undefined,
   );
   const estimate = createEstimate(() => body, runQueries.estimate);
@@ -35,14 +37,18 @@
 </script>
 
 <FormDialog
-  title="New run"
+  title={draft ? 'Run the draft on the dev split' : 'New run'}
   submitLabel="Start"
   disabled={!estimate.isCurrent || !estimate.query.data?.cases}
   {submit}
   {onclose}
 >
   <DatasetField choice={dataset} />
-  <TargetFields choice={target} withProcess />
+  {#if draft}
+    <p class="note">The run keeps a copy of the draft. It makes no version, so no app can fetch it.</p>
+  {:else}
+    <TargetFields choice={target} withProcess />
+  {/if}
   {#if target.kind === 'process'}
     <ProcessSnippet dataset={dataset.name} />
   {:else if body}

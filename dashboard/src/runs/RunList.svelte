@@ -23,7 +23,7 @@
   const runs = createInfiniteQuery(() => runQueries.list({ dataset, series }));
 
   const standingOf = ({ name, calibrated, kappa }: ListedRun['judges'][number]): string =>
-    `Judge ${name}: ${calibrated ? `kappa ${kappa?.toFixed(2)}` : 'not calibrated'}`;
+    `Judge ${name}: ${calibrated ? `agreement ${kappa?.toFixed(2)} of 1` : 'not calibrated'}`;
 
   const ticked = $derived(router.place.params.tick ?? []);
   // The list has the newest first, and the older of two is the baseline.
@@ -44,7 +44,7 @@
           <th><span class="visually-hidden">Compare</span></th><th>Target and dataset</th><th class="number">
             Pass rate
           </th><th class="wide-only"> Likely range, 0 to 100% </th>
-          <th>Status</th><th class="wide-only">Started</th>
+          <th class="wide-only">Status</th><th class="wide-only">Started</th>
         {/snippet}
         {#each items as run (run.id)}
           <tr>
@@ -76,6 +76,7 @@
               {#if run.passRate === null}<span class="muted">{UNKNOWN}</span>{:else}<strong>
                   {formatRate(run.passRate)}
                 </strong>{/if}
+              {#if run.status !== 'complete'}<div class="narrow-only"><Badge {...STATUS_LOOKS[run.status]} /></div>{/if}
             </td>
             <td class="wide-only range">
               {#if run.passRate !== null && run.passRateInterval}<IntervalBar
@@ -83,14 +84,14 @@
                   interval={run.passRateInterval}
                 />{/if}
             </td>
-            <td><Badge {...STATUS_LOOKS[run.status]} /></td>
+            <td class="wide-only"><Badge {...STATUS_LOOKS[run.status]} /></td>
             <td class="wide-only muted"><Time value={run.createdAt} /></td>
           </tr>
         {/each}
       </Table>
     {/snippet}
     {#snippet empty()}
-      <Empty icon={FlaskConical} title="No runs yet">
+      <Empty icon={FlaskConical} title={dataset ? `No runs on ${dataset} yet` : 'No runs yet'}>
         Start a new run to see which cases a prompt or your app passes. It takes a dataset with dev cases.
       </Empty>
     {/snippet}
@@ -111,6 +112,11 @@
 {/if}
 
 <style>
+  @media (width >= 48rem) {
+    .narrow-only {
+      display: none;
+    }
+  }
   /* It lies above the row's link, and is larger than its box so that a near miss does not open the run. */
   label {
     position: relative;

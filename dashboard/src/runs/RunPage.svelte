@@ -13,6 +13,7 @@
   import CorrectedRate from '../judges/CorrectedRate.svelte';
   import RegradeDialog from '../judges/RegradeDialog.svelte';
   import TrustList from '../judges/TrustList.svelte';
+  import PlaygroundLink from '../playground/PlaygroundLink.svelte';
   import Button from '../ui/Button.svelte';
   import Card from '../ui/Card.svelte';
   import Facts from '../ui/Facts.svelte';
@@ -57,8 +58,12 @@
             {#snippet dialog(onclose)}<RegradeDialog runId={id} {onclose} />{/snippet}
           </Opener>
         {/if}
-        <StartButton kind="run" variant="secondary" {preset} />
-        <StartButton kind="release" variant="secondary" {preset} />
+        {#if preset.kind === 'draft'}
+          <PlaygroundLink source={{ run: id }} />
+        {:else}
+          <StartButton kind="run" variant="secondary" {preset} />
+          <StartButton kind="release" variant="secondary" {preset} />
+        {/if}
       {/if}
     {/if}
   {/snippet}
@@ -97,8 +102,9 @@
         </Notice>
       {/if}
       <InPrompt caseIds={run.caseIdsInPrompt} />
-      <Facts variant="figures" facts={[...spendOf(run), ...speedOf(run)]} />
       {#if baseline && !isActive(run)}<AgainstPinned {baseline} candidate={id} />{/if}
+      <RunCases {run} />
+      <Facts variant="figures" facts={[...spendOf(run), ...speedOf(run)]} />
       {#if run.judges.length}
         <div class="columns" style:--column-width="26rem">
           <PassRate {run} />
@@ -115,7 +121,6 @@
           <Facts facts={[targetFact('Answers from', run.target), ...setupOf(run), ...originOf(run)]} />
         </Card>
       </div>
-      <RunCases {run} />
     {/snippet}
   </Loaded>
 </Page>

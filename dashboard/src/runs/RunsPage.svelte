@@ -2,10 +2,11 @@
   import { links } from '../app/links.ts';
   import { router } from '../app/router.svelte.ts';
   import Page from '../ui/Page.svelte';
+  import DatasetFilter from './DatasetFilter.svelte';
   import RunList from './RunList.svelte';
   import StartButton from './StartButton.svelte';
 
-  const series = $derived(router.params.series);
+  const { dataset, series } = $derived(router.params);
 </script>
 
 <Page
@@ -15,6 +16,6 @@
     : 'A prompt or your app, tried on the dev cases of a dataset.'}
   parent={series ? { label: 'All runs', href: links.runs() } : undefined}
 >
-  {#snippet actions()}<StartButton kind="run" />{/snippet}
-  <RunList {series} />
+  {#snippet actions()}<DatasetFilter /><StartButton kind="run" preset={{ dataset }} />{/snippet}
+  <RunList {dataset} {series} />
 </Page>

@@ -4,6 +4,9 @@ import type { Page } from '../api/types.ts';
 import { type Params, path, withParams } from '../lib/url.ts';
 import type * as Api from './types.ts';
 
+/** Few, so that the statistics below them stay in reach. */
+const FIRST_CASES = '10';
+
 export const isActive = ({ status }: Pick<Api.RunHead, 'status'>): boolean =>
   status === 'queued' || status === 'running';
 export const anyActive = (runs: Api.RunHead[]): boolean => runs.some(isActive);
@@ -22,7 +25,11 @@ export const runQueries = {
   list: (filters: Params): Paged<Api.ListedRun> => paged<Api.ListedRun>('/runs', filters, anyActive),
   recent: (): One<Page<Api.RunSummary>> => one('/runs?limit=200'),
   report: (id: string): One<Api.RunReport> => one<Api.RunReport>(path`/runs/${id}`, isActive),
-  cases: (id: string): Paged<Api.RunCase> => paged(path`/runs/${id}/cases`),
+  cases: (id: string, outcome?: string): Paged<Api.RunCase> => ({
+    ...paged<Api.RunCase>(path`/runs/${id}/cases`, { outcome }),
+    queryFn: ({ pageParam: cursor }) =>
+      request('GET', withParams(path`/runs/${id}/cases`, { outcome, cursor, limit: cursor ? '100' : FIRST_CASES })),
+  }),
   draws: ({ collection, id, side }: DrawSource, caseId: string): One<Api.DrawResult[]> => ({
     ...whole<Api.DrawResult>(path`/${collection}/${id}/results`, { caseId }),
     // Those that confirm a fall come last.

@@ -12,7 +12,11 @@ export function spendOf(totals: DrawTotals & { cachedDraws?: number }): Fact[] {
     cachedDraws && plural(cachedDraws, 'reused answer'),
   ];
   return [
-    { label: 'Draws graded', value: formatCount(completed), note: remarks.filter(Boolean).join(', ') },
+    {
+      label: 'Draws graded',
+      value: formatCount(completed),
+      note: remarks.filter(Boolean).join(', ') || 'A draw is one graded answer',
+    },
     { label: 'Cost', value: formatCost(costUsd), note: unpricedNote(costUsd, unpricedCalls) },
     {
       label: 'Tokens in / out',
@@ -26,18 +30,20 @@ export function spendOf(totals: DrawTotals & { cachedDraws?: number }): Fact[] {
 
 export function speedOf({ latencyMs, timeToFirstTokenMs: firstToken }: RunReport): Fact[] {
   return [
-    { label: 'Latency p50', value: formatDuration(latencyMs.p50), note: 'Half were faster' },
-    { label: 'Latency p95', value: formatDuration(latencyMs.p95), note: '95 in 100 were faster' },
+    { label: 'Typical latency', value: formatDuration(latencyMs.p50), note: 'Half were faster' },
+    { label: 'Slow latency', value: formatDuration(latencyMs.p95), note: '95 in 100 were faster' },
     {
-      label: 'First token p50',
+      label: 'First token',
       value: firstToken.p50 === null ? null : formatDuration(firstToken.p50),
-      note: `p95 is ${formatDuration(firstToken.p95)}`,
+      note: `95 in 100 within ${formatDuration(firstToken.p95)}`,
     },
   ];
 }
 
 export function targetFact(label: string, target: TargetSpec): Fact {
   const value = titleOf(target);
+  if (target.kind === 'draft')
+    return { label, value, note: `Not saved as a version. Answered by ${target.draft.model}.` };
   return target.kind === 'prompt'
     ? { label, value, href: links.prompt(target.prompt, target.version) }
     : { label, value, note: target.fingerprint ? `Fingerprint ${target.fingerprint}` : undefined };

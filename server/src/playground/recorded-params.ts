@@ -14,7 +14,7 @@ const SETTINGS: Record<string, string[]> = {
   response_format: [],
 };
 /** Attributes that hold many parameters as one JSON object. */
-const BUNDLES = ['llm.invocation_parameters', 'langfuse.observation.model.parameters'];
+const BUNDLES = ['request', 'llm.invocation_parameters', 'langfuse.observation.model.parameters'];
 const TOOL_LISTS = ['gen_ai.tool.definitions', 'ai.prompt.tools'];
 const ONE_TOOL = /^llm\.tools\.\d+\.tool\.json_schema$/;
 
@@ -28,7 +28,9 @@ function asTool(recorded: Json | undefined): JsonObject[] {
   const { name, description, ...rest } = isJsonObject(tool.function) ? tool.function : tool;
   const parameters = rest.parameters ?? rest.inputSchema ?? rest.input_schema;
   if (typeof name !== 'string') return [];
-  return [{ type: 'function', function: { name, ...(description && { description }), ...(parameters && { parameters }) } }];
+  return [
+    { type: 'function', function: { name, ...(description && { description }), ...(parameters && { parameters }) } },
+  ];
 }
 
 /** The parameters and tools of a model call, as far as its span holds them. */
@@ -36,7 +38,9 @@ export function recordedParams(input: Json, attributes: JsonObject): JsonObject 
   const request = decoded(input);
   // An object of variables may have such names too.
   const isRequest = isJsonObject(request) && 'messages' in request;
-  const bundles = [isRequest ? request : null, ...BUNDLES.map((name) => decoded(attributes[name]))].filter(isJsonObject);
+  const bundles = [isRequest ? request : null, ...BUNDLES.map((name) => decoded(attributes[name]))].filter(
+    isJsonObject,
+  );
 
   const settings = Object.entries(SETTINGS).flatMap(([setting, aliases]): [string, Json][] => {
     const value = [setting, ...aliases]

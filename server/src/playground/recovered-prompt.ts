@@ -57,7 +57,9 @@ export function recoverPrompt(
   const opening = conversation.slice(0, conversation.length - rest.length);
 
   const context = opening.map((message) => contextIn(textOf(message), documents)).find(Boolean);
-  const isGiven = Object.values(given ?? {}).some((value) => context && typeof value === 'string' && value.includes(context));
+  const isGiven = Object.values(given ?? {}).some(
+    (value) => context && typeof value === 'string' && value.includes(context),
+  );
   const variables = context && !isGiven ? { context, ...given } : given;
   const values = Object.entries(variables ?? {})
     .filter((entry): entry is [string, string] => typeof entry[1] === 'string')

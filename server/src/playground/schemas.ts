@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { CaseInput } from '../datasets/schemas.ts';
-import { CheckResult, Draw, Expectations, Prompt } from '../engine/schemas.ts';
+import { CheckResult, Draw, Expectations, Prompt, PromptMessage } from '../engine/schemas.ts';
 import { AnyObject, Name, TraceId } from '../lib/schemas.ts';
 
 export const SourceQuery = z
@@ -62,7 +62,8 @@ export const PlaygroundSource = z.object({
 export type PlaygroundSource = z.infer<typeof PlaygroundSource>;
 
 export const NewTrial = z.strictObject({
-  prompt: Prompt,
+  /** It may have no message, as a trace without a system prompt has none. */
+  prompt: Prompt.extend({ messages: z.array(PromptMessage).max(200) }),
   ...supplied,
   /** The dev case whose checks grade the answer. */
   gradedBy: z.strictObject({ dataset: Name, case: Name }).optional(),

@@ -1,7 +1,8 @@
 import type { Project } from '../access/principal.ts';
 import type { Database } from '../db/tables.ts';
 import { redactorOf } from '../ingest/redaction/redactor.ts';
-import type { Json, JsonObject } from '../lib/json.ts';
+import { answerText } from '../judges/trace-material.ts';
+import type { JsonObject } from '../lib/json.ts';
 import { type Message, textOf } from '../lib/messages.ts';
 import { findPromptsByVersion } from '../prompts/queries.ts';
 import type { PromptVersion } from '../prompts/schemas.ts';
@@ -9,7 +10,6 @@ import { readRetrieved } from '../review/promotion/context.ts';
 import { conversationIn } from '../review/promotion/conversation.ts';
 import { variablesOfChild } from '../review/promotion/draft.ts';
 import { matchPrompt } from '../review/promotion/supplied.ts';
-import { answerText } from '../review/promotion/trial.ts';
 import { getSpan, getTrace } from '../traces/queries.ts';
 import type { SpanDetail, TraceSummary } from '../traces/schemas.ts';
 import { recordedParams } from './recorded-params.ts';
@@ -37,7 +37,7 @@ export async function findPromptsOfTrace(
 }
 
 /** What follows the prompt, as a case would hold it. Unlike a case, it keeps the tool calls after the user's last word. */
-function asInput(turns: Message[]): Json {
+function asInput(turns: Message[]): PlaygroundSource['input'] {
   const [first] = turns;
   if (!first) return {};
   return turns.length === 1 && first.role === 'user' && isPlainText(first) ? textOf(first) : turns;
@@ -98,13 +98,21 @@ export async function openTrace(
   const stored =
     (conversation && splitByStored(project, likely ? [likely, ...all] : all, conversation, variables)) ??
     (likely && !isWhole ? { prompt: likely, input: call.input ?? {}, variables } : undefined);
-  if (stored) return { ...found, ...stored, prompt: { ...stored.prompt, params: { ...params, ...stored.prompt.params } } };
+  if (stored)
+    return { ...found, ...stored, prompt: { ...stored.prompt, params: { ...params, ...stored.prompt.params } } };
 
   const { documents } = await readRetrieved(db, project.id, trace);
   const { messages, rest, ...recovered } = recoverPrompt(project, conversation ?? [], variables, documents);
   return {
     ...found,
-    prompt: { name: call.feature ?? trace.feature, version: null, messages, provider: null, model: call.model ?? '', params },
+    prompt: {
+      name: call.feature ?? trace.feature,
+      version: null,
+      messages,
+      provider: null,
+      model: call.model ?? '',
+      params,
+    },
     input: conversation ? asInput(rest) : (call.input ?? {}),
     variables: recovered.variables,
   };

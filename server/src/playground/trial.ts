@@ -9,6 +9,8 @@ import type { Target, Usage } from '../engine/types.ts';
 import { loadJudges, loneAttempt } from '../judges/asking.ts';
 import type { JudgeVersions } from '../judges/schemas.ts';
 import { currentJudge } from '../judges/versions.ts';
+import { AppError } from '../lib/errors.ts';
+import { isJsonObject } from '../lib/json.ts';
 import { refuseFaults } from '../prompts/queries.ts';
 import { addSpending } from '../runs/spending.ts';
 import { findLimit, type Launcher, refuseUnaffordable } from '../runs/start.ts';
@@ -27,6 +29,8 @@ export async function tryDraft(
   const { db, connections } = launcher;
   const { project } = by;
   refuseFaults(prompt);
+  if (!prompt.messages.length && isJsonObject(input))
+    throw new AppError('invalid_input', "There is nothing to send. Write a prompt, or the user's message.");
   const graded = gradedBy && (await readDevCase(db, project.id, gradedBy.dataset, gradedBy.case));
   const settings = graded?.settings ?? SuiteSettings.parse({});
   const expect = graded?.item.expect ?? {};

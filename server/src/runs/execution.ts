@@ -155,13 +155,11 @@ export async function prepareRunner(
     targets: answersFrom ? {} : { candidate: await targetOf('candidate'), baseline: await targetOf('baseline') },
     grader: { check: createChecker(settings), judges: await loadJudges(bench, projectId, run.judgeVersions) },
     earlier: [...given, ...(await readEarlierDraws(db, run.id))],
-    traceparentOf: ({ split, id }, side) =>
-      prompts[side] ? undefined : newTraceparent(split, run.id, id),
+    traceparentOf: ({ split, id }, side) => (prompts[side] ? undefined : newTraceparent(split, run.id, id)),
   };
   const runner = await createRunner(bench, run, signal, parts, callsApp);
-  const wording =
-    prompts.candidate
-      ? [...prompts.candidate.messages.map(({ content }) => content), ...textsIn(settings.variables)]
-      : [];
+  const wording = prompts.candidate
+    ? [...prompts.candidate.messages.map(({ content }) => content), ...textsIn(settings.variables)]
+    : [];
   return { runner, cases, inPrompt: () => casesInPrompt(wording, cases) };
 }

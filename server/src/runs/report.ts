@@ -62,7 +62,10 @@ export async function listRunCases(db: Database, run: StoredRun, query: RunCaseQ
     sql<number>`coalesce(passed * 1000 / nullif(passed + failed, 0), -1)`.as('rank'),
   );
   const page = await readPage(
-    db.selectFrom(ranked.as('ranked')).selectAll().where(query.outcome ? OUTCOMES[query.outcome] : sql<boolean>`true`),
+    db
+      .selectFrom(ranked.as('ranked'))
+      .selectAll()
+      .where(query.outcome ? OUTCOMES[query.outcome] : sql<boolean>`true`),
     query,
     { rank: 'bigint', caseId: 'text' },
     'asc',

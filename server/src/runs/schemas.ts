@@ -105,7 +105,9 @@ export type Spending = z.infer<typeof Spending>;
 export const RunListQuery = PageQuery.extend({ dataset: Name.optional(), series: Name.optional() });
 export type RunListQuery = z.infer<typeof RunListQuery>;
 
-export const RunCaseQuery = PageQuery.extend({ outcome: z.enum(['failed', 'flaky', 'not_completed', 'passed']).optional() });
+export const RunCaseQuery = PageQuery.extend({
+  outcome: z.enum(['failed', 'flaky', 'not_completed', 'passed']).optional(),
+});
 export type RunCaseQuery = z.infer<typeof RunCaseQuery>;
 
 export const ResultsQuery = PageQuery.extend({ caseId: Name.optional() });

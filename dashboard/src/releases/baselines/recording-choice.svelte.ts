@@ -7,9 +7,7 @@ import { type BaselineSummary, releaseQueries } from '../api.ts';
 
 /** The user's code is the same release whichever way it was reached. */
 const keyOf = (target: TargetSpec): string =>
-  JSON.stringify(
-    target.kind === 'prompt' ? [target.kind, target.prompt, target.version] : [target.commit, target.fingerprint],
-  );
+  JSON.stringify('commit' in target ? [target.commit, target.fingerprint] : target);
 
 /** One of a dataset's recorded baselines, by default the latest. Create it in a component. */
 export class RecordingChoice {

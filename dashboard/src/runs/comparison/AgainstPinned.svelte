@@ -44,6 +44,7 @@
     <MovedCases
       title="Cases that moved since the pinned run"
       param="moved"
+      dataset={candidate.dataset}
       moved={[...fell.items, ...rose.items]}
       count={fell.count + rose.count}
       sources={{ baseline: drawsOfRun(baseline.id), candidate: drawsOfRun(candidate.id) }}

@@ -31,6 +31,7 @@
   {#snippet children(comparison)}
     {const { baseline, candidate, totals, fell, rose, notCompared } = $derived(comparison)}
     {const titles = $derived(titlesOf({ baseline: baseline.target, candidate: candidate.target }))}
+    {const { dataset } = $derived(candidate)}
     <Banner {...verdictOf(comparison)} />
     {#each Object.entries({ baseline, candidate }) as [side, { id, status }] (side)}
       {#if status !== 'complete'}
@@ -40,8 +41,22 @@
         </Notice>
       {/if}
     {/each}
-    {#if fell.count}<MovedCases title="Cases that fell" moved={fell.items} count={fell.count} {sources} {titles} />{/if}
-    {#if rose.count}<MovedCases title="Cases that rose" moved={rose.items} count={rose.count} {sources} {titles} />{/if}
+    {#if fell.count}<MovedCases
+        title="Cases that fell"
+        {dataset}
+        moved={fell.items}
+        count={fell.count}
+        {sources}
+        {titles}
+      />{/if}
+    {#if rose.count}<MovedCases
+        title="Cases that rose"
+        {dataset}
+        moved={rose.items}
+        count={rose.count}
+        {sources}
+        {titles}
+      />{/if}
     <div class="columns" style:--column-width="26rem">
       {#if totals}
         <Card title="Pass rate" note="On the {plural(comparison.cases, 'case')} that both runs graded alike.">

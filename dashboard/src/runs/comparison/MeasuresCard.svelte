@@ -14,16 +14,16 @@
   }[] = [
     { label: 'Cost per answer', of: (side) => side.costPerAnswerUsd, format: formatCost, always: true },
     { label: 'Cost of the run', of: (side) => side.costUsd, format: formatCost },
-    { label: 'Latency p50', of: (side) => side.latencyMs.p50, format: formatDuration, always: true },
-    { label: 'Latency p95', of: (side) => side.latencyMs.p95, format: formatDuration, always: true },
-    { label: 'First token p50', of: (side) => side.timeToFirstTokenMs.p50, format: formatDuration },
-    { label: 'First token p95', of: (side) => side.timeToFirstTokenMs.p95, format: formatDuration },
+    { label: 'Typical latency', of: (side) => side.latencyMs.p50, format: formatDuration, always: true },
+    { label: 'Slow latency', of: (side) => side.latencyMs.p95, format: formatDuration, always: true },
+    { label: 'Typical first token', of: (side) => side.timeToFirstTokenMs.p50, format: formatDuration },
+    { label: 'Slow first token', of: (side) => side.timeToFirstTokenMs.p95, format: formatDuration },
   ];
 
   let { baseline, candidate }: Sides<Measures> = $props();
 </script>
 
-<Card title="Cost and latency" note="Half of the answers were faster than p50, and 95 in 100 faster than p95." flush>
+<Card title="Cost and latency" note="Half of the answers beat the typical time, and 95 in 100 the slow one." flush>
   <Table label="Cost and latency of both sides">
     {#snippet head()}
       <th>Measure</th><th class="number">Baseline</th><th class="number">Candidate</th><th class="number wide-only">

@@ -17,6 +17,7 @@
 
   interface Props {
     title: string;
+    dataset: string;
     moved: Moved[];
     /** Where the list is only the start of them. */
     count?: number;
@@ -26,7 +27,7 @@
     param?: string;
   }
 
-  let { title, moved, count = moved.length, sources, titles, param = 'case' }: Props = $props();
+  let { title, dataset, moved, count = moved.length, sources, titles, param = 'case' }: Props = $props();
 
   const openIndex = $derived(moved.findIndex(({ caseId }) => caseId === router.params[param]));
   const order = $derived(count > moved.length ? `Lists ${formatCount(moved.length)} of ${formatCount(count)}.` : '');
@@ -37,7 +38,13 @@
   }
 </script>
 
-<Card {title} note={moved.length ? `${order} Open one to compare the answers.` : undefined} flush>
+<Card
+  {title}
+  note={moved.length
+    ? `${order} Open one to compare the answers.${moved.some(({ broken }) => broken) ? ' A broken case blocks the release. One that only fell may be noise.' : ''}`
+    : undefined}
+  flush
+>
   <Capped items={moved} first={Math.max(10, openIndex + 1)}>
     {#snippet children(shown)}
       <ul>
@@ -50,7 +57,7 @@
               </span>
               <span class="outcome"><Badge {...lookOf(item)} /></span>
             {/snippet}
-            <SideBySide {item} {sources} {titles} />
+            <SideBySide {item} {dataset} {sources} {titles} />
           </Disclosure>
         {:else}
           <li class="note">Every case that was compared scored the same on both sides.</li>

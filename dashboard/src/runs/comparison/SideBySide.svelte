@@ -1,16 +1,24 @@
 <!-- @component Both sides' draws of one case, with the words that differ marked. -->
 <script lang="ts">
   import { createQuery } from '@tanstack/svelte-query';
-  import Bubble from '../../content/Bubble.svelte';
+  import PlaygroundLink from '../../playground/PlaygroundLink.svelte';
   import Loaded from '../../ui/Loaded.svelte';
   import { type DrawSource, runQueries } from '../api.ts';
   import DrawColumn from '../DrawColumn.svelte';
   import type { MovedCase, Side, Sides } from '../types.ts';
+  import MarkedWords from './MarkedWords.svelte';
   import { diffWords } from './word-diff.ts';
 
   const SIDES = ['baseline', 'candidate'] as const;
 
-  let { item, sources, titles }: { item: MovedCase; sources: Sides<DrawSource>; titles: Sides<string> } = $props();
+  interface Props {
+    item: MovedCase;
+    dataset: string;
+    sources: Sides<DrawSource>;
+    titles: Sides<string>;
+  }
+
+  let { item, dataset, sources, titles }: Props = $props();
 
   const chosen: Partial<Sides<number>> = $state({});
   const queries = {
@@ -30,24 +38,18 @@
   const pieces = $derived(baseline && candidate ? diffWords({ baseline, candidate }) : undefined);
 </script>
 
-{#if baseline && candidate}
+<div class="row apart">
   <p class="note">
-    {#if baseline === candidate}These two answers are the same.
-    {:else if pieces}<mark>Marked words</mark> are in only one of the two answers.
+    {#if !baseline || !candidate}Each side shows one of its draws.
+    {:else if baseline === candidate}These two answers are the same.
+    {:else if pieces}Marked words are in only one of the two answers.
     {:else}These answers are too long or too unlike to mark word by word.{/if}
   </p>
-{/if}
+  <PlaygroundLink source={{ dataset, case: item.caseId, run: sources.candidate.id }} />
+</div>
 <div class="columns">
   {#each SIDES as side (side)}
-    {#snippet marked()}
-      <Bubble answer>
-        <p class="words" dir="auto">
-          {#each pieces?.[side] ?? [] as { text, changed }, index (index)}
-            {#if !changed}{text}{:else}<mark>{text}</mark>{/if}
-          {/each}
-        </p>
-      </Bubble>
-    {/snippet}
+    {#snippet marked()}<MarkedWords pieces={pieces?.[side] ?? []} />{/snippet}
     <div>
       <Loaded query={queries[side]}>
         {#snippet children(draws)}
@@ -63,18 +65,3 @@
     </div>
   {/each}
 </div>
-
-<style>
-  .words {
-    max-height: 24lh;
-    overflow-y: auto;
-    overflow-wrap: anywhere;
-    white-space: pre-wrap;
-  }
-  /* Red and green would read as failed and passed. */
-  mark {
-    border-bottom: 2px solid var(--color-accent);
-    background: color-mix(in srgb, var(--color-accent) 25%, transparent);
-    color: var(--color-text);
-  }
-</style>

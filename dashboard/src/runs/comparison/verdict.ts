@@ -16,7 +16,8 @@ export function verdictOf({ totals, cases, fell, rose }: Comparison): { look: Lo
   if (!totals) {
     return {
       look: { label: 'Nothing to compare', tone: 'warning', icon: CircleDashed },
-      sentence: 'These runs have no graded case in common.',
+      sentence:
+        "These runs have no graded case in common. If the checks changed in between, choose Grade again on the older run's page.",
     };
   }
   const [low, high] = totals.changeInterval;

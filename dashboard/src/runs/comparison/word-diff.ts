@@ -1,4 +1,6 @@
 import { diffArrays } from 'diff';
+import { readable } from '../../content/readable.ts';
+import { stringifyJson } from '../../lib/json.ts';
 import type { Sides } from '../types.ts';
 
 // A diff costs the square of its edits, and past these it would mark nearly everything anyway.
@@ -12,7 +14,15 @@ export interface Piece {
 }
 
 const segmenter = new Intl.Segmenter(undefined, { granularity: 'word' });
-const wordsOf = (text: string): string[] => Array.from(segmenter.segment(text), ({ segment }) => segment);
+
+/** JSON is indented, as it is wherever it is shown unmarked. */
+function wordsOf(text: string): string[] {
+  const value = readable(text);
+  return Array.from(
+    segmenter.segment(typeof value === 'string' ? value : stringifyJson(value, 2)),
+    ({ segment }) => segment,
+  );
+}
 
 /** Each text in pieces, or undefined where they are too long or too unlike. */
 export function diffWords({ baseline, candidate }: Sides<string>): Sides<Piece[]> | undefined {

@@ -83,7 +83,7 @@ export class TargetChoice {
 
   /** A release tells one state of the user's code from another by its commit. */
   get release(): TargetSpec | undefined {
-    return this.spec?.kind === 'prompt' || this.spec?.commit ? this.spec : undefined;
+    return this.spec?.kind === 'endpoint' && !this.spec.commit ? undefined : this.spec;
   }
 
   #versionInUse(): string | undefined {

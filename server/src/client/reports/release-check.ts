@@ -69,8 +69,8 @@ function findingTables(findings: Findings): Table[] {
   return [
     { title: 'Failures by kind of check', head: ['Check', 'Split', 'Cases', 'Baseline', 'Candidate'], rows: failures },
     { title: 'Tags that moved', head: ['Tag', 'Split', 'Cases', 'Points'], rows: tags },
-    movedTable('Dev cases that moved', findings.dev.moved),
-    uncomparedTable(findings.dev.notCompared),
+    movedTable('Dev cases that moved', findings.dev.moved, findings.dev.movedCount),
+    uncomparedTable(findings.dev.notCompared, findings.dev.notComparedCount),
   ];
 }
 
