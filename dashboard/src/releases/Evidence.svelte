@@ -34,7 +34,8 @@
     {sources}
     titles={titlesOf(check)}
   />{/if}
-<Splits {check} {findings} />
+<!-- An incomplete check has no rates to show, but may need to say that its held-out split is empty. -->
+{#if findings.measures || !heldOut.cases}<Splits {check} {findings} />{/if}
 <div class="columns" style:--column-width="26rem">
   <NotCompared cases={dev.notCompared} count={dev.notComparedCount} heldOut={heldOut.notCompared} />
   <LimitsCard {check} />

@@ -27,7 +27,7 @@
         {#each checks as check (check.id)}
           <tr>
             <td class="main">
-              <a class="row-link truncate" href={links.releaseCheck(check.id)}>
+              <a class="row-link" href={links.releaseCheck(check.id)}>
                 {matchOf(check)}
               </a>
               <span class="truncate muted">{check.dataset}{check.mode === 'stored' ? ' · Stored baseline' : ''}</span>
@@ -47,3 +47,11 @@
     {/snippet}
   </List>
 </Card>
+
+<style>
+  /* The versions stand at the end of a name, so it wraps. */
+  a {
+    overflow-wrap: anywhere;
+    white-space: normal;
+  }
+</style>

@@ -9,6 +9,7 @@
   import { isActive, isUnfinished } from '../runs/api.ts';
   import { setupOf, spendOf, targetFact } from '../runs/facts.ts';
   import Headline from '../runs/Headline.svelte';
+  import { KAPPA_LEGEND } from '../runs/scales.ts';
   import { matchOf } from '../runs/targets.ts';
   import Card from '../ui/Card.svelte';
   import Facts from '../ui/Facts.svelte';
@@ -73,7 +74,7 @@
         </Notice>
       {/if}
       {#if check.findings}<Evidence {check} findings={check.findings} />{/if}
-      <TrustList judges={check.judges} />
+      <TrustList judges={check.judges} note={KAPPA_LEGEND} />
       <div class="columns" style:--column-width="26rem">
         <Card title="Setup"><Facts facts={factsOf(check)} /></Card>
         <Card title="Usage"><Facts facts={spendOf(check)} /></Card>

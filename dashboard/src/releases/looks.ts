@@ -12,7 +12,10 @@ const VERDICT_LOOKS: Record<Verdict, Look> = {
 };
 
 export function releaseLook({ verdict, status, override }: ReleaseCheckSummary): Look {
-  if (override)
-    return { ...VERDICT_LOOKS[override.verdict], label: `${VERDICT_LOOKS[override.verdict].label} by override` };
+  if (override) {
+    const { label, icon } = VERDICT_LOOKS[override.verdict];
+    // Green would say that the checks passed.
+    return { label: `${label} by override`, icon, tone: override.verdict === 'pass' ? 'warning' : 'danger' };
+  }
   return verdict && status !== 'cancelled' && status !== 'failed' ? VERDICT_LOOKS[verdict] : STATUS_LOOKS[status];
 }

@@ -31,6 +31,7 @@
   import PassRate from './PassRate.svelte';
   import ResumeDialog from './ResumeDialog.svelte';
   import RunCases from './RunCases.svelte';
+  import { KAPPA_LEGEND } from './scales.ts';
   import { sentenceOf } from './sentence.ts';
   import StartButton from './StartButton.svelte';
   import { titleOf } from './targets.ts';
@@ -110,7 +111,7 @@
           <PassRate {run} />
           <div class="stack">
             {#if run.correction}<CorrectedRate runId={id} correction={run.correction} />{/if}
-            <TrustList judges={run.judges} />
+            <TrustList judges={run.judges} note={KAPPA_LEGEND} />
           </div>
         </div>
       {/if}

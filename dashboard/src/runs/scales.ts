@@ -23,3 +23,5 @@ export function describeInterval([low, high]: Interval, { format, unit }: Scale)
 
 export const BAND_LEGEND =
   'A dot is what was measured. Its band is where the value for cases like these lies, with 95% confidence.';
+
+export const KAPPA_LEGEND = 'Kappa is agreement with people beyond chance: 1 is perfect, and 0 is guessing.';

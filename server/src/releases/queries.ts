@@ -40,7 +40,7 @@ function summaryOf({
     ? decide(findings, limits).summary
     : `Incomplete. The check ${status === 'failed' ? 'failed' : 'was cancelled'}. ${error ?? 'Ask again, and it goes on from the draws that it has.'}`;
   if (!override) return own;
-  return `${override.verdict === 'pass' ? 'Passed' : 'Blocked'} by an override of ${override.by}: "${override.reason}". The check itself said: ${own}`;
+  return `${override.verdict === 'pass' ? 'Passed' : 'Blocked'} by an override of ${override.by}: "${override.reason.replace(/\.$/, '')}". The check itself said: ${own}`;
 }
 
 export async function getReleaseCheck(db: Database, projectId: number, id: string): Promise<ReleaseCheck> {

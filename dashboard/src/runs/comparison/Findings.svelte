@@ -10,7 +10,7 @@
   import { drawsOfRun, runQueries } from '../api.ts';
   import Banner from '../Banner.svelte';
   import GapCard from '../GapCard.svelte';
-  import { BAND_LEGEND } from '../scales.ts';
+  import { BAND_LEGEND, KAPPA_LEGEND } from '../scales.ts';
   import { titlesOf } from '../targets.ts';
   import type { Sides } from '../types.ts';
   import ChangeByTag from './ChangeByTag.svelte';
@@ -67,7 +67,7 @@
       <MeasuresCard {baseline} {candidate} />
       <ChangeByTag title="Change by tag" tags={comparison.byTag} />
       <GapCard gap={comparison.oldVersusNew} by="age" />
-      <TrustList judges={candidateRun.data?.judges ?? []} note="Those that graded the candidate." />
+      <TrustList judges={candidateRun.data?.judges ?? []} note="Those that graded the candidate. {KAPPA_LEGEND}" />
       <NotCompared cases={notCompared.items} count={notCompared.count} />
     </div>
     <PairwiseList runs={{ baseline: baseline.id, candidate: candidate.id }} />
