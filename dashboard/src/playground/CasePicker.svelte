@@ -2,11 +2,11 @@
 <script lang="ts">
   import { createInfiniteQuery } from '@tanstack/svelte-query';
   import { untrack } from 'svelte';
-  import { previewOf } from '../../../server/src/lib/messages.ts';
   import { links } from '../app/links.ts';
   import { router } from '../app/router.svelte.ts';
   import { caseQueries } from '../cases/api.ts';
   import CaseLine from '../cases/CaseLine.svelte';
+  import { previewOf } from '../cases/preview.ts';
   import { createSettled } from '../lib/settled.svelte.ts';
   import { DatasetChoice } from '../runs/form/choices.svelte.ts';
   import DatasetField from '../runs/form/DatasetField.svelte';
@@ -48,7 +48,7 @@
             {#each cases as { id, input, tags } (id)}
               <li>
                 <button onclick={() => choose(id)}>
-                  <CaseLine caseId={id} preview={previewOf(input, 'user') ?? ''} {tags} />
+                  <CaseLine caseId={id} preview={previewOf(input)} {tags} />
                 </button>
               </li>
             {/each}

@@ -1,9 +1,8 @@
 <!-- @component What every draft is asked. -->
 <script lang="ts">
-  import { isConversation, type Message } from '../../../server/src/lib/messages.ts';
   import { router } from '../app/router.svelte.ts';
   import Payload from '../content/Payload.svelte';
-  import { asText, toJsonField, tryParseJson } from '../lib/json.ts';
+  import { asText, isJsonObject, type JsonObject, toJsonField, tryParseJson } from '../lib/json.ts';
   import Card from '../ui/Card.svelte';
   import Opener from '../ui/Opener.svelte';
   import SelectField from '../ui/SelectField.svelte';
@@ -19,7 +18,7 @@
   const input = $derived(bench.input);
   const turns = $derived.by(() => {
     const value = input.isJson ? tryParseJson(input.text) : undefined;
-    return isConversation(value) ? value : undefined;
+    return Array.isArray(value) && value.every(isJsonObject) ? value : undefined;
   });
   const wanted = $derived(variablesIn(bench.drafts.flatMap(({ form }) => form.messages.map(({ content }) => content))));
   const names = $derived([...new Set([...wanted, ...input.variables.map(({ name }) => name)])]);
@@ -36,7 +35,7 @@
     else input.variables.push({ name, text, isJson: false, ofInput: false });
   }
 
-  function setLastTurn(all: Message[], content: string): void {
+  function setLastTurn(all: JsonObject[], content: string): void {
     input.text = toJsonField(all.map((turn, position) => (position === all.length - 1 ? { ...turn, content } : turn)));
   }
 </script>
@@ -85,7 +84,7 @@
   {#each names as name (name)}
     {const fallback = $derived(source.defaults?.[name])}
     <TextArea
-      label="{'{{'} {name} {'}}'}"
+      label={`{{ ${name} }}`}
       code={fieldOf(name)?.isJson}
       placeholder={fieldOf(name)
         ? ''
