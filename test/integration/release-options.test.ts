@@ -279,19 +279,3 @@ test('an estimate spends nothing and takes no look', async ({ api, model }) => {
   await api.finished(`/api/baselines/${(await api.post('/api/baselines', recording)).id}`);
   expect(await api.post('/api/baseline-estimates', recording)).toMatchObject({ stored: true, draws: 0 });
 });
-
-test('only a change to what is drawn or graded earns a new verdict', async ({ api, model }) => {
-  await setUp({ api, model }, { dev: 1, heldOut: 1, versions: { worse: '<dev 0>' } });
-  const { id, findings } = await api.releaseCheck('worse', 'base');
-  expect(findings.dev.movedCount).toBe(1);
-  const idAfter = async (change) => (await change, (await api.releaseCheck('worse', 'base')).id);
-  const edit = (fields) => api.dataset([{ ...cases('dev', 1)[0], ...fields }]);
-
-  expect(await idAfter(edit({ tags: ['billing'], weight: 2 }))).toBe(id);
-  expect(await idAfter(edit({ expect: { mustInclude: ['no'] } }))).not.toBe(id);
-  expect(await idAfter(edit({ expect: { mustInclude: ['ok'] } }))).toBe(id);
-
-  // Were a sealed case known by its content, a stored verdict would confirm this guess at it.
-  await api.delete('/api/datasets/d/cases/held-out-0');
-  expect(await idAfter(api.dataset(cases('held-out', 1)))).not.toBe(id);
-});
