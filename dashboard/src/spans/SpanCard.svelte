@@ -4,11 +4,11 @@
   import { createQuery } from '@tanstack/svelte-query';
   import { queries } from '../api/queries.ts';
   import type { TraceDetail, TreeSpan } from '../api/types.ts';
+  import { links } from '../app/links.ts';
   import { router } from '../app/router.svelte.ts';
   import { session } from '../app/session.svelte.ts';
   import JsonTree from '../content/JsonTree.svelte';
   import { plural } from '../lib/format.ts';
-  import { inPlayground } from '../traces/addresses.ts';
   import { costFact, latencyFact, tokenFacts } from '../traces/facts.ts';
   import Feedback from '../traces/Feedback.svelte';
   import Button from '../ui/Button.svelte';
@@ -45,7 +45,7 @@
           <Button
             icon={SquarePen}
             label="Open this call in playground"
-            href={inPlayground(trace.traceId, span.spanId)}
+            href={links.playground({ trace: trace.traceId, span: span.spanId })}
           />
         {/if}
       </div>

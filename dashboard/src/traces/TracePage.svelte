@@ -16,7 +16,6 @@
   import Loaded from '../ui/Loaded.svelte';
   import Opener from '../ui/Opener.svelte';
   import Page from '../ui/Page.svelte';
-  import { inPlayground } from './addresses.ts';
   import Erase from './Erase.svelte';
   import { figuresOf } from './facts.ts';
   import Neighbours from './Neighbours.svelte';
@@ -43,7 +42,7 @@
         </span>
       {/if}
       {#if query.data.llmCalls && session.can('edit')}
-        <Button icon={SquarePen} href={inPlayground(id)}>Open in playground</Button>
+        <Button icon={SquarePen} href={links.playground({ trace: id })}>Open in playground</Button>
       {/if}
       <Opener label="Promote to a case" icon={Star} variant="primary" needs="edit">
         {#snippet dialog(onclose)}
