@@ -15,6 +15,7 @@ const FEATURES = [
   'ingest',
   'judges',
   'monitors',
+  'playground',
   'privacy',
   'prompts',
   'releases',

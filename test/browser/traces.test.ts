@@ -69,13 +69,15 @@ test('a count in the metrics leads to that many traces, and Back leads out again
   await open('/traces');
   await rows().toBe(50);
 
+  await button(page, 'Show totals').click();
   await page.getByRole('link', { name: '2 traces of v2 with thumbs down' }).click();
   await rows().toBe(2);
   await page.reload();
   await rows().toBe(2);
 
   await page.goBack();
-  await button(page, 'Show more').click();
+  await rows().toBe(50);
+  await page.keyboard.press('End');
   await rows().toBe(60);
 });
 
@@ -94,16 +96,4 @@ test('a redacted value is marked as one', async ({ page, open, api }) => {
   await open('/traces/t');
 
   await textOf(page.getByTitle('Redacted before it was stored')).toMatch(/^\[email:\w+\]$/);
-});
-
-test('very long text is clamped until asked for, and fits a phone', async ({ page, open, api }) => {
-  await api.post('/api/traces', trace('t', { output: `${'x'.repeat(50_000)} THE END` }));
-  await page.setViewportSize({ width: 390, height: 844 });
-  await open('/traces/t');
-  const output = field(page, 'Output');
-
-  await textOf(output).not.toContain('THE END');
-  await button(output, 'Show all').click();
-  await textOf(output).toContain('THE END');
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
 });

@@ -26,10 +26,18 @@
 </script>
 
 <InPrompt caseIds={dev.caseIdsInPrompt} />
-<Splits {check} {findings} />
-{#if dev.totals}<MovedCases title="Dev cases that moved" moved={dev.moved} {sources} titles={titlesOf(check)} />{/if}
+{#if dev.totals}<MovedCases
+    title="Dev cases that moved"
+    dataset={check.dataset}
+    moved={dev.moved}
+    count={dev.movedCount}
+    {sources}
+    titles={titlesOf(check)}
+  />{/if}
+<!-- An incomplete check has no rates to show, but may need to say that its held-out split is empty. -->
+{#if findings.measures || !heldOut.cases}<Splits {check} {findings} />{/if}
 <div class="columns" style:--column-width="26rem">
-  <NotCompared cases={dev.notCompared} heldOut={heldOut.notCompared} />
+  <NotCompared cases={dev.notCompared} count={dev.notComparedCount} heldOut={heldOut.notCompared} />
   <LimitsCard {check} />
   <FailuresByCheck {findings} />
   {#if findings.measures}<MeasuresCard {...findings.measures} />{/if}

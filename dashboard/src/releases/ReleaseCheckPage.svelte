@@ -9,6 +9,7 @@
   import { isActive, isUnfinished } from '../runs/api.ts';
   import { setupOf, spendOf, targetFact } from '../runs/facts.ts';
   import Headline from '../runs/Headline.svelte';
+  import { KAPPA_LEGEND } from '../runs/scales.ts';
   import { matchOf } from '../runs/targets.ts';
   import Card from '../ui/Card.svelte';
   import Facts from '../ui/Facts.svelte';
@@ -68,11 +69,12 @@
         <Notice tone="info" icon={History}>
           This very comparison was asked for on {formatTime(check.createdAt)}, so {isActive(check)
             ? 'that check goes on'
-            : 'this is its stored verdict'}. A new verdict takes a new candidate, baseline, dataset revision or judge.
+            : 'this is its stored verdict'}. A new verdict takes a new candidate, baseline or judge, or a change to what
+          the cases ask or expect.
         </Notice>
       {/if}
-      <TrustList judges={check.judges} />
       {#if check.findings}<Evidence {check} findings={check.findings} />{/if}
+      <TrustList judges={check.judges} note={KAPPA_LEGEND} />
       <div class="columns" style:--column-width="26rem">
         <Card title="Setup"><Facts facts={factsOf(check)} /></Card>
         <Card title="Usage"><Facts facts={spendOf(check)} /></Card>

@@ -26,6 +26,7 @@ import { monitorRoutes } from '../monitors/routes.ts';
 import { overviewRoutes } from '../overview/routes.ts';
 import { privacyRoutes } from '../privacy/routes.ts';
 import { judgeRoutes } from '../judges/routes.ts';
+import { playgroundRoutes } from '../playground/routes.ts';
 import { promptRoutes } from '../prompts/routes.ts';
 import { releaseRoutes } from '../releases/routes.ts';
 import { reviewRoutes } from '../review/routes.ts';
@@ -57,6 +58,7 @@ const CONTENT_SECURITY_POLICY = {
   scriptSrc: ["'self'", ...inlineScriptHashes()],
   styleSrc: ["'self'", "'unsafe-inline'"],
   imgSrc: ["'self'", 'data:'],
+  mediaSrc: ['data:'],
   baseUri: ["'none'"],
   formAction: ["'self'"],
   frameAncestors: ["'none'"],
@@ -88,6 +90,7 @@ const api: FastifyPluginAsync<Services & { metrics: Metrics }> = async (app, ser
   await app.register(promptRoutes, { db });
   await app.register(connectionRoutes, { db, connections });
   await app.register(runRoutes, launcher);
+  await app.register(playgroundRoutes, launcher);
   await app.register(releaseRoutes, launcher);
   await app.register(judgeRoutes, launcher);
   await app.register(monitorRoutes, { db });
