@@ -42,10 +42,14 @@ await open('Review');
 await page.getByText('Catches this answer').waitFor();
 await take('review');
 
-await page.keyboard.press('l');
+await page.keyboard.press('o');
+await page.getByRole('treeitem').first().waitFor();
+await page.goto(page.url().replace(/\/traces\/([^?]+).*/, '/playground?trace=$1'));
 await page.getByRole('button', { name: 'Add draft' }).click();
-const draft = page.getByRole('region', { name: 'Draft B' });
-await draft.waitFor();
+const prompt = page.getByRole('region', { name: 'Draft B' }).getByLabel('Message 1', { exact: true });
+await prompt.fill(
+  `${await prompt.inputValue()} Always give both fields, whatever the language or length of the ticket.`,
+);
 await page.getByRole('button', { name: 'Run all' }).click();
 await page.getByRole('region', { name: 'Answer B' }).getByText('$').first().waitFor();
 await take('playground');
