@@ -109,6 +109,10 @@
     min-height: calc(var(--control-height) + 2 * var(--space-2) + 1px);
     padding-block: var(--space-2);
   }
+  /* The titles are short, so their buttons fit beside them in the narrowest column. */
+  .bench :global(section > header > div:first-child) {
+    flex-basis: auto;
+  }
   .bench :global(textarea) {
     max-height: 14rem;
   }
