@@ -43,7 +43,7 @@ test('a schedule whose pass rate falls raises an alert, which leads to the cases
   await page.goBack();
   await button(page, 'Dismiss').click();
   await textOf(page.getByRole('main')).toContain('No open alerts');
-  await textOf(page.getByRole('link', { name: 'Alerts' })).toBe('Alerts');
+  await textOf(page.getByRole('link', { name: 'Alerts', exact: true })).toBe('Alerts');
   await page.getByRole('link', { name: 'All', exact: true }).click();
   await textOf(page.getByRole('list', { name: 'Alerts' })).toContain('Dismissed');
 });
