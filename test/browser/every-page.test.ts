@@ -7,6 +7,8 @@ import { test } from './fixtures.ts';
 import { ALL_LOOKS, createInspector, TWO_LOOKS } from './inspector.ts';
 
 const DEAD_END = /no such page|did not load|cannot be shown|closed to you|no access/;
+// A blank playground opens none of its dialogs. The empty project shows that one.
+const QUERIES = { playground: '?prompt=ticket-summary&version=v1' };
 const LONG = { timeout: 900_000 };
 
 async function openDemo(page) {
@@ -77,7 +79,7 @@ test("every page, view and dialog is accessible and fits, on the demo's data", L
     await inspectDialogs(address);
   }
 
-  for (const { slug } of SECTIONS) await inspectPage(`${base}/${slug}`);
+  for (const { slug } of SECTIONS) await inspectPage(`${base}/${slug}${QUERIES[slug] ?? ''}`);
   for (const address of unlinked.filter((href) => href.includes('?'))) await inspectPage(address);
   for (const { slug } of SECTIONS.filter(({ detail }) => detail)) {
     const address = links.find((href) => href.startsWith(`${base}/${slug}/`));
