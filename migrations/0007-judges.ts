@@ -64,9 +64,13 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       -- Null where they could not tell.
       passed boolean,
       comment text,
+      -- When it was first changed while the judge's verdict could be seen, and what it said until then.
+      revised_at timestamptz,
+      blind_passed boolean,
       created_at timestamptz not null default clock_timestamp(),
       primary key (item_id, labeller)
     );
+    create index labels_revised on labels (item_id) where revised_at is not null;
 
     create table item_verdicts (
       item_id uuid not null references label_items on delete cascade,

@@ -226,3 +226,29 @@ test("the queue draws from a monitor's verdicts, and erasing a trace takes its l
   await api.delete('/api/traces/t0');
   expect(await api.get('/api/judges/polite/agreement')).toMatchObject({ labels: 11, fp: 0 });
 });
+
+test('a label that is changed after its verdict could be seen is recorded, by any route', async ({ api, model }) => {
+  model.script = scripted(byCell);
+  await api.put('/api/judges/polite', POLITE);
+  const labels = labelsFor({ tp: 10, fp: 30, tn: 10 });
+  const agreement = () => api.get('/api/judges/polite/agreement');
+  await api.post(LABELS, [{ ...labels[0], label: 'fail' }]);
+  await api.post(LABELS, labels);
+  await calibrate(api);
+  expect(await agreement()).toMatchObject({ revisedLabels: 0, beforeRevisions: null });
+
+  const [flipped, skipped, imported, restored] = await api.all('/api/judges/polite/disagreements');
+  await api.put(`/api/labels/${flipped.id}`, { label: 'skip' });
+  await api.put(`/api/labels/${flipped.id}`, { label: 'pass' });
+  await api.put(`/api/labels/${skipped.id}`, { label: 'skip' });
+  await api.post(LABELS, [{ input: imported.input, output: imported.output, label: 'pass' }]);
+  await api.put(`/api/labels/${restored.id}`, { label: 'pass' });
+  await api.put(`/api/labels/${restored.id}`, { label: 'fail', comment: 'As at first' });
+
+  expect(await agreement()).toMatchObject({
+    ...{ tp: 12, fp: 27, revisedLabels: 3, beforeRevisions: { tp: 10, fp: 30, tn: 10 } },
+    summary: expect.stringContaining('3 labels changed after'),
+  });
+  const revised = (await api.all(LABELS)).filter(({ revisedFrom }) => revisedFrom === 'fail');
+  expect(revised.map(({ id }) => id).sort()).toEqual([flipped.id, imported.id].sort());
+});

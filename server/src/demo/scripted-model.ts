@@ -75,6 +75,13 @@ function answerAsJudge(instructions: string, question: string): Verdict {
     : { reasoning: 'Scripted judge: one keeps closer to the ticket.', verdict: merit(A) > merit(B) ? 'A' : 'B' };
 }
 
+/** Asked for a rubric, it turns the complaint into one. Nothing else is asked with the field `outputIs`. */
+function draftRubric(question: string): string | undefined {
+  const { outputIs, comments } = JSON.parse(question) as { outputIs?: string; comments?: string };
+  const rubric = comments ? `gives no cause for this complaint: ${comments}` : 'states nothing that the input does not.';
+  return outputIs && `Scripted draft: the answer ${rubric}`;
+}
+
 /** A Chat Completions server on loopback that follows the rules above. It is no model, and measures nothing. */
 export async function startScriptedModel(): Promise<{ url: string; close(): void }> {
   const timesAsked = new Map<string, number>();
@@ -88,9 +95,10 @@ export async function startScriptedModel(): Promise<{ url: string; close(): void
     const reply = instructions.startsWith(ASSISTANT_PROMPT)
       ? assist(instructions, text, messages.at(-1)?.role === 'tool')
       : {
-          content: JSON.stringify(
-            model === SCRIPTED_JUDGE ? answerAsJudge(instructions, text) : summarise(instructions, text, luck),
-          ),
+          content:
+            model === SCRIPTED_JUDGE
+              ? (draftRubric(text) ?? JSON.stringify(answerAsJudge(instructions, text)))
+              : JSON.stringify(summarise(instructions, text, luck)),
         };
     if (model !== SCRIPTED_JUDGE) await sleep(10 + text.length / 10 + luck * 20);
     return {

@@ -6,6 +6,7 @@ import { groupBy } from '../lib/collections.ts';
 import type { Page, PageQuery } from '../lib/paging.ts';
 import { type LengthTable, verbosityOdds } from '../stats/agreement.ts';
 import { sumOf } from '../stats/interval.ts';
+import { readBlindCells } from './labels/revisions.ts';
 import type { Agreement, AgreementTable, Disagreement, JudgeVersion } from './schemas.ts';
 import { type Cell, CELL, judgedLabels, tableOf, trustOf } from './trust.ts';
 
@@ -68,9 +69,11 @@ export async function readAgreement(db: Database, projectId: number, judge: Judg
     .orderBy('selection')
     .execute();
   const cells = all.filter(({ version }) => version === judge.version);
+  const trust = await trustOf(db, projectId, judge, answerModels ?? []);
 
   return {
-    ...(await trustOf(db, projectId, judge, answerModels ?? [])),
+    ...trust,
+    beforeRevisions: trust.revisedLabels ? tableOf(await readBlindCells(db, projectId, judge)) : null,
     unjudged: labelled - sumOf(cells, ({ outputs }) => outputs),
     reserved: tableOf(cells.filter(({ reserved }) => reserved)),
     bySelection: [...groupBy(cells, ({ selection }) => selection)].map(([selection, own]) => ({

@@ -68,6 +68,8 @@ export const JudgeTrust = AgreementTable.pick({
   calibrated: z.boolean(),
   /** Some of its labels come from a labeller with the word "scripted" in its name, so not from people. */
   scripted: z.boolean(),
+  /** Labels that were changed when the judge's verdict could be seen. They may flatter it. */
+  revisedLabels: z.int(),
   /** The exact models that have answered for this version, the first one first. More than one is a warning. */
   answeredBy: z.array(z.string()),
   /** It may favour the answers, since they come from its own family of models. */
@@ -88,6 +90,8 @@ export const Agreement = AgreementTable.extend({
   unjudged: z.int(),
   /** The same on the labels that are never shown among the disagreements, so nobody tuned to them. */
   reserved: AgreementTable,
+  /** The same with each label as it was before it was revised. Null when none was. */
+  beforeRevisions: AgreementTable.nullable(),
   /** By how the outputs were chosen. Figures from promotions describe only such outputs. */
   bySelection: z.array(AgreementTable.extend({ selection: z.string() })),
   /** By when they were labelled, as YYYY-MM in UTC. */

@@ -5,6 +5,7 @@ import { plural } from '../lib/text.ts';
 import { kappa } from '../stats/agreement.ts';
 import { type Bounded, sumOf } from '../stats/interval.ts';
 import { wilson } from '../stats/proportions.ts';
+import { countRevised } from './labels/revisions.ts';
 import type { AgreementTable, JudgeTrust, JudgeVersion, JudgeVersions } from './schemas.ts';
 import { getJudge } from './versions.ts';
 
@@ -79,15 +80,17 @@ function describe({
   kappa,
   falsePassRate,
   scripted,
+  revisedLabels,
   answeredBy,
   sameFamily,
 }: Omit<JudgeTrust, 'summary'>): string {
   const who = name === RUBRIC ? 'The judge of rubrics' : `The judge "${name}"`;
   return [
     calibrated
-      ? `${who} agrees with ${scripted ? 'its labellers' : 'people'} at a kappa of ${kappa?.toFixed(2)} on ${plural(labels, 'label')}, and passes ${Math.round(100 * (falsePassRate ?? 0))}% of the outputs that they fail.`
+      ? `${who} agrees with ${scripted ? 'its labellers' : 'people'} at a kappa of ${kappa?.toFixed(2)} (0 is chance, 1 is perfect) on ${plural(labels, 'label')}, and passes ${Math.round(100 * (falsePassRate ?? 0))}% of the outputs that they fail.`
       : `${who} is not calibrated: it has judged ${plural(labels, 'labelled output')}, and needs ${MIN_LABELS}, with at least ${MIN_OF_EACH} good and ${MIN_OF_EACH} bad ones.`,
     scripted && 'Some or all of its labels are scripted, not given by people.',
+    revisedLabels > 0 && `${plural(revisedLabels, 'label')} changed after its verdicts could be seen, which may flatter it.`,
     answeredBy.length > 1 && `Its provider has changed the model, from ${answeredBy[0]} to ${answeredBy.at(-1)}.`,
     sameFamily && "It is of the answers' own model family, and may favour them.",
   ]
@@ -125,6 +128,7 @@ export async function trustOf(
     labels: good + bad,
     calibrated: good + bad >= MIN_LABELS && Math.min(good, bad) >= MIN_OF_EACH,
     scripted: scriptedLabel !== undefined,
+    revisedLabels: await countRevised(db, projectId, name),
     answeredBy: models.map((row) => row.model),
     sameFamily: answerModels.some((other) => family?.test(other.toLowerCase()) ?? other === model),
   };

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { CaseInput, EvalCase, Split } from '../datasets/schemas.ts';
-import { CheckResult } from '../engine/schemas.ts';
+import { CheckResult, Expectations } from '../engine/schemas.ts';
 import { PageQuery } from '../lib/paging.ts';
 import { AnyJson, AnyObject, Label, Name } from '../lib/schemas.ts';
 import { TraceCheck } from '../monitors/schemas.ts';
@@ -77,6 +77,25 @@ export const CaseDraft = z.object({
     .nullable(),
 });
 export type CaseDraft = z.infer<typeof CaseDraft>;
+
+/** One expectation that would have caught the trace's answer. */
+export const Suggestion = z.object({ expect: Expectations, from: z.enum(['failed-check', 'edit']) });
+export type Suggestion = z.infer<typeof Suggestion>;
+
+export const SuggestedDraft = CaseDraft.extend({ suggestions: z.array(Suggestion) });
+export type SuggestedDraft = z.infer<typeof SuggestedDraft>;
+
+export const RubricRequest = z
+  .strictObject({
+    answer: CaseDraft.shape.answer.optional(),
+    /** The reviewer's own words on what matters. */
+    notes: z.string().max(20_000).optional(),
+  })
+  .prefault({});
+export type RubricRequest = z.infer<typeof RubricRequest>;
+
+export const RubricDraft = z.object({ rubric: z.string(), model: z.string() });
+export type RubricDraft = z.infer<typeof RubricDraft>;
 
 /** Each field that is left out is taken from the draft. */
 export const Promotion = EvalCase.omit({ id: true, input: true }).extend({

@@ -55,6 +55,8 @@ export interface JudgeTables {
     labeller: string;
     passed: boolean | null;
     comment: string | null;
+    revisedAt: string | null;
+    blindPassed: boolean | null;
     createdAt: Generated<string>;
   };
   itemVerdicts: VerdictColumns & { itemId: string };

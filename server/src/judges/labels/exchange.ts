@@ -9,6 +9,7 @@ import type { Page, PageQuery } from '../../lib/paging.ts';
 import { holdOffErasure } from '../../privacy/tombstones.ts';
 import type { JudgeVersion } from '../schemas.ts';
 import { ensureItems, keyOf, type LabelRow, type NewItem, saveLabels } from './items.ts';
+import { isRevised } from './revisions.ts';
 import type { LabelsSaved, NewLabel, StoredLabel } from './schemas.ts';
 
 const LABELS_A_STEP = 2000;
@@ -83,6 +84,10 @@ export async function importLabels(
   return { labels: given.size, outputs: items.size };
 }
 
+const revisedFrom = sql<StoredLabel['revisedFrom']>`case
+  when not ${isRevised} then null when blind_passed then 'pass' when not blind_passed then 'fail' else 'skip'
+end`;
+
 /** People's labels, without any verdict of the judge. */
 function labelsOf(db: Database, projectId: number, judge: string) {
   return db
@@ -101,6 +106,7 @@ function labelsOf(db: Database, projectId: number, judge: string) {
       'createdAt',
     ])
     .select(sql<StoredLabel['label']>`case when passed then 'pass' else 'fail' end`.as('label'))
+    .select(revisedFrom.as('revisedFrom'))
     .where((eb) => eb.and({ projectId, judge }))
     .where('passed', 'is not', null);
 }

@@ -19,6 +19,7 @@ const COLUMNS = [
   'output',
   'answerModel',
   'selection',
+  'revisedFrom',
   'createdAt',
   'id',
 ] as const;

@@ -7,6 +7,7 @@ import type { Database, Tables } from '../../db/tables.ts';
 import type { Question } from '../../engine/judge.ts';
 import { sha256 } from '../../lib/hashes.ts';
 import { canonicalJson } from '../../lib/json.ts';
+import { NOTE_REVISION } from './revisions.ts';
 import type { Selection } from './schemas.ts';
 
 const RESERVED_SHARE = 0.3;
@@ -108,7 +109,7 @@ export async function saveLabels(tx: Database, rows: readonly LabelRow[]): Promi
   const itemIds = [...new Set(rows.map(({ itemId }) => itemId))];
   await tx.selectFrom('labelItems').select('id').where(isAnyOf('id', itemIds)).orderBy('id').forNoKeyUpdate().execute();
   await LABELS.insert(tx, rows)
-    .onConflict((conflict) => conflict.columns(['itemId', 'labeller']).doUpdateSet(excluded(['passed', 'comment'])))
+    .onConflict((conflict) => conflict.columns(['itemId', 'labeller']).doUpdateSet({ ...excluded(['passed', 'comment']), ...NOTE_REVISION }))
     .execute();
   await recount(tx, itemIds);
 }

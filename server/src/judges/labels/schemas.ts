@@ -61,6 +61,8 @@ export const StoredLabel = Unlabelled.omit({ judge: true }).extend({
   comment: z.string().nullable(),
   answerModel: z.string().nullable(),
   selection: Selection,
+  /** What it said before it was changed while the judge's verdict could be seen. */
+  revisedFrom: z.enum(['pass', 'fail', 'skip']).nullable(),
   createdAt: z.string(),
 });
 export type StoredLabel = z.infer<typeof StoredLabel>;

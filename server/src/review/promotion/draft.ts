@@ -9,8 +9,9 @@ import { getTrace } from '../../traces/queries.ts';
 import type { TraceDetail } from '../../traces/schemas.ts';
 import { catchUp } from '../queue/backlog.ts';
 import { readItems } from '../queue/items.ts';
-import type { CaseDraft, Promotion } from '../schemas.ts';
+import type { CaseDraft, Promotion, SuggestedDraft } from '../schemas.ts';
 import { readRetrieved, separateContext } from './context.ts';
+import { suggestExpectations } from './suggestions.ts';
 import { suppliedIn } from './supplied.ts';
 
 export interface Source {
@@ -49,9 +50,10 @@ export async function readSource(db: Database, project: Project, traceId: string
   return { trace, draft, groupId: item?.groupId ?? null };
 }
 
-export async function draftCase(db: Database, project: Project, traceId: string): Promise<CaseDraft> {
+export async function draftCase(db: Database, project: Project, traceId: string): Promise<SuggestedDraft> {
   await catchUp(db, project);
-  return (await readSource(db, project, traceId)).draft;
+  const { trace, draft } = await readSource(db, project, traceId);
+  return { ...draft, suggestions: await suggestExpectations(db, project.id, trace) };
 }
 
 export interface Content extends Pick<Promotion, 'expect'>, Omit<CaseDraft, 'context'> {

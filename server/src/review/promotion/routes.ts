@@ -4,10 +4,11 @@ import type { Launcher } from '../../runs/start.ts';
 import { TraceParams } from '../../traces/schemas.ts';
 import { catchUp } from '../queue/backlog.ts';
 import { withQueue } from '../queue/items.ts';
-import { CaseDraft, ClosingQuery, Promoted, Promotion, Trial, TrialRequest, Undoing } from '../schemas.ts';
+import { ClosingQuery, Promoted, Promotion, RubricDraft, RubricRequest, SuggestedDraft, Trial, TrialRequest, Undoing } from '../schemas.ts';
 import { draftCase } from './draft.ts';
 import { judgesOnTrial } from './judging.ts';
 import { promote, undoPromotion } from './promote.ts';
+import { draftRubric } from './rubric.ts';
 import { tryExpectations } from './trial.ts';
 
 export const promotionRoutes: FastifyPluginAsyncZod<Launcher> = async (app, launcher) => {
@@ -18,8 +19,14 @@ export const promotionRoutes: FastifyPluginAsyncZod<Launcher> = async (app, laun
 
   app.get(
     '/api/review/:traceId/draft',
-    { config: { permission: 'read' }, schema: { params: TraceParams, response: { 200: CaseDraft } } },
+    { config: { permission: 'read' }, schema: { params: TraceParams, response: { 200: SuggestedDraft } } },
     ({ principal, params }) => draftCase(db, principal.project, params.traceId),
+  );
+
+  app.post(
+    '/api/review/:traceId/rubric',
+    { config, schema: { params: TraceParams, body: RubricRequest, response: { 200: RubricDraft } } },
+    ({ principal, params, body }) => draftRubric(launcher, principal, params.traceId, body),
   );
 
   app.post(
