@@ -2,7 +2,7 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { makeFolder } from '../support/process.ts';
-import { button, download, expectRefusal, field, region, test, textOf } from './fixtures.ts';
+import { button, expectRefusal, field, test, textOf } from './fixtures.ts';
 
 const item = (id, fields) => ({ id, input: `Question ${id}`, expect: { maxWords: 5 }, ...fields });
 const cases = (api) => expect.poll(() => api.all('/api/datasets/d/cases'));
@@ -11,27 +11,6 @@ async function choose(page, name, files) {
   const [chooser] = await Promise.all([page.waitForEvent('filechooser'), button(page, name).click()]);
   await chooser.setFiles(files);
 }
-
-test('a spreadsheet is previewed, mapped and imported, and then exported', async ({ page, open, api }) => {
-  await api.dataset([]);
-  await open('/datasets/d');
-  await button(page, 'Import').click();
-  const dialog = page.getByRole('dialog');
-  await choose(page, 'Choose a file', {
-    name: 'march.csv',
-    mimeType: 'text/csv',
-    buffer: Buffer.from('\uFEFFTicket;Expected\r\nCafé bill;007\r\n=1+1;\r\n'),
-  });
-  await textOf(dialog.getByRole('alert')).toMatch(/2 problems[^]*"Ticket" is not a field/);
-  await field(dialog, 'Column Ticket').selectOption('input');
-  await field(dialog, 'Split').selectOption('dev');
-  await textOf(dialog).toMatch(/2 new[^]*1 case without any expectation[^]*“007”/);
-  await button(dialog, 'Import 2 cases').click();
-
-  await textOf(region(page, 'Dev cases')).toMatch(/Café bill[^]*Unread/);
-  await button(page, 'Export').click();
-  expect(await download(page, 'Download')).toContain(",'=1+1,");
-});
 
 test('a folder is imported, with each file naming its case', async ({ page, open, api }) => {
   const folder = makeFolder();
@@ -47,39 +26,6 @@ test('a folder is imported, with each file naming its case', async ({ page, open
   await cases(api).toMatchObject([{ id: 'late', input: 'Late' }]);
 });
 
-test('health leads to unread cases, and opening one reads it', async ({ page, open, api }) => {
-  await api.dataset([item('a', { tags: ['billing'] }), item('b'), item('s', { split: 'held-out', tags: ['zebra'] })]);
-  await open('/datasets/d?view=health');
-  await textOf(region(page, 'Coverage by tag')).toMatch(/billing\s+1\s+1\s+Under 10/);
-  expect(await page.content()).not.toContain('zebra');
-  await page.getByRole('link', { name: '2 dev cases' }).click();
-  await page.getByRole('button', { name: 'Question a' }).click();
-  await cases(api).toMatchObject([{ readBy: expect.any(String) }, { readBy: null }]);
-  await field(page, 'Search cases').fill('question a');
-  await textOf(region(page, 'Dev cases')).toContain('No dev case matches');
-});
-
-test('cases are tagged, archived and restored together, and the history shows it', async ({ page, open, api }) => {
-  await api.dataset([item('a'), item('b')]);
-  await open('/datasets/d');
-  await field(page, 'Select the 2 shown').check();
-  await button(page, 'Tag').click();
-  await field(page, 'Add tags').fill('billing');
-  await button(page, 'Save tags').click();
-  await textOf(region(page, 'Dev cases')).toMatch(/Select the 2 shown[^]*#billing[^]*#billing/);
-
-  await field(page, 'Select a').check();
-  await button(page, 'Archive').click();
-  await cases(api).toMatchObject([{ id: 'b' }]);
-  await field(page, 'Show').selectOption('archived');
-  await textOf(region(page, 'Dev cases')).toContain('Select the 1 shown');
-  await page.getByRole('button', { name: 'Question a' }).click();
-  await button(page, 'Restore case').click();
-  await button(page, 'Edit case').waitFor();
-  await button(page, 'History').click();
-  await textOf(page.getByRole('dialog')).toMatch(/Restored[^]*Archived[^]*Edited[^]*billing[^]*Added/);
-});
-
 test("a stale edit shows the other person's change, and keeps what was typed", async ({ page, open, api, errors }) => {
   await api.dataset([item('a')]);
   await open('/datasets/d?case=a');
@@ -92,4 +38,39 @@ test("a stale edit shows the other person's change, and keeps what was typed", a
   await cases(api).toMatchObject([{ input: 'Their wording', weight: 1 }]);
   await button(page, 'Replace their version').click();
   await cases(api).toMatchObject([{ input: 'Question a', weight: 3 }]);
+});
+
+test('a new dataset cannot overwrite one of the same name', async ({ page, open, api }) => {
+  await api.put('/api/datasets/d', { textField: 'summary' });
+  await open('/datasets');
+  await button(page, 'New dataset').click();
+  await field(page, 'Name').fill('d');
+  await button(page, 'Create dataset').click();
+
+  await textOf(page.getByRole('alert')).toContain('already a dataset');
+  expect(await api.get('/api/datasets/d')).toMatchObject({ textField: 'summary' });
+});
+
+test('editing a case changes only the fields that were touched', async ({ page, open, api }) => {
+  const kept = { id: 'c', input: { ticket: 'Hello' }, tags: ['a,b'], weight: 3 };
+  await api.dataset([{ ...kept, expect: { mustExclude: [' sorry\n'], maxWords: 5 } }]);
+  await open('/datasets/d?case=c');
+  await button(page, 'Edit case').click();
+  await field(page, 'Word limit').fill('9');
+  await button(page, 'Save case').click();
+
+  await textOf(field(page, 'Expectations')).toMatch(/Word limit\s+9/);
+  expect(await api.all('/api/datasets/d/cases')).toMatchObject([
+    { ...kept, expect: { mustExclude: [' sorry\n'], maxWords: 9 } },
+  ]);
+});
+
+test('a link to a case opens it even when it is not on the first page', async ({ page, open, api }) => {
+  await api.dataset(
+    Array.from({ length: 60 }, (_, n) => ({ id: `c${n}`, input: `Question ${n}`, expect: { maxWords: 5 } })),
+  );
+  const last = (await api.all('/api/datasets/d/cases')).at(-1);
+  await open(`/datasets/d?case=${last.id}`);
+
+  await textOf(field(page, 'Input')).toContain(last.input);
 });

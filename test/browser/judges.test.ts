@@ -52,9 +52,15 @@ test('a judge is created, measured on imported labels, and bettered', async ({ p
   model.script = (call) => held.then(() => lenientUnlessTold(call));
   await link(page, 'Agreement').click();
   await button(page, 'Calibrate').click();
+  await field(page, 'Cost cap in USD').fill('1');
+  await button(page, 'Start calibrating').click();
+  await textOf(page.getByRole('dialog')).toContain('has no price');
+  await expectRefusal(errors, 400);
+  await field(page, 'Cost cap in USD').fill('');
+  await button(page, 'Start calibrating').click();
   await textOf(region(page, 'Result')).toContain('0 of 40 labelled outputs judged');
   release();
-  await textOf(region(page, 'Result')).toContain('agrees with people at a kappa of 0.50 on 40 labels');
+  await textOf(region(page, 'Result')).toContain('agrees with 30 of 40 labels, and lets 10 of 20 bad outputs through');
   await textOf(page.getByRole('table', { name: 'All labels: 40' })).toMatch(
     /20 agreed\s+0 false fails[^]*10 false passes\s+10 agreed/,
   );
@@ -71,6 +77,7 @@ test('a judge is created, measured on imported labels, and bettered', async ({ p
   await button(page, 'Save as a new version').click();
   await textOf(region(page, 'Result')).toContain('Version 2 has no verdict on 40 labelled outputs');
   await button(page, 'Calibrate').click();
+  await button(page, 'Start calibrating').click();
   await textOf(page.getByRole('table', { name: 'By version' })).toMatch(
     /Version 1\s+40\s+0.50[^]*Version 2\s+40\s+1.00/,
   );
@@ -78,10 +85,17 @@ test('a judge is created, measured on imported labels, and bettered', async ({ p
   await link(page, 'Versions').click();
   await page.getByRole('button', { name: 'Version 1' }).click();
   await button(page, 'Use this version again').click();
-  await textOf(region(page, 'Result')).toContain('kappa of 0.50');
+  await textOf(region(page, 'Result')).toContain('agrees with 30 of 40');
+
+  const [{ id }] = await api.all('/api/judges/polite%2F1/disagreements');
+  await api.put(`/api/labels/${id}`, { label: 'pass' });
+  await link(page, 'Agreement').click();
+  await page.reload();
+  await textOf(page.getByRole('main')).toContain("1 label changed after the judge's verdict could be seen");
+  await textOf(region(page, 'Agreement beyond luck')).toMatch(/All labels\s+0.54[^]*Before labels were changed\s+0.50/);
 
   await goTo(page, 'Judges');
-  await textOf(page.getByRole('table', { name: 'Judges' })).toContain('passes 50% of the outputs that they fail');
+  await textOf(page.getByRole('table', { name: 'Judges' })).toMatch(/0.54\s+47.4%\s+40\s+1 changed after a verdict/);
   await button(page, 'New judge').click();
   await fill(page, { Name: 'polite/1', Criterion: 'Other.', Model: 'other' });
   await button(page, 'Create judge').click();
@@ -177,7 +191,7 @@ test('cases name judges, a dataset asks for agreement, and a release check says 
   await open('/datasets/d?case=c0');
   await button(page, 'Edit case').click();
   const choices = page.getByRole('group', { name: 'Judges' });
-  await textOf(choices).toMatch(/polite\s+Kappa 0.50[^]*brief\s+Not calibrated/);
+  await textOf(choices).toMatch(/polite\s+Misses 50% of bad outputs[^]*brief\s+Not calibrated/);
   await field(choices, 'polite').check();
   await page.getByRole('dialog').getByRole('button', { name: 'Save' }).click();
   await expect

@@ -24,6 +24,7 @@ test('a group is one item, and is dismissed, promoted and restored as one', asyn
   await api.post('/api/traces', trace('failed', { error: 'Timeout', output: 'Answer failed.' }));
   await open('/review');
   await textOf(region(page, 'Queue')).toMatch(/order 1\?\s+Thumbs-down\s+2 alike[^]*Close my account[^]*Error/);
+  await textOf(field(page, 'Near-duplicates')).toMatch(/1 more trace like this one\s+Where is order 2/);
   await button(page, 'Dismiss all 2').click();
   await shown(page, 'b');
   await queued(api).toEqual(['b', 'failed']);
@@ -39,26 +40,81 @@ test('a group is one item, and is dismissed, promoted and restored as one', asyn
   expect(await field(page, 'Must include').inputValue()).toBe('tracking');
   expect(await api.all('/api/datasets/d/cases')).toEqual([]);
 
-  await page.getByRole('link', { name: 'Show', exact: true }).click();
+  await page.keyboard.press('g');
   await textOf(region(page, 'Queue')).toContain('order 2');
-  await field(page, 'Reason').selectOption('error');
-  await shown(page, 'failed');
+  await page.keyboard.press('a');
+  await shown(page, 'b');
+  await queued(api).toEqual(['b', 'failed']);
 });
 
-test('typed text is still there after a look at another item', async ({ page, open, api }) => {
+test('the selection and the filters are in the address, and Back retraces them', async ({ page, open, api }) => {
   await dislike(api, { a: 'alpha', b: 'beta' });
+  await api.post('/api/traces', trace('failed', { error: 'Timeout', output: 'Answer failed.' }));
   await open('/review');
-  await field(page, 'Must include').fill('refund');
+  await page.getByRole('button', { name: 'beta' }).click();
+  await field(page, 'Reason').selectOption('error');
+  await shown(page, 'failed');
+  await page.reload();
+  await shown(page, 'failed');
+  expect(page.url()).toMatch(/review\?reason=error&trace=failed$/);
+  expect(await field(page, 'Open in playground').getAttribute('href')).toMatch(/playground\?trace=failed$/);
+  await page.keyboard.press('o');
+  await page.waitForURL(/traces\/failed/);
+  for (const id of ['failed', 'b', 'a']) {
+    await page.goBack();
+    await shown(page, id);
+  }
+});
+
+test('typed text outlives a move and a reload, but not its trace or the session', async ({ page, open, api }) => {
+  await dislike(api, { a: 'alpha', b: 'beta', c: 'gamma' });
+  const stored = () =>
+    expect.poll(() => page.evaluate(() => Object.values({ ...sessionStorage, ...localStorage }).join()));
+  async function type(id, text) {
+    await shown(page, id);
+    expect(await field(page, 'Must include').inputValue()).toBe('');
+    await field(page, 'Must include').fill(text);
+    await page.keyboard.press('Escape');
+  }
+  await open('/review');
   await button(page, 'Edit the input').click();
   await page.getByRole('textbox', { name: 'Input' }).fill('A clearer question');
-  await page.keyboard.press('Escape');
+  await type('a', 'refund');
   await page.keyboard.press('j');
-  await shown(page, 'b');
-  expect(await field(page, 'Must include').inputValue()).toBe('');
+  await type('b', 'apology');
+  await page.reload();
+  expect(await field(page, 'Must include').inputValue()).toBe('apology');
   await page.keyboard.press('k');
   await shown(page, 'a');
   expect(await field(page, 'Must include').inputValue()).toBe('refund');
   expect(await page.getByRole('textbox', { name: 'Input' }).inputValue()).toBe('A clearer question');
+
+  await page.keyboard.press('p');
+  await shown(page, 'b');
+  await page.keyboard.press('d');
+  await type('c', 'voucher');
+  await stored().not.toMatch(/refund|clearer|apology/);
+  await stored().toContain('voucher');
+  await button(page, 'Sign out').click();
+  await stored().not.toContain('voucher');
+});
+
+test('a dismissal that the server refuses brings the trace back, with its text', async ({
+  page,
+  open,
+  api,
+  errors,
+}) => {
+  await dislike(api, { a: 'alpha', b: 'beta' });
+  await open('/review');
+  await field(page, 'Must include').fill('refund');
+  await page.route('**/dismiss', (route) => route.fulfill({ status: 503 }));
+  await button(page, 'Dismiss').click();
+  await textOf(page.locator('body')).toContain('status 503');
+  await expectRefusal(errors, 503);
+  await page.getByRole('button', { name: 'alpha' }).click();
+  await shown(page, 'a');
+  expect(await field(page, 'Must include').inputValue()).toBe('refund');
 });
 
 test("the page claims its item, renews the claim, and steps over others' items", async ({

@@ -12,40 +12,6 @@ async function dislike(api, ...ids) {
 
 const queued = (api) => expect.poll(async () => (await api.all('/api/review')).map(({ traceId }) => traceId));
 
-test('keys move through the queue, dismiss and undo', async ({ page, open, api }) => {
-  await dislike(api, 'a', 'b', 'c');
-  await open('/review');
-  const shown = region(page, 'Trace');
-  await textOf(shown).toContain('Answer a');
-
-  await page.keyboard.press('j');
-  await textOf(shown).toContain('Answer b');
-  await page.keyboard.press('d');
-  await textOf(shown).toContain('Answer c');
-  await queued(api).toEqual(['a', 'c']);
-
-  await page.keyboard.press('u');
-  await textOf(shown).toContain('Answer b');
-  await queued(api).toEqual(['a', 'b', 'c']);
-});
-
-test('a promotion takes two keys besides its text, and typed letters are not commands', async ({ page, open, api }) => {
-  await dislike(api, 'a', 'b');
-  await open('/review');
-  await field(page, 'Split').selectOption('dev');
-
-  await page.keyboard.press('e');
-  await page.keyboard.type('jump, dude');
-  await page.keyboard.press('Control+Enter');
-
-  await textOf(region(page, 'Trace')).toContain('Answer b');
-  expect(await field(page, 'Must include').inputValue()).toBe('');
-  await queued(api).toEqual(['b']);
-  expect(await api.all('/api/datasets/d/cases')).toMatchObject([
-    { input: 'Question a', expect: { mustInclude: ['jump, dude'] } },
-  ]);
-});
-
 test('an edited input replaces that of the trace', async ({ page, open, api }) => {
   await dislike(api, 'a');
   await open('/review');
@@ -72,31 +38,6 @@ test('the reviewer is told that a held-out case is sealed', async ({ page, open,
   expect(await api.get('/api/datasets/d')).toMatchObject({ devCases: 0, heldOutCases: 1 });
 });
 
-test('a new dataset cannot overwrite one of the same name', async ({ page, open, api }) => {
-  await api.put('/api/datasets/d', { textField: 'summary' });
-  await open('/datasets');
-  await button(page, 'New dataset').click();
-  await field(page, 'Name').fill('d');
-  await button(page, 'Create dataset').click();
-
-  await textOf(page.getByRole('alert')).toContain('already a dataset');
-  expect(await api.get('/api/datasets/d')).toMatchObject({ textField: 'summary' });
-});
-
-test('editing a case changes only the fields that were touched', async ({ page, open, api }) => {
-  const kept = { id: 'c', input: { ticket: 'Hello' }, tags: ['a,b'], weight: 3 };
-  await api.dataset([{ ...kept, expect: { mustExclude: [' sorry\n'], maxWords: 5 } }]);
-  await open('/datasets/d?case=c');
-  await button(page, 'Edit case').click();
-  await field(page, 'Word limit').fill('9');
-  await button(page, 'Save case').click();
-
-  await textOf(field(page, 'Expectations')).toMatch(/Word limit\s+9/);
-  expect(await api.all('/api/datasets/d/cases')).toMatchObject([
-    { ...kept, expect: { mustExclude: [' sorry\n'], maxWords: 9 } },
-  ]);
-});
-
 // Questions that differ only in a number would be one group.
 test('the queue loads its next page before the reviewer reaches the end', async ({ page, open, api }) => {
   await dislike(api, ...Array.from({ length: 52 }, (_, n) => 'q'.repeat(n + 1)));
@@ -108,16 +49,6 @@ test('the queue loads its next page before the reviewer reaches the end', async 
   await page.keyboard.press('j');
   await textOf(region(page, 'Trace')).toContain(`Answer ${'q'.repeat(51)}`);
   expect(pagesAsked).toHaveLength(1);
-});
-
-test('a link to a case opens it even when it is not on the first page', async ({ page, open, api }) => {
-  await api.dataset(
-    Array.from({ length: 60 }, (_, n) => ({ id: `c${n}`, input: `Question ${n}`, expect: { maxWords: 5 } })),
-  );
-  const last = (await api.all('/api/datasets/d/cases')).at(-1);
-  await open(`/datasets/d?case=${last.id}`);
-
-  await textOf(field(page, 'Input')).toContain(last.input);
 });
 
 test('a sealed promotion can be undone, and a dev case archived', async ({ page, open, api }) => {

@@ -165,7 +165,7 @@ test('a release check is incomplete, and calls nothing, until its judges agree w
   await api.put('/api/datasets/d', { minKappa: 0.7 });
   expect(await api.releaseCheck('v2', 'v1')).toMatchObject({
     verdict: 'incomplete',
-    summary: expect.stringContaining('kappa of 0.68'),
+    summary: expect.stringContaining('kappa of 0.68 (0 is chance, 1 is perfect)'),
   });
 });
 

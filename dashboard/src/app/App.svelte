@@ -9,6 +9,7 @@
   import { request } from '../api/client.ts';
   import { connection } from '../api/connection.svelte.ts';
   import type { Session } from '../api/types.ts';
+  import { forgetEveryTypedForm } from '../review/typed-forms.ts';
   import { router } from './router.svelte.ts';
   import { session } from './session.svelte.ts';
   import Shell from './Shell.svelte';
@@ -54,6 +55,8 @@
     } else {
       cache.clear();
       toasts.clear();
+      // A server that cannot be reached has signed nobody out.
+      if (session.current === null && !problem) forgetEveryTypedForm();
     }
   });
 </script>

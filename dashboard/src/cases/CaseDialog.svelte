@@ -58,7 +58,7 @@
   {/if}
   <InputFields bind:form />
   <ExpectationFields bind:texts={form.expectations} retrieval />
-  <FilingFields bind:form exists={!!start} />
+  <FilingFields {dataset} bind:form exists={!!start} />
   <div class="columns fields">
     <WeightField bind:value={weight} />
     {#if !start}<TextField

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import FlaskConical from '@lucide/svelte/icons/flask-conical';
   import Pencil from '@lucide/svelte/icons/pencil';
   import { untrack } from 'svelte';
   import { cache, createAction } from '../api/cache.ts';
@@ -67,7 +68,9 @@
     <code>{devCase.id}</code> · weight {devCase.weight} · {devCase.author}, <Time value={devCase.updatedAt} />
   </p>
   <div class="row">
-    {#if devCase.sourceTraceId}<Button href={links.trace(devCase.sourceTraceId)}>Source trace</Button>{/if}
+    {#if devCase.sourceTraceId}<Button variant="ghost" href={links.trace(devCase.sourceTraceId)}>
+        Source trace
+      </Button>{/if}
     <Opener label="History" variant="ghost">
       {#snippet dialog(onclose)}<HistoryDialog {dataset} caseId={devCase.id} {onclose} />{/snippet}
     </Opener>
@@ -83,6 +86,7 @@
           </FormDialog>
         {/snippet}
       </Opener>
+      <Button icon={FlaskConical} href={links.playground({ dataset, case: devCase.id })}>Open in playground</Button>
       <Opener label="Edit case" icon={Pencil} needs="edit">
         {#snippet dialog(onclose)}<CaseDialog {dataset} existing={devCase} {onclose} />{/snippet}
       </Opener>

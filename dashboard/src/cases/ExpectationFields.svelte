@@ -3,6 +3,7 @@
   import TextArea from '../ui/TextArea.svelte';
   import TextField from '../ui/TextField.svelte';
   import { EXPECTATION_LABELS as LABELS, type ExpectationTexts } from './expectations.ts';
+  import RubricText from './RubricText.svelte';
 
   interface Props {
     texts: ExpectationTexts;
@@ -14,13 +15,10 @@
   let { texts = $bindable(), retrieval, rubric = true }: Props = $props();
 </script>
 
-<TextArea
-  label={LABELS.mustInclude}
-  name="mustInclude"
-  placeholder="One phrase a line"
-  bind:value={texts.mustInclude}
-/>
-<TextArea label={LABELS.mustExclude} placeholder="One phrase a line" bind:value={texts.mustExclude} />
+<div class="columns fields">
+  <TextArea label={LABELS.mustInclude} data-key="e" placeholder="One phrase a line" bind:value={texts.mustInclude} />
+  <TextArea label={LABELS.mustExclude} data-key="x" placeholder="One phrase a line" bind:value={texts.mustExclude} />
+</div>
 <div class="columns fields">
   <TextField label={LABELS.expectedCategory} placeholder="In a JSON answer" bind:value={texts.expectedCategory} />
   <TextField label={LABELS.maxWords} type="number" min="0" placeholder="None" bind:value={texts.maxWords} />
@@ -30,5 +28,5 @@
 {/if}
 <JudgeChoices bind:names={texts.judges} />
 {#if rubric}
-  <TextArea label={LABELS.rubric} placeholder="One criterion for a model to judge" bind:value={texts.rubric} />
+  <RubricText bind:value={texts.rubric} />
 {/if}

@@ -78,6 +78,8 @@
   .case {
     position: relative;
     border-top: var(--border);
+    content-visibility: auto;
+    contain-intrinsic-size: auto 3.75rem;
   }
   .case > input {
     position: absolute;

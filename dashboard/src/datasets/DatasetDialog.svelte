@@ -71,7 +71,7 @@
   />
   <TextField
     label="Minimum agreement of judges"
-    hint="Optional. A kappa from 0 to 1, such as 0.6. While a judge is below it or not calibrated, a release check is incomplete."
+    hint="Optional. From 0 for guessing to 1 for perfect, such as 0.6. While a judge is below it or not calibrated, a release check is incomplete."
     type="number"
     min={0}
     max={1}

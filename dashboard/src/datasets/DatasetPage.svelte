@@ -50,7 +50,11 @@
 <Page title={name} parent={{ label: 'Datasets', href: links.datasets() }}>
   {#snippet actions()}
     {#if query.data}
+      {const dataset = $derived(query.data)}
       <WatchButton subject="dataset:{name}" />
+      <Opener label="Settings" icon={Settings} needs="edit">
+        {#snippet dialog(onclose)}<DatasetDialog existing={dataset} {onclose} />{/snippet}
+      </Opener>
       <StartButton kind="release" variant="secondary" preset={{ dataset: name }} />
       <StartButton kind="run" preset={{ dataset: name }} />
     {/if}
@@ -58,12 +62,7 @@
   <Loaded {query}>
     {#snippet children(dataset)}
       <Facts variant="figures" facts={figures(dataset)} />
-      <div class="row apart">
-        <Tabs label="View" param="view" options={VIEWS} />
-        <Opener label="Settings" icon={Settings} variant="ghost" needs="edit">
-          {#snippet dialog(onclose)}<DatasetDialog existing={dataset} {onclose} />{/snippet}
-        </Opener>
-      </div>
+      <div class="row"><Tabs label="View" param="view" options={VIEWS} /></div>
       {#if router.params.view === 'health'}
         <HealthView {dataset} />
       {:else if router.params.view === 'runs'}

@@ -4,6 +4,7 @@
   import type { Dataset } from '../api/types.ts';
   import { links } from '../app/links.ts';
   import { formatCount, plural } from '../lib/format.ts';
+  import Button from '../ui/Button.svelte';
   import Card from '../ui/Card.svelte';
   import Empty from '../ui/Empty.svelte';
   import Facts from '../ui/Facts.svelte';
@@ -40,9 +41,9 @@
 
 <Loaded {query}>
   {#snippet children(health)}
-    {const most = $derived(Math.max(1, ...health.tags.map(({ dev }) => dev)))}
-    <Card title="Upkeep" note="A case is read once a person has opened, written or promoted it.">
+    <section class="stack tight" aria-label="Upkeep">
       <Facts variant="figures" facts={facts(health)} />
+      <p class="note">A case is read once a person has opened, written or promoted it.</p>
       {#if (health.daysSinceTraffic ?? Infinity) > STALE_AFTER_DAYS}
         <Notice tone="warning">
           No case has come from real traffic in the last month, so this set may miss what users ask now.
@@ -60,12 +61,12 @@
           in twice. Only admins see this.
         </Notice>
       {/if}
-    </Card>
+    </section>
     <Card title="Coverage by tag" note="Held-out cases are counted in tens, so that no single one shows." flush>
       {#if health.tags.length}
         <Table label="Tags">
           {#snippet head()}
-            <th>Tag</th><th class="wide-only"><span class="visually-hidden">Share</span></th><th class="number">Dev</th>
+            <th>Tag</th><th class="wide-only">Share of dev cases</th><th class="number">Dev</th>
             <th class="number">Unread</th><th class="number">Held out</th>
           {/snippet}
           {#each health.tags as { tag, dev, unread, heldOutAtLeast } (tag)}
@@ -73,7 +74,9 @@
               <td class="main">
                 <a class="row-link truncate" dir="auto" href={links.dataset(dataset.name, { tag })}>{tag}</a>
               </td>
-              <td class="wide-only" style:--meter-width="14rem"><Meter share={dev / most} tone="info" /></td>
+              <td class="wide-only" style:--meter-width="14rem">
+                <Meter share={dev / Math.max(1, dataset.devCases)} tone="info" />
+              </td>
               <td class="number">{formatCount(dev)}</td>
               <td class={['number', { muted: !unread }]}>{formatCount(unread)}</td>
               <td class={['number', { muted: !heldOutAtLeast }]}>
@@ -85,6 +88,7 @@
       {:else}
         <Empty icon={TagIcon} title="No tags yet">
           Tag cases by topic or by kind of failure, to see what this set covers.
+          {#snippet action()}<Button href={links.dataset(dataset.name)}>Select cases to tag</Button>{/snippet}
         </Empty>
       {/if}
     </Card>

@@ -3,16 +3,18 @@
   import Scale from '@lucide/svelte/icons/scale';
   import { createInfiniteQuery } from '@tanstack/svelte-query';
   import { links } from '../app/links.ts';
+  import { formatCount, formatRate, UNKNOWN } from '../lib/format.ts';
   import Badge from '../ui/Badge.svelte';
   import Card from '../ui/Card.svelte';
   import Empty from '../ui/Empty.svelte';
   import List from '../ui/List.svelte';
+  import Meter from '../ui/Meter.svelte';
   import Opener from '../ui/Opener.svelte';
   import Page from '../ui/Page.svelte';
   import Table from '../ui/Table.svelte';
   import { judgeQueries } from './api.ts';
   import { criterionOf } from './definition.ts';
-  import { trustLook } from './figures.ts';
+  import { formatKappa, KAPPA_LEGEND, trustLook } from './figures.ts';
   import JudgeDialog from './JudgeDialog.svelte';
 
   const judges = createInfiniteQuery(judgeQueries.list);
@@ -29,22 +31,36 @@
       {#snippet children(items)}
         <Table label="Judges">
           {#snippet head()}
-            <th>Judge</th><th class="wide-only">Model</th><th class="number wide-only">Version</th><th
-              class="wide-only"
+            <th>Judge</th><th class="wide-only">Agreement</th><th class="number wide-only">Bad outputs missed</th><th
+              class="number wide-only"
             >
-              Status
-            </th>
+              Labels
+            </th><th class="wide-only">Model</th><th>Status</th>
           {/snippet}
           {#each items as judge (judge.name)}
+            {const { calibrated, kappa, falsePassRate, labels, scripted, revisedLabels } = $derived(judge.trust)}
             <tr>
               <td class="main">
                 <a class="row-link truncate" dir="auto" href={links.judge(judge.name)}>{judge.name}</a>
-                <span class="truncate" dir="auto">{criterionOf(judge)}</span>
-                <p class="muted">{judge.trust.summary}</p>
+                <span class="truncate muted" dir="auto">{criterionOf(judge)}</span>
               </td>
-              <td class="wide-only"><span class="truncate model">{judge.model}</span></td>
-              <td class="number wide-only">{judge.version}</td>
-              <td class="wide-only"><Badge {...trustLook(judge.trust)} /></td>
+              <td class="wide-only">
+                {#if calibrated && kappa !== null}<Meter share={Math.max(0, kappa)} tone="info" />
+                  {formatKappa(kappa)}{:else}{UNKNOWN}{/if}
+              </td>
+              <td class="number wide-only">
+                {calibrated && falsePassRate !== null ? formatRate(falsePassRate) : UNKNOWN}
+              </td>
+              <td class="number wide-only">
+                {formatCount(labels)}
+                {#if scripted}<p class="muted">Scripted ones included</p>{/if}
+                {#if revisedLabels}<p class="muted">{formatCount(revisedLabels)} changed after a verdict</p>{/if}
+              </td>
+              <td class="wide-only">
+                <span class="truncate model">{judge.model}</span>
+                <p class="muted">Version {judge.version}</p>
+              </td>
+              <td><Badge {...trustLook(judge.trust)} /></td>
             </tr>
           {/each}
         </Table>
@@ -57,11 +73,12 @@
       {/snippet}
     </List>
   </Card>
+  {#if judges.data?.length}<p class="note wide-only">{KAPPA_LEGEND}</p>{/if}
 </Page>
 
 <style>
-  p {
-    white-space: normal;
+  td p {
+    font-size: var(--text-xs);
   }
   .model {
     max-width: 14rem;

@@ -10,9 +10,11 @@
   import NotCompleted from '../runs/NotCompleted.svelte';
   import Progress from '../runs/Progress.svelte';
   import Button from '../ui/Button.svelte';
+  import Opener from '../ui/Opener.svelte';
   import Problem from '../ui/Problem.svelte';
-  import { type Agreement, type Judge, judgeCommands } from './api.ts';
-  import { trustLook } from './figures.ts';
+  import type { Agreement, Judge } from './api.ts';
+  import CalibrateDialog from './CalibrateDialog.svelte';
+  import { trustInWords, trustLook } from './figures.ts';
 
   let { judge, agreement }: { judge: Judge; agreement: Agreement } = $props();
 
@@ -21,7 +23,6 @@
   const awaiting = $derived(agreement.unjudged + agreement.unreadable);
   const canCalibrate = $derived(isInUse && session.can('edit') && (awaiting > 0 || agreement.answeredBy.length > 1));
 
-  const start = createAction(() => judgeCommands.calibrate(judge.name));
   const cancel = createAction((id: string) => runCommands.cancel('runs', id));
 </script>
 
@@ -42,7 +43,8 @@
     {/snippet}
   </Banner>
 {:else}
-  <Banner look={trustLook(agreement)} sentence={agreement.summary}>
+  <Banner look={trustLook(agreement)} sentence={trustInWords(agreement)}>
+    {#if agreement.scripted}<p class="note">Some or all of its labels are scripted, not given by people.</p>{/if}
     {#if !isInUse}
       <p class="note">This is version {agreement.version}. Version {judge.version} is in use.</p>
     {:else if awaiting}
@@ -53,10 +55,16 @@
     {/if}
     {#snippet actions()}
       {#if canCalibrate}
-        <Button icon={Gauge} disabled={start.isPending} onclick={() => start.mutate()}>Calibrate</Button>
+        <Opener label="Calibrate" icon={Gauge}>
+          {#snippet dialog(onclose)}<CalibrateDialog
+              {judge}
+              awaiting={agreement.answeredBy.length > 1 ? undefined : awaiting}
+              {onclose}
+            />{/snippet}
+        </Opener>
       {/if}
     {/snippet}
   </Banner>
   {#if calibration && awaiting}<Problem message={calibration.error} /><NotCompleted totals={calibration} />{/if}
 {/if}
-<Problem message={(start.error ?? cancel.error)?.message} />
+<Problem message={cancel.error?.message} />

@@ -43,7 +43,8 @@ export const judgeQueries = {
 
 export const judgeCommands = {
   save: (name: string, body: NewJudge): Promise<JudgeVersion> => request('PUT', path`/judges/${name}`, { body }),
-  calibrate: (name: string): Promise<Started> => request('POST', path`/judges/${name}/calibrations`, { body: {} }),
+  calibrate: (name: string, maxCostUsd: number | undefined): Promise<Started> =>
+    request('POST', path`/judges/${name}/calibrations`, { body: { maxCostUsd } }),
   regrade: (runId: string, maxCostUsd: number | undefined): Promise<Started> =>
     request('POST', path`/runs/${runId}/regrade`, { body: { maxCostUsd } }),
 };

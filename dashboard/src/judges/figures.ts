@@ -1,9 +1,11 @@
 import BadgeCheck from '@lucide/svelte/icons/badge-check';
 import CircleDashed from '@lucide/svelte/icons/circle-dashed';
-import { formatRate, plural } from '../lib/format.ts';
+import { formatCount, formatRate, plural } from '../lib/format.ts';
 import type { Interval, Scale } from '../runs/scales.ts';
 import type { Look } from '../ui/types.ts';
-import type { AgreementTable, JudgeTrust } from './api.ts';
+import type { Agreement, AgreementTable, JudgeTrust } from './api.ts';
+
+export const KAPPA_LEGEND = 'Agreement beyond luck (kappa) is 0 for a judge that guesses, and 1 for a perfect one.';
 
 export const formatKappa = (kappa: number): string => kappa.toFixed(2).replace('-0.00', '0.00').replace('-', '−');
 
@@ -21,9 +23,21 @@ export const trustLook = ({ calibrated }: JudgeTrust): Look =>
     ? { label: 'Calibrated', tone: 'neutral', icon: BadgeCheck }
     : { label: 'Not calibrated', tone: 'warning', icon: CircleDashed };
 
+const basisOf = ({ labels, scripted }: JudgeTrust): string => plural(labels, scripted ? 'scripted label' : 'label');
+
+/** The headline of a judge's own page, where the figures are drawn below it. */
+export function trustInWords(agreement: Agreement): string {
+  const { calibrated, labels, tp, tn, fp } = agreement;
+  if (!calibrated)
+    return `It has judged ${plural(labels, 'labelled output')}. Measuring it takes 30, with at least 5 good and 5 bad ones.`;
+  const [agreed, missed] = [formatCount(tp + tn), formatCount(fp)];
+  return `It agrees with ${agreed} of ${plural(labels, 'label')}, and lets ${missed} of ${plural(fp + tn, 'bad output')} through.`;
+}
+
 /** For where the server's whole sentence does not fit. */
-export function trustInBrief({ calibrated, kappa, falsePassRate, labels, scripted }: JudgeTrust): string {
-  const basis = plural(labels, scripted ? 'scripted label' : 'label');
-  if (!calibrated || kappa === null || falsePassRate === null) return `Not calibrated, with ${basis}`;
-  return `Kappa ${formatKappa(kappa)} on ${basis}. Passes ${formatRate(falsePassRate)} of bad outputs.`;
+export function trustInBrief(trust: JudgeTrust): string {
+  const { calibrated, falsePassRate, revisedLabels } = trust;
+  if (!calibrated || falsePassRate === null) return `Not calibrated, with ${basisOf(trust)}`;
+  const revised = revisedLabels ? `, ${formatCount(revisedLabels)} changed after a verdict` : '';
+  return `Misses ${formatRate(falsePassRate)} of bad outputs, on ${basisOf(trust)}${revised}`;
 }

@@ -1,6 +1,5 @@
 <script lang="ts">
   import UserRound from '@lucide/svelte/icons/user-round';
-  import { router } from '../app/router.svelte.ts';
   import { session } from '../app/session.svelte.ts';
   import { formatCount, plural } from '../lib/format.ts';
   import Button from '../ui/Button.svelte';
@@ -8,7 +7,7 @@
   import Pane from '../ui/Pane.svelte';
   import type { Entry } from './api.ts';
   import Column from './Column.svelte';
-  import { faultOf } from './labels.ts';
+  import { faultOf, groupOf } from './labels.ts';
   import PromoteForm from './PromoteForm.svelte';
   import type { ReviewQueue } from './queue.svelte.ts';
 
@@ -20,19 +19,15 @@
   const withGroup = $derived(queue.groupSize > 1 && (chosen ?? !faultOf(entry)));
   const others = $derived(plural(queue.groupSize - 1, 'similar trace'));
 
-  export const focus = (): void => form?.focus();
-  export const submit = (): void => form?.submit();
+  export const press = (key: string): void => form?.press(key);
 </script>
 
 {#snippet group()}
-  {#if queue.groupSize > 1 && 'groupId' in entry}
-    <div class="row apart note">
-      <label class="row">
-        <input type="checkbox" bind:checked={() => withGroup, (value) => (chosen = value)} />
-        Promoting also closes {others}
-      </label>
-      {#if !router.params.group}<a href={router.hrefWith({ group: entry.groupId })}>Show</a>{/if}
-    </div>
+  {#if queue.groupSize > 1}
+    <label class="row note">
+      <input type="checkbox" bind:checked={() => withGroup, (value) => (chosen = value)} />
+      Promoting also closes {others}
+    </label>
   {/if}
 {/snippet}
 
@@ -46,15 +41,24 @@
     <PromoteForm
       bind:this={form}
       traceId={entry.traceId}
+      groupId={groupOf(entry)}
+      keyed
       answer={queue.sampling ? 'good' : undefined}
       closing={withGroup ? queue.wholeGroup : undefined}
+      onsending={queue.promoting}
       onsettled={queue.settled}
       remark={group}
     >
       {#snippet alternative()}
         <Button shortcut="D" onclick={() => queue.dismiss(false)}>Dismiss</Button>
         {#if queue.groupSize > 1}
-          <Button onclick={() => queue.dismiss(true)}>Dismiss all {formatCount(queue.groupSize)}</Button>
+          <Button
+            shortcut="A"
+            aria-label="Dismiss all {formatCount(queue.groupSize)}"
+            onclick={() => queue.dismiss(true)}
+          >
+            All {formatCount(queue.groupSize)}
+          </Button>
         {/if}
       {/snippet}
     </PromoteForm>

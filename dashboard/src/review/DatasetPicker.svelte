@@ -25,18 +25,19 @@
   {#if names.length}
     <div>
       <SelectField label="Dataset" options={names} bind:value />
-      <Button icon={Plus} label="New dataset" onclick={oncreate} />
+      <button type="button" class="text-button" aria-label="New dataset" onclick={oncreate}>New</button>
     </div>
   {:else}
-    <Button icon={Plus} onclick={oncreate}>Create a dataset for this case</Button>
+    <Button icon={Plus} aria-label="Create a dataset for this case" onclick={oncreate}>Create a dataset</Button>
   {/if}
 </Loaded>
 
 <style>
   div {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr) auto;
-    align-items: end;
-    gap: var(--space-2);
+    position: relative;
+  }
+  button {
+    position: absolute;
+    inset: 0 0 auto auto;
   }
 </style>

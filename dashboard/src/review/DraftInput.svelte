@@ -19,12 +19,12 @@
   <div class="draft">
     <div class="row apart">
       <h3>Input to replay</h3>
-      <button type="button" aria-label="Edit the input" onclick={() => (editing = true)}>
+      <button type="button" class="text-button" aria-label="Edit the input" onclick={() => (editing = true)}>
         <Pencil size={12} />Edit
       </button>
     </div>
-    <Payload value={form.start.input} lines={3} />
-    {#if form.start.variables}<Payload value={form.start.variables} lines={3} />{/if}
+    <Payload value={form.start.input} lines={2} />
+    {#if form.start.variables}<Payload value={form.start.variables} lines={2} />{/if}
   </div>
 {/if}
 
@@ -42,7 +42,5 @@
     display: flex;
     align-items: center;
     gap: var(--space-1);
-    color: var(--color-accent-text);
-    font-weight: var(--weight-medium);
   }
 </style>

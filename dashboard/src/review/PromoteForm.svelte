@@ -1,6 +1,6 @@
 <script lang="ts">
   import { createQuery } from '@tanstack/svelte-query';
-  import type { Snippet } from 'svelte';
+  import { type Snippet, untrack } from 'svelte';
   import { on } from 'svelte/events';
   import { cache, createAction } from '../api/cache.ts';
   import { queries } from '../api/queries.ts';
@@ -19,21 +19,29 @@
   import ContextFields from './ContextFields.svelte';
   import DatasetPicker from './DatasetPicker.svelte';
   import DraftInput from './DraftInput.svelte';
-  import { openForms, PromotionForm } from './promotion-form.svelte.ts';
+  import { PromotionForm, type Typed } from './promotion-form.svelte.ts';
+  import RubricField from './RubricField.svelte';
+  import Suggestions from './Suggestions.svelte';
   import TrialResult from './TrialResult.svelte';
+  import { TypedForms } from './typed-forms.ts';
 
   const ANSWERS = [
-    { value: 'bad', label: 'A failure, which the case must catch' },
-    { value: 'good', label: 'Good, and the case must pass it' },
+    { value: 'bad', label: 'A failure to catch' },
+    { value: 'good', label: 'Good, to keep' },
   ] as const;
 
   interface Props {
     traceId: string;
+    groupId?: string;
+    /** The page works its controls by key, so they name their keys. */
+    keyed?: boolean;
     /** What to take the trace's answer for at first, if not what its feedback says. */
     answer?: CaseDraft['answer'];
     /** Which near-duplicates a promotion closes too. */
     closing?: Params;
     onpromoted?: () => void;
+    /** Told of each attempt, which settles once the reviewer has been told its outcome. */
+    onsending?: (traceId: string, sent: Promise<unknown>) => void;
     /** Takes over telling the reviewer and offering to undo. */
     onsettled?: (traceId: string, undo: () => Promise<unknown>, message: string, withGroup: boolean) => void;
     /** Stands above the buttons. */
@@ -42,12 +50,23 @@
     alternative?: Snippet;
   }
 
-  let { traceId, answer, closing, onpromoted, onsettled = offerUndo, remark, alternative }: Props = $props();
+  let {
+    traceId,
+    groupId,
+    keyed = false,
+    answer,
+    closing,
+    onpromoted,
+    onsending,
+    onsettled = offerUndo,
+    remark,
+    alternative,
+  }: Props = $props();
   let element: HTMLFormElement | undefined = $state();
   let dataset = $state('');
   let creating = $state(false);
   let form: PromotionForm | undefined = $state();
-  const forms = openForms();
+  const forms = new TypedForms<Typed>();
 
   const trace = createQuery(() => queries.trace(traceId));
   const datasets = createQuery(queries.datasets);
@@ -55,7 +74,12 @@
 
   // Made once, so that a refresh of the draft cannot wipe what was typed.
   $effect.pre(() => {
-    if (draft.data && !form) forms.set(traceId, (form = forms.get(traceId) ?? new PromotionForm(draft.data, answer)));
+    if (draft.data && !form) form = new PromotionForm(draft.data, answer, forms.get(traceId));
+  });
+
+  $effect(() => {
+    const typed = form?.typed;
+    if (typed) untrack(() => forms.keep(traceId, groupId, typed));
   });
 
   function describe({ split, warnings = [] }: Promoted, name: string): string {
@@ -69,7 +93,7 @@
   }
 
   const promotion = createAction(async (filled: PromotionForm) => {
-    const [id, name, closed] = [traceId, dataset, closing];
+    const [id, name, closed, closedGroupId] = [traceId, dataset, closing, closing && groupId];
     if (!name) throw new Error('Create a dataset for the case first.');
     // Such a case could never fail, and one stray key would seal it for good.
     if (
@@ -81,24 +105,27 @@
       );
     }
     const promoted = await reviewCommands.promote(id, filled.read(name), closed);
-    forms.delete(id);
-    const undo = (): Promise<unknown> =>
-      reviewCommands.undo(id, { dataset: name, id: promoted.id }).then(() => forms.set(id, filled));
+    const retype = forms.forget(id, closedGroupId);
+    const undo = (): Promise<unknown> => reviewCommands.undo(id, { dataset: name, id: promoted.id }).then(retype);
     onsettled(id, undo, describe(promoted, name), !!closed);
     onpromoted?.();
   });
 
-  export function focus(): void {
-    element?.querySelector<HTMLElement>('[name=mustInclude]')?.focus();
-  }
-
-  export function submit(): void {
-    element?.requestSubmit();
+  /** Clicks the button that has this key, or goes to the end of its field. */
+  export function press(key: string): void {
+    const control = element?.querySelector<HTMLElement>(`[data-key="${key}"]`);
+    if (control instanceof HTMLInputElement || control instanceof HTMLTextAreaElement) {
+      control.focus();
+      control.setSelectionRange(control.value.length, control.value.length);
+    } else control?.click();
   }
 
   function onsubmit(event: SubmitEvent): void {
     event.preventDefault();
-    if (form && !promotion.isPending) promotion.mutate(form);
+    if (!form || promotion.isPending) return;
+    // The form itself shows what went wrong.
+    const sent = promotion.mutateAsync(form).catch(() => undefined);
+    onsending?.(traceId, sent);
   }
 
   // A promotion can seal a case for good, so a plain Enter in a one-line field must not make one.
@@ -106,7 +133,7 @@
     if (event.key !== 'Enter') return;
     const promotes = event.ctrlKey || event.metaKey;
     if (promotes || event.target instanceof HTMLInputElement) event.preventDefault();
-    if (promotes && !event.repeat) submit();
+    if (promotes && !event.repeat) element?.requestSubmit();
   }
 </script>
 
@@ -114,19 +141,32 @@
   {#if form}
     <form bind:this={element} {onsubmit} {@attach (node) => on(node, 'keydown', onkeydown)}>
       <Pane>
-        <DatasetPicker bind:value={dataset} oncreate={() => (creating = true)} />
-        <ExpectationFields bind:texts={form.fields.expectations} retrieval={!!trace.data?.retrievedIds?.length} />
-        <DraftInput bind:form={form.fields} />
-        <ContextFields bind:form />
-        <SelectField label="This answer is" options={ANSWERS} bind:value={form.answer} />
-        <FilingFields bind:form={form.fields} />
+        <div class="parts stack">
+          {#if form.answer === 'bad'}
+            <Suggestions suggestions={draft.data?.suggestions ?? []} {keyed} bind:texts={form.fields.expectations} />
+          {/if}
+          <ExpectationFields
+            bind:texts={form.fields.expectations}
+            retrieval={!!trace.data?.retrievedIds?.length}
+            rubric={false}
+          />
+          <RubricField {traceId} {keyed} bind:form />
+          <hr />
+          <div class="filing">
+            <DatasetPicker bind:value={dataset} oncreate={() => (creating = true)} />
+            <SelectField label="This answer is" options={ANSWERS} bind:value={form.answer} />
+          </div>
+          <FilingFields {dataset} bind:form={form.fields} />
+          <DraftInput bind:form={form.fields} />
+          <ContextFields bind:form />
+        </div>
         {#snippet footer()}
-          {#if form}<TrialResult {traceId} {dataset} {form} />{/if}
+          {#if form}<TrialResult {traceId} {dataset} {form} {keyed} />{/if}
           <Problem message={promotion.error?.message} />
           {@render remark?.()}
           <div class="buttons">
             {@render alternative?.()}
-            <Button type="submit" variant="primary" shortcut="{MODIFIER} ↵" disabled={promotion.isPending}>
+            <Button type="submit" data-key="p" variant="primary" shortcut="{MODIFIER} ↵" disabled={promotion.isPending}>
               Promote
             </Button>
           </div>
@@ -142,6 +182,19 @@
 <style>
   form {
     display: contents;
+  }
+  .parts {
+    gap: var(--space-3);
+  }
+  hr {
+    border: 0;
+    border-top: var(--border);
+  }
+  .filing {
+    display: grid;
+    grid-template-columns: repeat(2, minmax(0, 1fr));
+    align-items: end;
+    gap: var(--space-4);
   }
   .buttons {
     display: flex;

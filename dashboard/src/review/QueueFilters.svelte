@@ -11,7 +11,7 @@
 
   const TRAFFIC = { feature: 'Feature', promptVersion: 'Prompt version' };
 
-  let { sampling }: { sampling: boolean } = $props();
+  let { sampling, groupHref }: { sampling: boolean; groupHref: string | undefined } = $props();
   let expanded = $state(false);
 
   const param = $derived(sampling ? 'kind' : 'reason');
@@ -59,7 +59,9 @@
       />
     {/each}
   {/if}
-  {#if router.params.group}<Button variant="ghost" icon={ChevronLeft} href={hrefWith({})}>All groups</Button>{/if}
+  {#if router.params.group}<Button variant="ghost" icon={ChevronLeft} shortcut="G" href={groupHref}>
+      All groups
+    </Button>{/if}
 </div>
 
 <style>

@@ -49,6 +49,10 @@
 </ul>
 
 <style>
+  li {
+    content-visibility: auto;
+    contain-intrinsic-size: auto 6.5rem;
+  }
   button {
     display: grid;
     grid-template-columns: minmax(0, 1fr);

@@ -1,33 +1,44 @@
 <script lang="ts">
-  import { MODIFIER, type Shortcut } from '../lib/shortcuts.ts';
   import Dialog from '../ui/Dialog.svelte';
   import Pane from '../ui/Pane.svelte';
+  import type { KeyGroup } from './keys.ts';
 
-  const WHILE_TYPING = [
-    { key: `${MODIFIER} Enter`, description: 'Promote while typing' },
-    { key: 'Esc', description: 'Leave a field' },
-  ];
-
-  let { shortcuts, onclose }: { shortcuts: Shortcut[]; onclose: () => void } = $props();
+  let { groups, onclose }: { groups: KeyGroup[]; onclose: () => void } = $props();
 </script>
 
 <Dialog title="Keys" {onclose}>
   <Pane>
-    <dl class="stack tight">
-      {#each [...shortcuts, ...WHILE_TYPING] as { key, description } (key)}
-        <div class="row apart">
-          <dt>{description}</dt>
-          <dd><kbd>{key}</kbd></dd>
+    <div class="columns" style:--column-width="12rem">
+      {#each groups as { title, keys } (title)}
+        <div class="stack tight">
+          <h3 class="caption">{title}</h3>
+          <dl class="stack tight">
+            {#each keys as { key, description } (key)}
+              <div>
+                <dt>{description}</dt>
+                <dd><kbd>{key}</kbd></dd>
+              </div>
+            {/each}
+          </dl>
         </div>
       {/each}
-    </dl>
+    </div>
   </Pane>
 </Dialog>
 
 <style>
+  .columns {
+    gap: var(--space-5);
+  }
+  dl div {
+    display: flex;
+    justify-content: space-between;
+    gap: var(--space-2);
+    font-size: var(--text-sm);
+  }
   kbd {
     display: block;
-    font-size: var(--text-xs);
     text-transform: capitalize;
+    white-space: nowrap;
   }
 </style>

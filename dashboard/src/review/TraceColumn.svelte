@@ -1,21 +1,28 @@
 <script lang="ts">
   import ArrowUpRight from '@lucide/svelte/icons/arrow-up-right';
+  import FlaskConical from '@lucide/svelte/icons/flask-conical';
   import Radar from '@lucide/svelte/icons/radar';
   import { createQuery } from '@tanstack/svelte-query';
   import { queries } from '../api/queries.ts';
   import { links } from '../app/links.ts';
+  import { router } from '../app/router.svelte.ts';
   import Checks from '../content/Checks.svelte';
-  import type { TraceCheck } from '../monitors/api.ts';
   import Exchange from '../traces/Exchange.svelte';
   import Feedback from '../traces/Feedback.svelte';
   import Button from '../ui/Button.svelte';
   import Loaded from '../ui/Loaded.svelte';
   import Notice from '../ui/Notice.svelte';
   import Pane from '../ui/Pane.svelte';
+  import type { Entry } from './api.ts';
   import Column from './Column.svelte';
+  import GroupPreview from './GroupPreview.svelte';
+  import KeyHints from './KeyHints.svelte';
+  import type { ReviewQueue } from './queue.svelte.ts';
 
-  let { traceId, failedChecks }: { traceId: string; failedChecks: TraceCheck[] } = $props();
+  let { queue, entry }: { queue: ReviewQueue; entry: Entry } = $props();
 
+  const { traceId } = $derived(entry);
+  const failedChecks = $derived('failedChecks' in entry ? entry.failedChecks : []);
   const query = createQuery(() => queries.trace(traceId));
   const origin = $derived([query.data?.promptVersion, query.data?.model].filter(Boolean).join(' · '));
 </script>
@@ -25,20 +32,35 @@
     <h2 class="truncate">
       <bdi>{query.data?.feature ?? query.data?.name ?? 'Trace'}</bdi> <span class="note">{origin}</span>
     </h2>
-    <Button variant="ghost" icon={ArrowUpRight} href={links.trace(traceId)}>Open trace</Button>
+    <div class="links">
+      <Button
+        variant="ghost"
+        icon={FlaskConical}
+        label="Open in playground"
+        href={links.playground({ trace: traceId })}
+      />
+      <Button variant="ghost" icon={ArrowUpRight} href={links.trace(traceId)}>Open trace</Button>
+    </div>
   {/snippet}
   <Loaded {query}>
     {#snippet children(trace)}
       <Pane>
         {#if failedChecks.length}<Notice tone="danger" icon={Radar}><Checks checks={failedChecks} /></Notice>{/if}
-        <Feedback events={trace.feedback} {trace} />
+        {#if trace.feedback.length}<Feedback events={trace.feedback} {trace} />{/if}
+        {#if 'groupId' in entry && queue.groupSize > 1 && !router.params.group}
+          <GroupPreview {queue} {traceId} groupId={entry.groupId} />
+        {/if}
         <Exchange {trace} />
       </Pane>
+      <KeyHints />
     {/snippet}
   </Loaded>
 </Column>
 
 <style>
+  .links {
+    display: flex;
+  }
   .note {
     margin-left: var(--space-1);
     font-weight: normal;

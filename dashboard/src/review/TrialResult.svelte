@@ -4,7 +4,7 @@
   import CircleDashed from '@lucide/svelte/icons/circle-dashed';
   import { createMutation, createQuery, keepPreviousData } from '@tanstack/svelte-query';
   import { links } from '../app/links.ts';
-  import Checks from '../content/Checks.svelte';
+  import { checkLabel } from '../cases/expectations.ts';
   import { plural } from '../lib/format.ts';
   import { stringifyJson } from '../lib/json.ts';
   import { createSettled } from '../lib/settled.svelte.ts';
@@ -13,7 +13,8 @@
   import { type Promotion, reviewCommands, reviewQueries } from './api.ts';
   import type { PromotionForm } from './promotion-form.svelte.ts';
 
-  let { traceId, dataset, form }: { traceId: string; dataset: string; form: PromotionForm } = $props();
+  let { traceId, dataset, form, keyed }: { traceId: string; dataset: string; form: PromotionForm; keyed: boolean } =
+    $props();
 
   const settled = createSettled((): Promotion => {
     const filing = { tags: [], weight: 1, split: undefined };
@@ -45,13 +46,19 @@
   const failed = $derived(trial?.checks.filter(({ passed }) => !passed) ?? []);
 </script>
 
+{#snippet reasons()}
+  <ul>
+    {#each failed as { name, detail } (name)}<li>{checkLabel(name)}: <bdi class="muted">{detail}</bdi></li>{/each}
+  </ul>
+{/snippet}
+
 <div class="result stack tight" role="status" aria-label="Trial">
   {#if query.error}
     <Problem message={query.error.message} />
   {:else if trial?.caught && trial.answer === 'bad'}
-    <Notice tone="success" icon={CircleCheck}><strong>Catches this answer.</strong><Checks checks={failed} /></Notice>
+    <Notice tone="success" icon={CircleCheck}><strong>Catches this answer.</strong>{@render reasons()}</Notice>
   {:else if trial?.caught}
-    <Notice tone="warning"><strong>This good answer fails.</strong><Checks checks={failed} /></Notice>
+    <Notice tone="warning"><strong>This good answer fails.</strong>{@render reasons()}</Notice>
   {:else if warning('rubric-not-tried')}
     <Notice tone="info">
       <strong>The {asked.who} {asked.calls > 1 ? 'decide' : 'decides'}.</strong>
@@ -59,10 +66,12 @@
       <button
         type="button"
         class="text-button"
+        data-key="c"
         disabled={judging.isPending}
         onclick={() => judging.mutate(settled.current)}
       >
         {judging.isPending ? 'Asking…' : `Try the ${asked.who}`}
+        {#if keyed}<kbd class="wide-only" aria-hidden="true">C</kbd>{/if}
       </button>
     </Notice>
     <Problem message={judged ? judging.error?.message : undefined} />

@@ -7,7 +7,11 @@ import type {
   Proposal,
   ReviewItem,
   ReviewReason,
+  RubricDraft,
+  RubricRequest,
   SampleKind,
+  SuggestedDraft,
+  Suggestion,
   Trial,
   TrialRequest,
   Undoing,
@@ -16,7 +20,7 @@ import { request } from '../api/client.ts';
 import { one, type One, paged, type Paged, posted } from '../api/query-options.ts';
 import { type Params, path, withParams } from '../lib/url.ts';
 
-export type { CaseDraft, Promoted, Promotion, ReviewReason, SampleKind, Trial };
+export type { CaseDraft, Promoted, Promotion, ReviewReason, RubricDraft, SampleKind, Suggestion, Trial };
 
 /** A line of the queue, or of the sampler's proposals. */
 export type Entry = ReviewItem | Proposal;
@@ -31,7 +35,7 @@ export const reviewQueries = {
     ...paged<Entry>('/review-samples', params),
     refetchOnWindowFocus: false,
   }),
-  draft: (traceId: string): One<CaseDraft> => one(path`/review/${traceId}/draft`),
+  draft: (traceId: string): One<SuggestedDraft> => one(path`/review/${traceId}/draft`),
   trial: (traceId: string, body: Promotion): One<Trial> => posted(path`/review/${traceId}/trial`, body),
 };
 
@@ -42,8 +46,10 @@ export const reviewCommands = {
   undo: (traceId: string, body: Undoing): Promise<null> => request('POST', path`/review/${traceId}/undo`, { body }),
   judge: (traceId: string, promotion: Promotion): Promise<Trial> =>
     request('POST', path`/review/${traceId}/trial`, { body: { ...promotion, judge: true } satisfies TrialRequest }),
-  dismiss: (traceId: string, closing: Params): Promise<Dismissed> =>
-    request('POST', withParams(path`/review/${traceId}/dismiss`, closing)),
+  draftRubric: (traceId: string, body: RubricRequest): Promise<RubricDraft> =>
+    request('POST', path`/review/${traceId}/rubric`, { body }),
+  dismiss: (traceId: string, closing: Params, projectId: number): Promise<Dismissed> =>
+    request('POST', withParams(path`/review/${traceId}/dismiss`, closing), { projectId }),
   reopen: (traceId: string): Promise<null> => request('POST', path`/review/${traceId}/reopen`),
   claim: (traceId: string, projectId: number): Promise<Claim> =>
     request('PUT', path`/review/${traceId}/claim`, { projectId }),

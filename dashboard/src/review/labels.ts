@@ -36,6 +36,9 @@ export function labelsOf(entry: Entry): Label[] {
   return entry.reasons.flatMap((reason) => (reason === 'failed-check' && failed.length ? failed : REASONS[reason]));
 }
 
+/** A proposal stands alone. */
+export const groupOf = (entry: Entry): string => ('groupId' in entry ? entry.groupId : entry.traceId);
+
 /** The error, or the breach of a schema, by which an item is grouped in place of its question. */
 export function faultOf(entry: Entry): string | null | undefined {
   if (!('reasons' in entry) || entry.reasons.length > 1) return undefined;

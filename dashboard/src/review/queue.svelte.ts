@@ -1,21 +1,33 @@
 import { createInfiniteQuery, type InfiniteData } from '@tanstack/svelte-query';
 import { untrack } from 'svelte';
-import { cache, createAction } from '../api/cache.ts';
+import { cache } from '../api/cache.ts';
 import { queries } from '../api/queries.ts';
 import type { Page } from '../api/types.ts';
 import { router } from '../app/router.svelte.ts';
 import { session } from '../app/session.svelte.ts';
 import { toasts } from '../app/toasts.svelte.ts';
+import { formatCount } from '../lib/format.ts';
 import type { Params } from '../lib/url.ts';
 import type { ListState } from '../ui/types.ts';
 import { type Entry, reviewCommands, reviewQueries } from './api.ts';
 import { createClaim } from './claim.svelte.ts';
+import { groupOf } from './labels.ts';
+import { preload } from './preload.ts';
+import { TypedForms } from './typed-forms.ts';
 
 const LOAD_MORE_WITHIN = 5;
 /** How far down the trace that a link names is looked for. */
 const SOUGHT_WITHIN = 500;
 
-const groupOf = (entry: Entry): string => ('groupId' in entry ? entry.groupId : entry.traceId);
+/** Two ahead, so that a quick dismissal does not catch up with the loading. */
+const PRELOADED_AHEAD = 2;
+
+interface Undoable {
+  /** Where the reviewer was. */
+  href: string;
+  count: number;
+  undo: () => Promise<unknown>;
+}
 
 /** The open items or the proposals, the reviewer's place among them, and what can be done there. Create it in a component. */
 export class ReviewQueue {
@@ -33,8 +45,10 @@ export class ReviewQueue {
 
   /** Where the current entry last stood. It stays when a refresh drops it, so that no form is swapped under the reviewer. */
   #pinned: { entry: Entry; index: number } | undefined = $state.raw();
+  /** Dismissals that the server has yet to confirm. */
+  #leaving: ((entry: Entry) => boolean)[] = $state.raw([]);
   readonly entries: Entry[] = $derived.by(() => {
-    const entries = this.list.data ?? [];
+    const entries = this.list.data?.filter((entry) => !this.#leaving.some((goes) => goes(entry))) ?? [];
     const { entry, index = 0 } = this.#pinned ?? {};
     if (!entry || entry.traceId !== router.params.trace || entries.some(({ traceId }) => traceId === entry.traceId))
       return entries;
@@ -47,6 +61,16 @@ export class ReviewQueue {
   readonly currentId: string | undefined = $derived(this.current?.traceId);
   /** The current entry's near-duplicates that pass the filters, itself included. */
   readonly groupSize = $derived(this.current && 'groupSize' in this.current ? this.current.groupSize : 1);
+  readonly position = $derived(
+    `${formatCount(this.#index + 1)} of ${formatCount(this.entries.length)}${this.list.hasNextPage ? '+' : ''}`,
+  );
+  /** Into the current entry's group, or out of it to the entry that stands for it. */
+  readonly groupHref: string | undefined = $derived.by(() => {
+    if (router.params.group) return router.hrefWith({ group: undefined, trace: this.list.data?.[0]?.traceId });
+    return this.current && this.groupSize > 1 ? router.hrefWith({ group: groupOf(this.current) }) : undefined;
+  });
+  /** Traces that were promoted or dismissed in this sitting. */
+  cleared = $state(0);
 
   readonly claim = createClaim(() => this.currentId, {
     ontaken: (traceId) => {
@@ -57,35 +81,22 @@ export class ReviewQueue {
       if (free) this.select(free.traceId);
     },
     onclosed: (traceId) => {
-      this.remove(traceId);
+      this.#remove(this.#goesWith(traceId, false));
       toasts.show('Someone else has dealt with that trace.');
-      void cache.invalidateQueries({ queryKey: this.#options.queryKey });
+      void this.#refresh();
     },
   });
 
-  readonly #undoable: { traceId: string; undo: () => Promise<unknown> }[] = [];
+  readonly #undoable: Undoable[] = [];
+  readonly #typed = new TypedForms();
+  /** The start of the key of each list, whatever its filters. */
+  readonly #lists = [reviewQueries.queue({}), reviewQueries.proposals({})].map(({ queryKey }) => queryKey.slice(0, -1));
+  readonly #count = queries.reviewCount().queryKey;
+  #turn: Promise<void> = Promise.resolve();
   /** One that the reviewer clicked stays in view when someone else holds it. */
   #chosenId: string | undefined;
+  #promotingId: string | undefined;
   #onPage = true;
-
-  readonly #dismissal = createAction(async ({ traceId, whole }: { traceId: string; whole: boolean }) => {
-    const { dismissed } = await reviewCommands.dismiss(traceId, whole ? this.wholeGroup : {});
-    this.settled(
-      traceId,
-      () => reviewCommands.reopen(traceId),
-      dismissed > 1 ? `Dismissed ${dismissed} traces.` : 'Dismissed.',
-      whole,
-    );
-  }, toasts.error);
-
-  readonly #undoing = createAction(async () => {
-    const last = this.#undoable.pop();
-    if (!last) return;
-    await last.undo();
-    await cache.invalidateQueries({ queryKey: this.#options.queryKey });
-    this.select(last.traceId);
-    toasts.show('Undone.');
-  }, toasts.error);
 
   constructor() {
     $effect(() => () => (this.#onPage = false));
@@ -106,10 +117,9 @@ export class ReviewQueue {
     });
 
     $effect(() => {
-      const nextId = this.current && this.#free(1)?.traceId;
-      if (!nextId) return;
-      void cache.prefetchQuery(queries.trace(nextId));
-      if (session.can('edit')) void cache.prefetchQuery(reviewQueries.draft(nextId));
+      if (!this.current) return;
+      const near = [...this.#free(1).slice(0, PRELOADED_AHEAD), ...this.#free(-1).slice(0, 1)];
+      for (const entry of near) preload(entry, this.filters);
     });
   }
 
@@ -117,60 +127,138 @@ export class ReviewQueue {
     return { ...this.filters, group: 'true' };
   }
 
-  /** The next entry in that direction that nobody else holds. */
-  #free(step: 1 | -1, among = this.entries): Entry | undefined {
+  /** The entries in that direction that nobody else holds, the nearest first. */
+  #free(step: 1 | -1): Entry[] {
     const ahead =
       step > 0 ? this.entries.slice(this.#index + 1) : this.entries.slice(0, Math.max(0, this.#index)).reverse();
-    return ahead.find((entry) => !entry.claimedBy && among.includes(entry));
+    return ahead.filter((entry) => !entry.claimedBy);
+  }
+
+  neighbour(step: 1 | -1): Entry | undefined {
+    return this.#free(step)[0];
   }
 
   #nearestFree(among = this.entries): Entry | undefined {
-    return this.#free(1, among) ?? this.#free(-1, among);
+    return [...this.#free(1), ...this.#free(-1)].find((entry) => among.includes(entry));
   }
 
   #change(change: (entries: Entry[]) => Entry[]): void {
-    cache.setQueryData<InfiniteData<Page<Entry>>>(
-      this.#options.queryKey,
-      (data) => data && { ...data, pages: data.pages.map((page) => ({ ...page, items: change(page.items) })) },
-    );
+    for (const queryKey of this.#lists)
+      cache.setQueriesData<InfiniteData<Page<Entry>>>(
+        { queryKey },
+        (data) => data && { ...data, pages: data.pages.map((page) => ({ ...page, items: change(page.items) })) },
+      );
+  }
+
+  async #refresh(): Promise<void> {
+    await Promise.all([...this.#lists, this.#count].map((queryKey) => cache.invalidateQueries({ queryKey })));
+  }
+
+  #visit(href: string): void {
+    // A reply can arrive after the reviewer has left.
+    if (this.#onPage) router.replace(href);
   }
 
   select(traceId: string | undefined): void {
-    // A reply can arrive after the reviewer has left.
-    if (this.#onPage) router.replace(router.hrefWith({ trace: traceId }));
+    this.#visit(router.hrefWith({ trace: traceId }));
   }
 
+  /** A click leaves an entry in the history. Keys do not, or Back would step through a whole sitting. */
   choose(traceId: string): void {
-    this.select((this.#chosenId = traceId));
+    this.#chosenId = traceId;
+    if (traceId !== this.currentId) router.go(router.hrefWith({ trace: traceId }));
   }
 
   move(step: 1 | -1): void {
-    const entry = this.#free(step);
+    const entry = this.neighbour(step);
     if (entry) this.select(entry.traceId);
   }
 
-  /** Takes an entry out at once, so that the next key cannot act on it again. */
-  remove(traceId: string, whole = false): void {
-    const removed = this.entries.find((entry) => entry.traceId === traceId);
-    const stays = (entry: Entry): boolean =>
-      entry.traceId !== traceId && !(whole && removed && groupOf(entry) === groupOf(removed));
-    const next = this.#nearestFree(this.entries.filter(stays));
-    if (traceId === this.currentId) this.select(next?.traceId);
-    this.#pinned = undefined;
-    this.#change((entries) => entries.filter(stays));
+  /** Whether an entry goes when this one is closed. */
+  #goesWith(traceId: string, whole: boolean): (entry: Entry) => boolean {
+    const closed = this.entries.find((entry) => entry.traceId === traceId);
+    return (entry) => entry.traceId === traceId || (whole && !!closed && groupOf(entry) === groupOf(closed));
   }
 
-  /** After a promotion or a dismissal. */
-  settled = (traceId: string, undo: () => Promise<unknown>, message: string, whole: boolean): void => {
-    this.#undoable.push({ traceId, undo });
-    this.remove(traceId, whole);
-    toasts.show(message, { label: 'Undo', run: this.undo });
+  /** Moves on at once, so that the next key cannot act on the same entry again. */
+  #leave(goes: (entry: Entry) => boolean): void {
+    if (this.current && goes(this.current)) {
+      const staying = this.entries.filter((entry) => !goes(entry));
+      if (staying.length || !router.params.group) this.select(this.#nearestFree(staying)?.traceId);
+      else this.#visit(router.hrefWith({ group: undefined, trace: undefined }));
+    }
+    this.#pinned = undefined;
+  }
+
+  #remove(goes: (entry: Entry) => boolean): void {
+    this.#leave(goes);
+    this.#change((entries) => entries.filter((entry) => !goes(entry)));
+  }
+
+  #offerUndo(undoable: Undoable, message: string): void {
+    this.#undoable.push(undoable);
+    this.cleared += undoable.count;
+    if (this.#onPage) toasts.show(message, { label: 'Undo', run: this.undo });
+  }
+
+  /** In the order of the keys, however fast they come. */
+  #inTurn(act: () => Promise<void>): void {
+    this.#turn = this.#turn.then(act).catch(toasts.error);
+  }
+
+  /** Until it is settled, an undo would take back the act before it, and a dismissal would close the same trace. */
+  promoting = (traceId: string, sent: Promise<unknown>): void => {
+    this.#promotingId = traceId;
+    const settled = sent.then(() => {
+      if (this.#promotingId === traceId) this.#promotingId = undefined;
+    });
+    this.#inTurn(() => settled);
   };
 
-  dismiss(whole: boolean): void {
-    if (this.currentId && !this.#dismissal.isPending)
-      this.#dismissal.mutate({ traceId: this.currentId, whole: whole && !this.sampling });
+  /** After a promotion. */
+  settled = (traceId: string, undo: () => Promise<unknown>, message: string, whole: boolean): void => {
+    const entry = this.entries.find((one) => one.traceId === traceId);
+    const count = whole && entry && 'groupSize' in entry ? entry.groupSize : 1;
+    this.#offerUndo({ href: router.hrefWith({ trace: traceId }), count, undo }, message);
+    this.#remove(this.#goesWith(traceId, whole));
+  };
+
+  /** It does not wait for the server. An entry that the server keeps comes back, with the reason. */
+  dismiss(all: boolean): void {
+    if (!this.current || this.currentId === this.#promotingId) return;
+    const { traceId } = this.current;
+    const whole = all && !this.sampling;
+    const [href, closing, projectId] = [router.hrefWith({}), whole ? this.wholeGroup : {}, session.projectId];
+    const groupId = whole ? groupOf(this.current) : undefined;
+    const goes = this.#goesWith(traceId, whole);
+    this.#leave(goes);
+    this.#leaving = [...this.#leaving, goes];
+    this.#inTurn(async () => {
+      try {
+        const { dismissed } = await reviewCommands.dismiss(traceId, closing, projectId);
+        const retype = this.#typed.forget(traceId, groupId);
+        this.#change((entries) => entries.filter((entry) => !goes(entry)));
+        this.#offerUndo(
+          { href, count: dismissed, undo: () => reviewCommands.reopen(traceId).then(retype) },
+          dismissed > 1 ? `Dismissed ${formatCount(dismissed)} traces.` : 'Dismissed.',
+        );
+      } finally {
+        // This also cancels a read that began before the dismissal.
+        void this.#refresh();
+        this.#leaving = this.#leaving.filter((other) => other !== goes);
+      }
+    });
   }
 
-  undo = (): void => this.#undoing.mutate();
+  undo = (): void =>
+    this.#inTurn(async () => {
+      const last = this.#onPage && this.#undoable.pop();
+      if (!last) return toasts.show('Nothing to undo.');
+      await last.undo();
+      this.cleared -= last.count;
+      void cache.invalidateQueries({ queryKey: queries.datasets().queryKey });
+      await this.#refresh();
+      this.#visit(last.href);
+      toasts.show('Undone.');
+    });
 }

@@ -78,7 +78,9 @@ function answerAsJudge(instructions: string, question: string): Verdict {
 /** Asked for a rubric, it turns the complaint into one. Nothing else is asked with the field `outputIs`. */
 function draftRubric(question: string): string | undefined {
   const { outputIs, comments } = JSON.parse(question) as { outputIs?: string; comments?: string };
-  const rubric = comments ? `gives no cause for this complaint: ${comments}` : 'states nothing that the input does not.';
+  const rubric = comments
+    ? `gives no cause for this complaint: ${comments}`
+    : 'states nothing that the input does not.';
   return outputIs && `Scripted draft: the answer ${rubric}`;
 }
 

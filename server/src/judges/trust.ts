@@ -90,7 +90,8 @@ function describe({
       ? `${who} agrees with ${scripted ? 'its labellers' : 'people'} at a kappa of ${kappa?.toFixed(2)} (0 is chance, 1 is perfect) on ${plural(labels, 'label')}, and passes ${Math.round(100 * (falsePassRate ?? 0))}% of the outputs that they fail.`
       : `${who} is not calibrated: it has judged ${plural(labels, 'labelled output')}, and needs ${MIN_LABELS}, with at least ${MIN_OF_EACH} good and ${MIN_OF_EACH} bad ones.`,
     scripted && 'Some or all of its labels are scripted, not given by people.',
-    revisedLabels > 0 && `${plural(revisedLabels, 'label')} changed after its verdicts could be seen, which may flatter it.`,
+    revisedLabels > 0 &&
+      `${plural(revisedLabels, 'label')} changed after its verdicts could be seen, which may flatter it.`,
     answeredBy.length > 1 && `Its provider has changed the model, from ${answeredBy[0]} to ${answeredBy.at(-1)}.`,
     sameFamily && "It is of the answers' own model family, and may favour them.",
   ]

@@ -18,12 +18,14 @@
 
   let { agreement }: { agreement: Agreement } = $props();
 
-  const { reserved, byVersion, byMonth, bySelection, accuracy, unreadable, scripted } = $derived(agreement);
+  const { reserved, byVersion, byMonth, bySelection, accuracy, unreadable, scripted, beforeRevisions } =
+    $derived(agreement);
   const tables = $derived([
     { label: scripted ? 'All labels, scripted ones included' : 'All labels', table: agreement },
     { label: 'Reserved labels', table: reserved },
+    ...(beforeRevisions ? [{ label: 'Before labels were changed', table: beforeRevisions }] : []),
   ]);
-  const kappas = $derived(kappaScale([agreement.kappaInterval, reserved.kappaInterval]));
+  const kappas = $derived(kappaScale(tables.map(({ table }) => table.kappaInterval)));
   const estimatesOf = (figure: 'kappa' | 'falsePassRate') =>
     tables.flatMap(({ label, table }) => {
       const [value, interval] = [table[figure], table[`${figure}Interval`]];
@@ -33,7 +35,7 @@
 
 {#if agreement.labels}
   <div class="columns" style:--column-width="26rem">
-    <Card title="Kappa" note="Agreement beyond luck: 0 is no better than guessing, and 1 is perfect.">
+    <Card title="Agreement beyond luck" note="Known as kappa: 0 is no better than guessing, and 1 is perfect.">
       {#if agreement.kappa === null}<p class="note">It takes both passes and fails among the labels.</p>
       {:else}<IntervalPlot estimates={estimatesOf('kappa')} scale={kappas} />{/if}
     </Card>
@@ -42,10 +44,12 @@
       {:else}<IntervalPlot estimates={estimatesOf('falsePassRate')} />{/if}
     </Card>
   </div>
-  <p class="note">{BAND_LEGEND}</p>
+  <p class="note">
+    {BAND_LEGEND} Reserved labels never show among the disagreements, so the judge cannot be tuned to them.
+  </p>
   <Card
-    title="Confusion matrix"
-    note="Reserved labels never show among the disagreements, so the judge cannot be tuned to them."
+    title="Verdicts against labels"
+    note="A false pass is a bad output that it let through. A false fail is a good one that it stopped."
   >
     {#snippet actions()}<Button href={router.hrefWith({ view: 'disagreements' })}>
         Read the disagreements

@@ -29,7 +29,14 @@
     </p>
     {#if table.kappa !== null && table.kappaInterval}
       <IntervalPlot
-        estimates={[{ label: 'Kappa', value: table.kappa, interval: table.kappaInterval }]}
+        estimates={[
+          {
+            label: 'Agreement beyond luck',
+            note: '0 is guessing, 1 is perfect',
+            value: table.kappa,
+            interval: table.kappaInterval,
+          },
+        ]}
         scale={kappaScale([table.kappaInterval])}
       />
     {/if}

@@ -25,9 +25,9 @@
 
 <Table label="By {by.toLowerCase()}">
   {#snippet head()}
-    <th>{by}</th><th class="number">Labels</th><th class="number">Kappa</th>
-    <th class="wide-only">{kappas.min ? kappas.format(kappas.min) : 0} to 1</th>
-    <th class="number">False passes</th><th class="wide-only">0 to 100%</th>
+    <th>{by}</th><th class="number">Labels</th><th class="number">Agreement</th>
+    <th class="wide-only">0 is luck, 1 is perfect</th>
+    <th class="number">False passes</th><th class="wide-only">Share of bad outputs</th>
   {/snippet}
   {#each rows as row (row.label)}
     <tr>

@@ -2,9 +2,11 @@
   import CircleCheck from '@lucide/svelte/icons/circle-check';
   import { createInfiniteQuery } from '@tanstack/svelte-query';
   import { links } from '../../app/links.ts';
+  import { session } from '../../app/session.svelte.ts';
   import Text from '../../content/Text.svelte';
   import { formatCount, plural } from '../../lib/format.ts';
   import Badge from '../../ui/Badge.svelte';
+  import Button from '../../ui/Button.svelte';
   import Card from '../../ui/Card.svelte';
   import Empty from '../../ui/Empty.svelte';
   import Labelled from '../../ui/Labelled.svelte';
@@ -62,7 +64,12 @@
       <Empty icon={CircleCheck} title="No disagreements to read">
         {labels
           ? 'Outside the reserved labels, this version agrees with every label that it has judged.'
-          : 'This version has not judged a labelled output yet.'}
+          : 'This version has not judged a labelled output yet. Label some, and then calibrate it.'}
+        {#snippet action()}
+          {#if session.can('edit')}<Button href={links.labelling({ judge: name })}>
+              Open the labelling queue
+            </Button>{/if}
+        {/snippet}
       </Empty>
     {/snippet}
   </List>

@@ -1,13 +1,20 @@
 <!-- @component Reasons to doubt a judge that its table does not show. -->
 <script lang="ts">
+  import { plural } from '../../lib/format.ts';
   import Notice from '../../ui/Notice.svelte';
   import type { Agreement } from '../api.ts';
 
   let { agreement }: { agreement: Agreement } = $props();
 
-  const { verbosity, sameFamily, answeredBy, model } = $derived(agreement);
+  const { verbosity, sameFamily, answeredBy, model, revisedLabels } = $derived(agreement);
 </script>
 
+{#if revisedLabels}
+  <Notice tone="warning">
+    <strong>{plural(revisedLabels, 'label')} changed after the judge's verdict could be seen.</strong> That may flatter the
+    judge, so its agreement is also given as it was before.
+  </Notice>
+{/if}
 {#if verbosity?.flagged}
   {const [low, high] = $derived(verbosity.oddsRatioInterval)}
   <Notice tone="warning">

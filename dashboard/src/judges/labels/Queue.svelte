@@ -3,6 +3,7 @@
   import CircleCheck from '@lucide/svelte/icons/circle-check';
   import X from '@lucide/svelte/icons/x';
   import { untrack } from 'svelte';
+  import { links } from '../../app/links.ts';
   import Text from '../../content/Text.svelte';
   import { onShortcut, type Shortcut } from '../../lib/shortcuts.ts';
   import Button from '../../ui/Button.svelte';
@@ -52,7 +53,12 @@
 <svelte:window onkeydown={onShortcut(shortcuts)} />
 
 <Tally {request} answered={queue.answered} />
-<Card title={queue.correcting ? 'Correct your last label' : 'Does the output meet the criterion?'}>
+<Card
+  title={queue.correcting ? 'Correct your last label' : 'Does the output meet the criterion?'}
+  note={queue.correcting && queue.last?.verdict
+    ? "You have seen the judge's verdict, so a change is recorded and shown beside its agreement."
+    : undefined}
+>
   <div class="offer stack">
     <Loaded query={{ data: queue.item, error: queue.error, refetch: queue.next }}>
       {#snippet children(item)}
@@ -64,6 +70,13 @@
         {:else}
           <Empty icon={CircleCheck} title="Nothing left to label">
             {request.runId ? 'No output of this run waits for a label.' : WHEN_EMPTY[request.source]}
+            {#snippet action()}
+              {#if request.runId}<Button href={links.run(request.runId)}>See the run's results</Button>
+              {:else}
+                <Button href={links.judge(request.judge ?? '')}>See its agreement</Button>
+                <Button href={links.runs()}>Open runs</Button>
+              {/if}
+            {/snippet}
           </Empty>
         {/if}
       {/snippet}

@@ -51,13 +51,18 @@
             {#snippet summary()}
               <span class="truncate" dir="auto">{item.output.slice(0, PREVIEW_CHARS) || '(empty)'}</span>
               <span class="truncate muted">{item.labeller}</span>
+              {#if item.revisedFrom}<Badge label="Changed after the verdict" tone="warning" />{/if}
               <Badge {...LABEL_LOOKS[item.label]} />
             {/snippet}
             <Labelled label="Criterion"><Text text={item.criterion} lines={3} /></Labelled>
             <Material {item} />
             {#if item.comment}<Labelled label="Comment"><Text text={item.comment} /></Labelled>{/if}
             <div class="row apart">
-              <p class="note">{SELECTIONS[item.selection]} · <Time value={item.createdAt} /></p>
+              <p class="note">
+                {SELECTIONS[item.selection]} · <Time value={item.createdAt} />{#if item.revisedFrom}<span>
+                    · At first: {LABEL_LOOKS[item.revisedFrom].label}
+                  </span>{/if}
+              </p>
               <Opener label="Delete" variant="ghost" needs="admin">
                 {#snippet dialog(onclose)}
                   <FormDialog

@@ -6,7 +6,9 @@
   import { STATUS_LOOKS } from '../../runs/looks.ts';
   import type { Sides } from '../../runs/types.ts';
   import Badge from '../../ui/Badge.svelte';
+  import Button from '../../ui/Button.svelte';
   import Card from '../../ui/Card.svelte';
+  import Empty from '../../ui/Empty.svelte';
   import List from '../../ui/List.svelte';
   import Opener from '../../ui/Opener.svelte';
   import Table from '../../ui/Table.svelte';
@@ -46,7 +48,14 @@
       </Table>
     {/snippet}
     {#snippet empty()}
-      <p class="note">{runs ? 'No judge has compared these two yet.' : 'Compare two runs to start one.'}</p>
+      {#if runs}
+        <p class="note">No judge has compared these two yet.</p>
+      {:else}
+        <Empty icon={Scale} title="No comparisons yet">
+          Put two runs of one dataset side by side, and then ask a judge which answers are better.
+          {#snippet action()}<Button href={links.comparison({})}>Compare two runs</Button>{/snippet}
+        </Empty>
+      {/if}
     {/snippet}
   </List>
 </Card>

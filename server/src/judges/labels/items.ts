@@ -109,7 +109,9 @@ export async function saveLabels(tx: Database, rows: readonly LabelRow[]): Promi
   const itemIds = [...new Set(rows.map(({ itemId }) => itemId))];
   await tx.selectFrom('labelItems').select('id').where(isAnyOf('id', itemIds)).orderBy('id').forNoKeyUpdate().execute();
   await LABELS.insert(tx, rows)
-    .onConflict((conflict) => conflict.columns(['itemId', 'labeller']).doUpdateSet({ ...excluded(['passed', 'comment']), ...NOTE_REVISION }))
+    .onConflict((conflict) =>
+      conflict.columns(['itemId', 'labeller']).doUpdateSet({ ...excluded(['passed', 'comment']), ...NOTE_REVISION }),
+    )
     .execute();
   await recount(tx, itemIds);
 }

@@ -4,7 +4,17 @@ import type { Launcher } from '../../runs/start.ts';
 import { TraceParams } from '../../traces/schemas.ts';
 import { catchUp } from '../queue/backlog.ts';
 import { withQueue } from '../queue/items.ts';
-import { ClosingQuery, Promoted, Promotion, RubricDraft, RubricRequest, SuggestedDraft, Trial, TrialRequest, Undoing } from '../schemas.ts';
+import {
+  ClosingQuery,
+  Promoted,
+  Promotion,
+  RubricDraft,
+  RubricRequest,
+  SuggestedDraft,
+  Trial,
+  TrialRequest,
+  Undoing,
+} from '../schemas.ts';
 import { draftCase } from './draft.ts';
 import { judgesOnTrial } from './judging.ts';
 import { promote, undoPromotion } from './promote.ts';

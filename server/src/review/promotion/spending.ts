@@ -22,7 +22,10 @@ export async function onBudgetOf<Result>(
     return await ask(attempt);
   } catch (cause) {
     if (!(cause instanceof NotCompleted) && !signal.aborted) throw cause;
-    throw new AppError('unavailable', `${failure} ${cause instanceof NotCompleted ? cause.message : 'It took too long.'}`);
+    throw new AppError(
+      'unavailable',
+      `${failure} ${cause instanceof NotCompleted ? cause.message : 'It took too long.'}`,
+    );
   } finally {
     await addSpending(db, by.project.id, [
       { kind: 'dev', startedBy: by.actor, usd: sumOf(attempt.calls, ({ costUsd }) => costUsd ?? 0) },

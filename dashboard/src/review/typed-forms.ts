@@ -1,0 +1,46 @@
+import { session } from '../app/session.svelte.ts';
+import { toasts } from '../app/toasts.svelte.ts';
+
+// What a reviewer has typed outlives a move and a reload. It may quote a trace, so it never outlives the tab.
+const PREFIX = 'goldtrace.typed.';
+
+interface Stored<Fields> {
+  groupId: string | undefined;
+  fields: Fields;
+}
+
+const keysUnder = (prefix: string): string[] => Object.keys(sessionStorage).filter((key) => key.startsWith(prefix));
+const read = <Fields>(key: string): Stored<Fields> | null =>
+  JSON.parse(sessionStorage.getItem(key) ?? 'null') as Stored<Fields> | null;
+
+/** The unfinished forms of whoever is signed in now, in the project that is open now. */
+export class TypedForms<Fields extends object> {
+  readonly #prefix = `${PREFIX}${JSON.stringify([session.projectId, session.current?.email ?? session.current?.name])}`;
+
+  get(traceId: string): Fields | undefined {
+    return read<Fields>(this.#prefix + traceId)?.fields;
+  }
+
+  keep(traceId: string, groupId: string | undefined, fields: Fields): void {
+    const key = this.#prefix + traceId;
+    if (!Object.keys(fields).length) return sessionStorage.removeItem(key);
+    try {
+      sessionStorage.setItem(key, JSON.stringify({ groupId, fields } satisfies Stored<Fields>));
+    } catch {
+      toasts.show('The browser has no room to keep this text. Promote the trace before you move on.');
+    }
+  }
+
+  /** With `groupId`, those of the group go too. What it returns brings them back. */
+  forget(traceId: string, groupId?: string): () => void {
+    const gone = keysUnder(this.#prefix)
+      .filter((key) => key === this.#prefix + traceId || (groupId && read(key)?.groupId === groupId))
+      .map((key) => [key, sessionStorage.getItem(key) ?? 'null'] as const);
+    for (const [key] of gone) sessionStorage.removeItem(key);
+    return () => gone.forEach(([key, text]) => sessionStorage.setItem(key, text));
+  }
+}
+
+export function forgetEveryTypedForm(): void {
+  for (const key of keysUnder(PREFIX)) sessionStorage.removeItem(key);
+}
