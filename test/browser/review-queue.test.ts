@@ -40,7 +40,7 @@ test('a group is one item, and is dismissed, promoted and restored as one', asyn
   expect(await field(page, 'Must include').inputValue()).toBe('tracking');
   expect(await api.all('/api/datasets/d/cases')).toEqual([]);
 
-  await page.keyboard.press('g');
+  await page.keyboard.press('i');
   await textOf(region(page, 'Queue')).toContain('order 2');
   await page.keyboard.press('a');
   await shown(page, 'b');

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import FlaskConical from '@lucide/svelte/icons/flask-conical';
+  import SquarePen from '@lucide/svelte/icons/square-pen';
   import Pencil from '@lucide/svelte/icons/pencil';
   import { untrack } from 'svelte';
   import { cache, createAction } from '../api/cache.ts';
@@ -86,7 +86,9 @@
           </FormDialog>
         {/snippet}
       </Opener>
-      <Button icon={FlaskConical} href={links.playground({ dataset, case: devCase.id })}>Open in playground</Button>
+      {#if session.can('edit')}<Button icon={SquarePen} href={links.playground({ dataset, case: devCase.id })}>
+          Open in playground
+        </Button>{/if}
       <Opener label="Edit case" icon={Pencil} needs="edit">
         {#snippet dialog(onclose)}<CaseDialog {dataset} existing={devCase} {onclose} />{/snippet}
       </Opener>

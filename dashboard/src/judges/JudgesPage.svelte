@@ -14,7 +14,7 @@
   import Table from '../ui/Table.svelte';
   import { judgeQueries } from './api.ts';
   import { criterionOf } from './definition.ts';
-  import { formatKappa, KAPPA_LEGEND, trustLook } from './figures.ts';
+  import { formatKappa, KAPPA_LEGEND, trustInBrief, trustLook } from './figures.ts';
   import JudgeDialog from './JudgeDialog.svelte';
 
   const judges = createInfiniteQuery(judgeQueries.list);
@@ -43,6 +43,7 @@
               <td class="main">
                 <a class="row-link truncate" dir="auto" href={links.judge(judge.name)}>{judge.name}</a>
                 <span class="truncate muted" dir="auto">{criterionOf(judge)}</span>
+                {#if calibrated}<p class="brief muted">{trustInBrief(judge.trust)}</p>{/if}
               </td>
               <td class="wide-only">
                 {#if calibrated && kappa !== null}<Meter share={Math.max(0, kappa)} tone="info" />
@@ -79,6 +80,14 @@
 <style>
   td p {
     font-size: var(--text-xs);
+  }
+  .brief {
+    white-space: normal;
+  }
+  @media (width >= 48rem) {
+    .brief {
+      display: none;
+    }
   }
   .model {
     max-width: 14rem;

@@ -30,7 +30,7 @@
       </ul>
       <Problem message={query.error?.message} retry={query.refetch} />
     </div>
-    <Button shortcut="G" href={queue.groupHref}>Show each</Button>
+    <Button shortcut="I" href={queue.groupHref}>Show each</Button>
   </div>
 </Notice>
 

@@ -26,8 +26,8 @@
   import { TypedForms } from './typed-forms.ts';
 
   const ANSWERS = [
-    { value: 'bad', label: 'A failure to catch' },
-    { value: 'good', label: 'Good, to keep' },
+    { value: 'bad', label: 'A failure' },
+    { value: 'good', label: 'Good' },
   ] as const;
 
   interface Props {

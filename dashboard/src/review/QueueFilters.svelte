@@ -59,7 +59,7 @@
       />
     {/each}
   {/if}
-  {#if router.params.group}<Button variant="ghost" icon={ChevronLeft} shortcut="G" href={groupHref}>
+  {#if router.params.group}<Button variant="ghost" icon={ChevronLeft} shortcut="I" href={groupHref}>
       All groups
     </Button>{/if}
 </div>

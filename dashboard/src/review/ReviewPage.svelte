@@ -136,7 +136,7 @@
   @media (width >= 72rem) {
     .working {
       display: grid;
-      grid-template: minmax(0, 1fr) / minmax(15rem, 2.2fr) minmax(0, 4.4fr) minmax(22rem, 3.4fr);
+      grid-template: minmax(0, 1fr) / minmax(15rem, 2.35fr) minmax(0, 4.35fr) minmax(22rem, 3.3fr);
       height: 100dvh;
     }
   }

@@ -1,11 +1,12 @@
 <script lang="ts">
   import ArrowUpRight from '@lucide/svelte/icons/arrow-up-right';
-  import FlaskConical from '@lucide/svelte/icons/flask-conical';
+  import SquarePen from '@lucide/svelte/icons/square-pen';
   import Radar from '@lucide/svelte/icons/radar';
   import { createQuery } from '@tanstack/svelte-query';
   import { queries } from '../api/queries.ts';
   import { links } from '../app/links.ts';
   import { router } from '../app/router.svelte.ts';
+  import { session } from '../app/session.svelte.ts';
   import Checks from '../content/Checks.svelte';
   import Exchange from '../traces/Exchange.svelte';
   import Feedback from '../traces/Feedback.svelte';
@@ -33,12 +34,12 @@
       <bdi>{query.data?.feature ?? query.data?.name ?? 'Trace'}</bdi> <span class="note">{origin}</span>
     </h2>
     <div class="links">
-      <Button
-        variant="ghost"
-        icon={FlaskConical}
-        label="Open in playground"
-        href={links.playground({ trace: traceId })}
-      />
+      {#if session.can('edit')}<Button
+          variant="ghost"
+          icon={SquarePen}
+          label="Open in playground"
+          href={links.playground({ trace: traceId })}
+        />{/if}
       <Button variant="ghost" icon={ArrowUpRight} href={links.trace(traceId)}>Open trace</Button>
     </div>
   {/snippet}

@@ -19,12 +19,12 @@ export function keysOf(queue: ReviewQueue, press: (key: string) => void, help: (
       { key: 'j', description: 'Next trace', run: () => queue.move(1), repeats: true },
       { key: 'k', description: 'Previous trace', run: () => queue.move(-1), repeats: true },
       {
-        key: 'g',
+        key: 'i',
         description: 'Into its group of near-duplicates, and out',
         run: () => queue.groupHref && router.go(queue.groupHref),
       },
       { key: 'o', description: 'Open the whole trace', run: visit(links.trace) },
-      { key: 'l', description: 'Open it in the playground', run: visit((trace) => links.playground({ trace })) },
+      { key: `${MODIFIER} K`, description: 'Search, or go to another page' },
       { key: '?', description: 'List these keys', run: help },
     ],
   };
@@ -38,6 +38,7 @@ export function keysOf(queue: ReviewQueue, press: (key: string) => void, help: (
         { key: `${MODIFIER} Enter`, description: 'Promote while typing' },
         { key: 'd', description: 'Dismiss', run: () => queue.dismiss(false) },
         { key: 'a', description: 'Dismiss all of the group', run: () => queue.dismiss(true) },
+        { key: 'l', description: 'Open in the playground', run: visit((trace) => links.playground({ trace })) },
         { key: 'u', description: 'Undo, as far back as you like', run: queue.undo },
       ],
     },

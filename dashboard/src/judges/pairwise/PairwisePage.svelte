@@ -23,7 +23,7 @@
   import TrustList from '../TrustList.svelte';
   import { pairwiseQueries, type PairwiseReport } from './api.ts';
   import PairResults from './PairResults.svelte';
-  import { sentenceOf } from './sentence.ts';
+  import { FEWEST_WINS, sentenceOf } from './sentence.ts';
 
   let { id }: { id: string } = $props();
   let cap = $state('');
@@ -52,7 +52,9 @@
     {
       label: 'Decided by position alone',
       value: report.pairs ? formatRate(report.decidedByPosition / report.pairs) : null,
-      note: `${plural(report.decidedByPosition, 'tie')}, ${formatCount(report.decidedByFirstPosition)} for the answer shown first`,
+      note: !report.decidedByPosition
+        ? 'Swapping the answers never swapped the winner'
+        : `${plural(report.decidedByPosition, 'tie')}, ${formatCount(report.decidedByFirstPosition)} for the answer shown first`,
     },
   ];
 </script>
@@ -79,7 +81,8 @@
       </Headline>
       <Facts variant="figures" facts={scoreOf(report)} />
       <div class="columns" style:--column-width="26rem">
-        {#if value !== null && interval}
+        <!-- For so few wins, the band would claim more than the headline does. -->
+        {#if value !== null && interval && report.candidateWins + report.baselineWins >= FEWEST_WINS}
           <Card title="Win rate" note="Among the cases with a winner. At 50% neither run is better.">
             <IntervalPlot estimates={[{ label: 'Candidate', value, interval }]} />
             <p class="note">{BAND_LEGEND}</p>

@@ -2,7 +2,7 @@ import { formatCount, plural } from '../../lib/format.ts';
 import type { PairwiseReport } from './api.ts';
 
 /** With fewer, even a clean sweep comes by chance more than one time in twenty. */
-const FEWEST_WINS = 6;
+export const FEWEST_WINS = 6;
 
 export function sentenceOf({ pairs, candidateWins, baselineWins, candidateWinRateInterval }: PairwiseReport): string {
   if (!pairs) return 'No case has a verdict in both orders.';
