@@ -57,7 +57,9 @@ test('the selection and the filters are in the address, and Back retraces them',
   await page.reload();
   await shown(page, 'failed');
   expect(page.url()).toMatch(/review\?reason=error&trace=failed$/);
-  expect(await field(page, 'Open in playground').getAttribute('href')).toMatch(/playground\?trace=failed$/);
+  expect(await page.getByRole('link', { name: 'Open in playground' }).getAttribute('href')).toMatch(
+    /playground\?trace=failed$/,
+  );
   await page.keyboard.press('o');
   await page.waitForURL(/traces\/failed/);
   for (const id of ['failed', 'b', 'a']) {

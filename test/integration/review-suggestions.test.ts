@@ -24,7 +24,12 @@ test('what a monitor failed is suggested a phrase at a time, and what it passed 
 });
 
 test.for([
-  ['a figure', 'Returns take 30 days.', 'Returns take 14 days.', [{ mustInclude: ['14'] }, { mustExclude: ['30'] }]],
+  [
+    'a figure',
+    'Returns take 30 days.',
+    'Returns take 14 days.',
+    [{ mustInclude: ['14 days'] }, { mustExclude: ['30 days'] }],
+  ],
   [
     'a phrase',
     'Please read our website today.',

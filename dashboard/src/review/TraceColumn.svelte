@@ -1,6 +1,5 @@
 <script lang="ts">
   import ArrowUpRight from '@lucide/svelte/icons/arrow-up-right';
-  import SquarePen from '@lucide/svelte/icons/square-pen';
   import Radar from '@lucide/svelte/icons/radar';
   import { createQuery } from '@tanstack/svelte-query';
   import { queries } from '../api/queries.ts';
@@ -34,13 +33,10 @@
       <bdi>{query.data?.feature ?? query.data?.name ?? 'Trace'}</bdi> <span class="note">{origin}</span>
     </h2>
     <div class="links">
-      {#if session.can('edit')}<Button
-          variant="ghost"
-          icon={SquarePen}
-          label="Open in playground"
-          href={links.playground({ trace: traceId })}
-        />{/if}
-      <Button variant="ghost" icon={ArrowUpRight} href={links.trace(traceId)}>Open trace</Button>
+      {#if session.can('edit')}<Button variant="ghost" href={links.playground({ trace: traceId })}>
+          Open in playground
+        </Button>{/if}
+      <Button variant="ghost" icon={ArrowUpRight} label="Open trace" href={links.trace(traceId)} />
     </div>
   {/snippet}
   <Loaded {query}>

@@ -28,8 +28,16 @@ const piecesOf = (text: string): string[] =>
 const isWord = (piece: string): boolean => /[\p{L}\p{N}]/u.test(piece);
 const isFigure = (piece: string): boolean => /\p{N}/u.test(piece);
 
+/** A bare "7" would also be found in an order number, where "7 days" would not. */
+function withUnit(phrase: string, text: string): string {
+  if (!/^[\d.,]+$/.test(phrase)) return phrase;
+  const pieces = piecesOf(text);
+  const [, space, unit = ''] = pieces.slice(pieces.indexOf(phrase));
+  return space === ' ' && isWord(unit) ? `${phrase} ${unit}` : phrase;
+}
+
 /** A good answer may be worded otherwise, so of a long change only a figure or the longest new word is asked for. */
-function keyPhrases(changes: string[][], other: string): string[] {
+function keyPhrases(changes: string[][], own: string, other: string): string[] {
   const folded = fold(other);
   const isNew = (phrase: string): boolean => !folded.includes(fold(phrase));
   const phrases = changes.flatMap((pieces) => {
@@ -41,7 +49,7 @@ function keyPhrases(changes: string[][], other: string): string[] {
   });
   // Short Latin words, such as "the", would be found in any answer.
   const isTelling = (phrase: string): boolean => isWord(phrase) && !/^[a-z]{1,3}$/i.test(phrase);
-  return [...new Set(phrases)]
+  return [...new Set(phrases.map((phrase) => withUnit(phrase, own)))]
     .filter((phrase) => isTelling(phrase) && phrase.length <= LONGEST_PHRASE && !phrase.includes('\n') && isNew(phrase))
     .sort((a, b) => Number(isFigure(b)) - Number(isFigure(a)))
     .slice(0, PHRASES_A_SIDE);
@@ -84,8 +92,8 @@ function expectationsOfEdit(answer: string, edit: string): Expectations[] {
     check({ output }, expect).checks.every(({ passed }) => passed);
   return [
     ...(after.category ? [{ expectedCategory: after.category }] : []),
-    ...keyPhrases(added, before.text).map((phrase) => ({ mustInclude: [phrase] })),
-    ...keyPhrases(removed, after.text).map((phrase) => ({ mustExclude: [phrase] })),
+    ...keyPhrases(added, after.text, before.text).map((phrase) => ({ mustInclude: [phrase] })),
+    ...keyPhrases(removed, before.text, after.text).map((phrase) => ({ mustExclude: [phrase] })),
     ...(isShortened ? [{ maxWords: Math.ceil(words * ROOM) }] : []),
   ].filter((expect) => !passes(answer, expect) && passes(edit, expect));
 }
