@@ -4,6 +4,7 @@
   import { createInfiniteQuery } from '@tanstack/svelte-query';
   import { links } from '../app/links.ts';
   import { formatCount, formatRate, UNKNOWN } from '../lib/format.ts';
+  import { KAPPA_LEGEND } from '../runs/scales.ts';
   import Badge from '../ui/Badge.svelte';
   import Card from '../ui/Card.svelte';
   import Empty from '../ui/Empty.svelte';
@@ -14,7 +15,7 @@
   import Table from '../ui/Table.svelte';
   import { judgeQueries } from './api.ts';
   import { criterionOf } from './definition.ts';
-  import { formatKappa, KAPPA_LEGEND, trustInBrief, trustLook } from './figures.ts';
+  import { formatKappa, trustInBrief, trustLook } from './figures.ts';
   import JudgeDialog from './JudgeDialog.svelte';
 
   const judges = createInfiniteQuery(judgeQueries.list);
@@ -31,11 +32,9 @@
       {#snippet children(items)}
         <Table label="Judges">
           {#snippet head()}
-            <th>Judge</th><th class="wide-only">Agreement</th><th class="number wide-only">Bad outputs missed</th><th
-              class="number wide-only"
-            >
-              Labels
-            </th><th class="wide-only">Model</th><th>Status</th>
+            <th>Judge</th><th class="wide-only">Agreement (kappa)</th><th class="number wide-only">
+              Bad outputs missed
+            </th><th class="number wide-only"> Labels </th><th class="wide-only">Model</th><th>Status</th>
           {/snippet}
           {#each items as judge (judge.name)}
             {const { calibrated, kappa, falsePassRate, labels, scripted, revisedLabels } = $derived(judge.trust)}

@@ -5,8 +5,6 @@ import type { Interval, Scale } from '../runs/scales.ts';
 import type { Look } from '../ui/types.ts';
 import type { Agreement, AgreementTable, JudgeTrust } from './api.ts';
 
-export const KAPPA_LEGEND = 'Agreement beyond luck (kappa) is 0 for a judge that guesses, and 1 for a perfect one.';
-
 export const formatKappa = (kappa: number): string => kappa.toFixed(2).replace('-0.00', '0.00').replace('-', '−');
 
 /** It reaches below 0 only where an interval does. */
