@@ -9,6 +9,8 @@ const postgres = { globalSetup: 'test/support/setup-postgres.ts' };
 
 const alone = (groupOrder) => ({ sequence: { groupOrder }, fileParallelism: false, testTimeout: 1_800_000 });
 
+const soak = { env: { TEST_KILLS: process.env.TEST_KILLS ?? '50' }, testTimeout: 3_600_000 };
+
 const pathOf = (name) => fileURLToPath(new URL(name, import.meta.url));
 
 const openai7 = pathOf('sdk/test/openai-7/node_modules/openai');
@@ -38,6 +40,11 @@ export default defineConfig({
       lane('sdk-openai-7', ['sdk/test/wrapper/*.test.ts'], onOpenai7),
       lane('embedded', ['test/{integration,embedded}/**/*.test.ts'], embedded),
       lane('postgres', ['test/{integration,postgres}/**/*.test.ts'], postgres),
+      lane('faults-embedded', ['test/{faults,stored}/*.test.ts'], { ...embedded, testTimeout: 300_000 }),
+      lane('faults-postgres', ['test/{faults,stored}/**/*.test.ts'], { ...postgres, testTimeout: 300_000 }),
+      lane('soak-embedded', ['test/faults/kills.test.ts'], { ...embedded, ...soak }),
+      lane('soak-postgres', ['test/faults/kills.test.ts'], { ...postgres, ...soak }),
+      lane('fixture', ['test/stored/write-fixture.ts'], embedded),
       lane('emitters', ['test/emitters/*.test.ts'], embedded),
       lane('package', ['test/package/*.test.ts'], { testTimeout: 900_000 }),
       lane('bench-embedded', ['test/bench/*.bench.ts'], { ...embedded, ...alone(1) }),

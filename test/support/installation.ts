@@ -53,7 +53,7 @@ export async function createInstallation(model, { fresh = false, clusterUrl = in
       for (const { name } of await rows('select relid::regclass::text as name from pg_stat_user_tables'))
         tables[name] = (await rows(`select one::text as text from ${name} as one`)).map(({ text }) => text);
       // Packed, a payload would hide what a test looks for.
-      for (const [i, { payload }] of (await rows('select payload from spans')).entries())
+      for (const [i, { payload }] of (tables.spans ? await rows('select payload from spans') : []).entries())
         tables.spans[i] += stringifyJson(unpackPayload(payload));
       if (embedded) await embedded.close();
       return tables;
