@@ -72,8 +72,10 @@ test('the embedded database recovers by itself when its log could not be written
     expect(spawnSync('fallocate', ['--dig-holes', join(log, name)]).status).toBe(0);
   disk.fill();
   process.kill(server.pid, 'SIGCONT');
-  await server.printed(/PANIC.*No space left/);
-  await patiently(async () => (await api.send('GET', '/readyz')).text).toContain('disk is full');
+  // Only a commit writes the log at once, and the load's writes may all be failing for want of a new page.
+  const commitSomething = () => api.send('POST', '/api/keys', { name: 'Small', scope: 'ingest' });
+  await patiently(() => commitSomething().then(() => server.output.stderr)).toMatch(/PANIC.*No space left/);
+  expect((await commitSomething()).body.error.message).toContain('disk is full');
   disk.free();
 
   await load.goesOn();
