@@ -63,6 +63,8 @@ const TRANSIENT_TABLES = [
   'request_turns',
   'review_changes',
   'review_claims',
+  'rollup_marks',
+  'stale_buckets',
 ];
 
 export const emptyTablesOf = (backup) =>

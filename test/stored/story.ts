@@ -25,6 +25,8 @@ async function sendTraces(api) {
   await api.post('/api/traces', [
     trace('awkward', { ...shared, input: AWKWARD, output: '', tags: ['NULL', 'a,"b"'], latencyMs: 0.1 + 0.2 }),
     trace('chat', { ...shared, input: conversation, variables: { plan: 'free' }, retrievedIds: ['faq-1'] }),
+    // A system prompt is shared from its second use on.
+    trace('again', { ...shared, input: conversation }),
     trace('failed', { timestamp, error: 'The provider is down.', model: 'unpriced' }),
     ...['promoted', 'dismissed', 'erased'].map((id) => trace(id, { timestamp, input: `The ${id} question` })),
   ]);
@@ -54,7 +56,7 @@ async function sendTraces(api) {
     { sessionId: 'chat', kind: 'score', name: 'solved', value: true },
   ]);
   await api.delete('/api/traces/erased');
-  return ['awkward', 'chat', 'failed', 'exact', 'promoted', agent];
+  return ['awkward', 'chat', 'again', 'failed', 'exact', 'promoted', agent];
 }
 
 async function admit(api) {

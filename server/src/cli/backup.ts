@@ -1,6 +1,7 @@
 import { createReadStream, createWriteStream, existsSync, openSync, renameSync, rmSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import type { Writable } from 'node:stream';
+import { setFlagsFromString } from 'node:v8';
 import type pg from 'pg';
 import { dump } from '../backup/dump.ts';
 import { type Header, openBackup } from '../backup/file.ts';
@@ -69,6 +70,9 @@ export async function backup(path: string, { dataDir, force = false }: BackupOpt
     throw new AppError('not_found', `${resolve(dataDir)} holds no database. Give --data-dir, or set DATABASE_URL.`);
   if (path === STANDARD_STREAM && process.stdout.isTTY)
     throw new AppError('invalid_input', 'A backup is not text. Name a file, or redirect standard output.');
+
+  // Optimising PGlite's code costs more than it saves in a scan: 42 s of CPU and 935 MB, against 5 s and 320 MB.
+  for (const flag of ['--no-wasm-dynamic-tiering', '--no-wasm-tier-up']) setFlagsFromString(flag);
 
   const interrupt = new AbortController();
   void untilStopped().then(() => interrupt.abort());

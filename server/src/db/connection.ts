@@ -88,7 +88,9 @@ export async function connect(location: StorageLocation): Promise<Connection> {
 /** Connects and migrates. */
 export async function openStorage(location: StorageLocation, log: Logger): Promise<Storage> {
   const { pool, embedded, close } = await connect(location);
-  pool.on('error', (error) => log.warn(`A database connection was lost: ${error.message}`));
+  // The failed rollback that follows hides this cause from the request that was using the connection.
+  const report = (error: Error): void => log.warn(`A database connection was lost: ${error.message}`);
+  pool.on('acquire', (client) => client.listeners('error').includes(report) || client.on('error', report));
   try {
     await inLongTransaction(pool, async (client) => {
       await lockSchema(client);
