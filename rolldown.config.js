@@ -13,7 +13,11 @@ const copyBridges = {
 };
 
 export default defineConfig({
-  input: { cli: 'server/src/cli/main.ts', 'embedded-thread': 'server/src/db/embedded/thread.ts' },
+  input: {
+    cli: 'server/src/cli/main.ts',
+    'embedded-thread': 'server/src/db/embedded/thread.ts',
+    'reader-thread': 'server/src/formats/reader-thread.ts',
+  },
   platform: 'node',
   // What is not a dependency is bundled. That includes the SDK, which the demo uses.
   external: Object.keys(packageJson.dependencies).map((name) => new RegExp(`^${name}(/|$)`)),

@@ -127,6 +127,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       for_release boolean not null,
       actor text not null,
       usd double precision not null,
+      unpriced_calls integer not null default 0,
       primary key (project_id, day, for_release, actor)
     );
 

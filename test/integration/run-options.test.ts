@@ -197,3 +197,10 @@ test('dev runs keep to each person’s limit and leave the reserve to release ch
     byPerson: [{ usd: 7 }, { usd: 3 }],
   });
 });
+
+test('calls that no budget can count are told of', async ({ api }) => {
+  await api.dataset(['a', 'b'].map((id) => ({ id, input: id, expect: { maxWords: 9 } })));
+  await api.prompt('v1', 'Answer.', { model: 'home-made' });
+  expect(await api.run('v1', { repeats: 1 })).toMatchObject({ costUsd: null, unpricedCalls: 2 });
+  expect(await api.get('/api/spending')).toMatchObject({ totalUsd: 0, unpricedCalls: 2 });
+});

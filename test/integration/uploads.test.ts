@@ -65,12 +65,23 @@ test('each variant becomes a finished dev run, once, and spends nothing', async 
   await expect(upload(await api.withScope('ingest'))).rejects.toThrow(/key/);
 });
 
-test('an error is a draw that was not completed, and the server neither resumes nor regrades it', async ({ api }) => {
+test('an error fails as it does in the command, and the server neither resumes nor regrades the run', async ({
+  api,
+}) => {
   const { save, upload } = project(api);
-  save([cell('a', true), cell('b', false, { output: null, scores: {}, error: 'Timed out' })]);
+  save([
+    cell('a', true),
+    cell('b', false, { output: null, scores: {}, error: 'Timed out' }),
+    cell('c', false, { output: null, scores: {}, skipped: 'It needs a city.' }),
+  ]);
   const [{ id }] = await upload();
 
-  expect(await api.get(`/api/runs/${id}`)).toMatchObject({ status: 'incomplete', passRate: 1, notCompleted: 1 });
+  expect(await api.get(`/api/runs/${id}`)).toMatchObject({
+    status: 'incomplete',
+    passRate: 0.5,
+    notCompleted: 1,
+    failuresByCheck: { error: 1 },
+  });
   for (const action of ['resume', 'regrade'])
     expect(await api.send('POST', `/api/runs/${id}/${action}`, {})).toMatchObject({
       status: 409,

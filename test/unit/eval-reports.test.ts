@@ -173,3 +173,14 @@ describe('progress', () => {
     expect(timeLeftMs({ done: 50, total: 100 }, { done: 90, total: 100, cached: 30 }, 10_000)).toBe(10_000);
   });
 });
+
+test('an export writes over a file only with --force', async ({ cli, store, folder }) => {
+  saveRun(store, [cell('a', true)]);
+  const path = join(folder, 'notes.md');
+  writeFileSync(path, 'Mine');
+  const exported = (...flags) => cli('export', 'latest', '--format', 'md', '--out', path, ...flags);
+  expect(await exported()).toMatchObject({ code: 2, stderr: expect.stringContaining('--force') });
+  expect(readFileSync(path, 'utf8')).toBe('Mine');
+  expect((await exported('--force')).code).toBe(0);
+  expect(readFileSync(path, 'utf8')).toContain('100');
+});

@@ -101,6 +101,11 @@ test.for([
     says: '400 Unknown seed',
   },
   { reply: { status: 401, body: `Bad key ${KEY}` }, reason: 'provider_refused', says: '401 Bad key [secret]' },
+  {
+    reply: { status: 500, headers: { 'x-should-retry': 'false' }, body: 'Gone' },
+    reason: 'provider_unavailable',
+    says: 'Gone',
+  },
 ])('$reason is not retried: $says', async ({ reply, reason, says }) => {
   const server = await listen(() => reply);
   await expect((await connect(server.url))(REQUEST, newAttempt())).rejects.toMatchObject({
@@ -108,6 +113,45 @@ test.for([
     message: expect.stringContaining(says),
   });
   expect(server.requests).toHaveLength(1);
+});
+
+test.for(['openai', 'anthropic'])('a 400 from %s is tried again when its header says so', async (kind) => {
+  const server = await listen(() => ({
+    status: 400,
+    headers: { 'x-should-retry': 'true', 'retry-after-ms': '1' },
+    body: {},
+  }));
+  const provider = await createProvider({ kind, baseUrl: server.url, apiKey: KEY }, admitAll);
+  await expect(provider(REQUEST, newAttempt())).rejects.toMatchObject({ reason: 'provider_unavailable' });
+  expect(server.requests).toHaveLength(4);
+});
+
+test.for([
+  ['openai', { choices: [{ finish_reason: 'stop', message: { content: null } }] }],
+  ['openai', { choices: [{ finish_reason: 'stop', message: { content: '\n' } }] }],
+  ['anthropic', { model: 'claude', content: [], stop_reason: 'end_turn' }],
+])('an empty answer from %s is a fault', async ([kind, body]) => {
+  const server = await listen(() => ({ body }));
+  const provider = await createProvider({ kind, baseUrl: server.url, apiKey: KEY }, admitAll);
+  expect((await provider(REQUEST, newAttempt())).fault).toContain('empty');
+});
+
+test("Anthropic's cache of an hour costs twice the input, and that of five minutes a quarter more", async () => {
+  async function costOf(usage) {
+    const message = { model: 'claude-haiku-4-5', content: [], stop_reason: 'end_turn' };
+    const server = await listen(() => ({
+      body: { ...message, usage: { input_tokens: 0, output_tokens: 0, ...usage } },
+    }));
+    const attempt = newAttempt();
+    await (
+      await createProvider({ kind: 'anthropic', baseUrl: server.url }, admitAll)
+    )(REQUEST, attempt);
+    return attempt.calls[0].costUsd;
+  }
+  const plain = await costOf({ input_tokens: 1000 });
+  const written = { cache_creation_input_tokens: 1000 };
+  expect((await costOf(written)) / plain).toBeCloseTo(1.25);
+  expect((await costOf({ ...written, cache_creation: { ephemeral_1h_input_tokens: 1000 } })) / plain).toBeCloseTo(2);
 });
 
 test.for(['openai', 'anthropic'])('a redirect from %s is not followed', async (kind) => {

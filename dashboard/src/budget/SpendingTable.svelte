@@ -1,9 +1,11 @@
 <script lang="ts">
   import { createQuery } from '@tanstack/svelte-query';
-  import { formatCost } from '../lib/format.ts';
+  import { links } from '../app/links.ts';
+  import { formatCost, plural } from '../lib/format.ts';
   import type { Spending } from '../runs/types.ts';
   import Loaded from '../ui/Loaded.svelte';
   import Meter from '../ui/Meter.svelte';
+  import Notice from '../ui/Notice.svelte';
   import Table from '../ui/Table.svelte';
   import { type Budget, spendingToday } from './api.ts';
 
@@ -32,6 +34,14 @@
 
 <Loaded {query}>
   {#snippet children(spending)}
+    {#if spending.unpricedCalls}
+      <div class="unpriced">
+        <Notice tone="warning">
+          No limit could count {plural(spending.unpricedCalls, 'call')} today, for lack of a price or of token counts. More
+          may have been spent than is shown. <a href={links.prices()}>Prices</a>
+        </Notice>
+      </div>
+    {/if}
     <Table label="Spending">
       {#snippet head()}<th>On</th><th class="number">Spent</th><th class="number">Limit</th><th class="wide-only">
           Used
@@ -53,3 +63,9 @@
     </Table>
   {/snippet}
 </Loaded>
+
+<style>
+  .unpriced {
+    padding: var(--space-3);
+  }
+</style>

@@ -1,4 +1,4 @@
-import { Environment } from 'minijinja-js';
+import type { Environment } from 'minijinja-js';
 import { messageOf } from '../errors.ts';
 
 // The server fills its templates with this file too, so that a run and an app send the same prompt.
@@ -29,9 +29,12 @@ function explain(error: unknown): TemplateError {
   return Object.assign(new TemplateError(`no value for {{ ${variable} }}`), { variable });
 }
 
-/** A new environment each time, because a template that crashes the library leaves its environment unusable. */
-export function withEnvironment<Result>(use: (environment: Environment) => Result): Result {
-  const environment = new Environment();
+/** Takes a new environment each time, because a template that crashes the library leaves its environment unusable. */
+export function strictly<Result>(
+  environment: Environment,
+  use: (environment: Environment) => Result,
+  explainCrash: (error: unknown) => Error = explain,
+): Result {
   environment.undefinedBehavior = 'strict';
   environment.keepTrailingNewline = true;
   environment.fuel = FUEL;
@@ -42,19 +45,16 @@ export function withEnvironment<Result>(use: (environment: Environment) => Resul
     environment.free();
     return result;
   } catch (error) {
-    if (error instanceof Error && error.name === 'Error') environment.free();
+    if (!(error instanceof Error) || error.name !== 'Error') throw explainCrash(error);
+    environment.free();
     throw explain(error);
   }
 }
 
-export function checkSyntax(source: string): void {
-  withEnvironment((environment) => environment.addTemplate('template', source));
-}
-
-export function fill(source: string, values: unknown): string {
+export function fill(environment: Environment, source: string, values: unknown): string {
   // The library lets a filter turn an undefined name into empty text, but refuses one in a condition.
   const strict = source.replace(FILTERED_VALUE, (match, trim: string, name: string | undefined) =>
     name ? `{%${trim} if ${name} %}{% endif %}${match}` : match,
   );
-  return withEnvironment((environment) => environment.renderStr(strict, values));
+  return environment.renderStr(strict, values);
 }

@@ -1,9 +1,10 @@
+import { Environment } from 'minijinja-js';
 import { GoldtraceError } from '../errors.ts';
-import { fill, TemplateError } from './jinja.ts';
+import { fill, strictly, TemplateError } from './jinja.ts';
 
 export function fillTemplate(promptName: string, source: string, values: unknown): string {
   try {
-    return fill(source, values);
+    return strictly(new Environment(), (environment) => fill(environment, source, values));
   } catch (error) {
     if (!(error instanceof TemplateError)) throw error;
     throw error.variable === undefined

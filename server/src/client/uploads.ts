@@ -13,21 +13,22 @@ function caseOf(cell: Cell): UploadedCase {
   return { id: cell.case_id, input: asked ?? '', tags: cell.tags, weight: cell.weight };
 }
 
+/** An error is a failure, as it is in the command's own pass rate. */
 function drawOf(cell: Cell): UploadedDraw {
-  const problem = cell.skipped ?? cell.error;
   const reasons = new Map(failedCriteria(cell));
+  const checks = Object.entries(cell.scores).map(([name, { passed, detail }]) => ({
+    name,
+    passed,
+    detail: reasons.get(name) ?? detail ?? undefined,
+  }));
   return {
     caseId: cell.case_id,
     repeat: (cell.repeat ?? 1) - 1,
-    outcome: problem !== null ? 'not_completed' : verdictOf(cell).passed ? 'passed' : 'failed',
-    detail: problem,
+    outcome: cell.skipped !== undefined ? 'not_completed' : verdictOf(cell).passed ? 'passed' : 'failed',
+    detail: cell.skipped ?? cell.error,
     request: { messages: messagesOf(cell) },
     output: cell.output,
-    checks: Object.entries(cell.scores).map(([name, { passed, detail }]) => ({
-      name,
-      passed,
-      detail: reasons.get(name) ?? detail ?? undefined,
-    })),
+    checks: cell.error === null ? checks : [{ name: 'error', passed: false, detail: cell.error }],
     latencyMs: cell.latency_ms,
     inputTokens: cell.input_tokens,
     outputTokens: cell.output_tokens,

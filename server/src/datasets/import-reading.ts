@@ -1,11 +1,12 @@
 import { FieldFault } from '../formats/case-fields.ts';
-import { isCaseColumn, mapColumns, toCaseFields } from '../formats/case-mapping.ts';
-import { formOf, readRecords } from '../formats/read.ts';
+import { CASE_COLUMNS, mapColumns, toCaseFields } from '../formats/case-mapping.ts';
+import { readRecordsApart } from '../formats/read-apart.ts';
+import { formOf } from '../formats/read.ts';
 import { type FileRecord, looseName, type Records } from '../formats/records.ts';
 import { mapInTurns } from '../lib/collections.ts';
 import { AppError } from '../lib/errors.ts';
-import { canonicalJson, type Json, nestsDeeperThan } from '../lib/json.ts';
-import { describeIssues, MAX_NESTING } from '../lib/schemas.ts';
+import { canonicalJson, type Json } from '../lib/json.ts';
+import { describeIssues } from '../lib/schemas.ts';
 import { plural } from '../lib/text.ts';
 import type { Import, ImportPreview } from './import-schemas.ts';
 import { EvalCase } from './schemas.ts';
@@ -23,7 +24,7 @@ function columnsOf(found: Records, { mapping, otherColumns }: Import): ImportPre
   const first = new Map<string, { where: string; example: Json }>();
   for (const { where, fields } of found.records) {
     for (const [name, value] of Object.entries(fields))
-      if (!first.has(name)) first.set(name, { where, example: nestsDeeperThan(value, MAX_NESTING) ? null : value });
+      if (!first.has(name)) first.set(name, { where, example: value });
   }
   if (first.size > MAX_COLUMNS)
     throw new AppError('too_large', `The cases have more than ${MAX_COLUMNS} different fields.`);
@@ -43,11 +44,11 @@ function columnsOf(found: Records, { mapping, otherColumns }: Import): ImportPre
 }
 
 /** A row that repeats another in full is left out, since it would only count twice. */
-function withoutRepeats(cases: Located[], found: Records): Located[] {
+async function withoutRepeats(cases: Located[], found: Records): Promise<Located[]> {
   const seen = new Map<string, Located>();
   let repeats = 0;
   const content = (item: Located): string => canonicalJson({ ...item, where: null });
-  for (const item of cases) {
+  await mapInTurns(cases, (item) => {
     const { id, input, variables = null, expect, where } = item;
     const key = id === undefined ? canonicalJson([input, variables, expect]) : `id ${id}`;
     const first = seen.get(key);
@@ -56,7 +57,7 @@ function withoutRepeats(cases: Located[], found: Records): Located[] {
     else if (id === undefined)
       found.refuse(where, `has the input and expectations of ${first.where}. Remove one, or give them ids.`);
     else found.refuse(where, `id: "${id}" is also the id of ${first.where}.`);
-  }
+  });
   if (repeats) found.notes.push(`Skipped ${plural(repeats, 'exact repeat')} of an earlier case.`);
   return [...seen.values()];
 }
@@ -68,9 +69,8 @@ export async function readImport(request: Import): Promise<Reading> {
     bytes: 'text' in file ? Buffer.from(file.text) : Buffer.from(file.base64, 'base64'),
   }));
   const format = request.format ?? formOf(files);
-  const mapped = new Set(Object.keys(request.mapping).map(looseName));
-  const isColumn = (name: string): boolean => isCaseColumn(name) || mapped.has(looseName(name));
-  const found = readRecords(files, format, { listKey: 'cases', isColumn });
+  const known = [...CASE_COLUMNS, ...Object.keys(request.mapping)];
+  const found = await readRecordsApart({ files, form: format, listKey: 'cases', columns: known });
   if (!found.records.length && !found.problems.length)
     found.refuse(null, 'No case was found. A table needs a header, and rows under it.');
 
@@ -99,6 +99,6 @@ export async function readImport(request: Import): Promise<Reading> {
     return [];
   }
 
-  const cases = hasInput ? withoutRepeats((await mapInTurns(found.records, toCase)).flat(), found) : [];
+  const cases = hasInput ? await withoutRepeats((await mapInTurns(found.records, toCase)).flat(), found) : [];
   return { format, columns, cases, problems: found.problems, notes: found.notes };
 }

@@ -1,6 +1,7 @@
 import { MIN_DROP } from '../stats/detectable-drop.ts';
 import { fallPValue, type PairedPasses } from '../stats/exact-test.ts';
 import { weightedMean } from '../stats/interval.ts';
+import { ROUNDING } from '../stats/rounding.ts';
 import {
   checkCasesLive,
   checkCasesStored,
@@ -18,7 +19,6 @@ const LOOKS = [
   { block: 0.005, doubt: 0.05 },
 ] as const;
 const THRESHOLD_DROP = 0.03;
-const ROUNDING = 1e-9;
 
 export interface GateCase {
   weight: number;

@@ -9,13 +9,18 @@ import { inTime } from '../lib/time-limit.ts';
 /** Returns what is wrong with the value, if anything. */
 export type SchemaCheck = (value: unknown) => string | undefined;
 
+const MAX_SCHEMA_LENGTH = 100_000;
+const COMPILE_LIMIT_MS = 3000;
 /** Regexes, comparisons of every pair, and references. Without them, a check takes time in proportion to the value. */
 const MAY_BE_SLOW = /"(?:pattern|patternProperties|format|uniqueItems|\$\w*[rR]ef)":/;
 
 /** Throws when the schema itself is wrong. Without `$schema` it is read as draft 2020-12. */
 export function compileOutputSchema(schema: JsonObject): SchemaCheck {
-  const check = compileSchema(schema);
-  const mayBeSlow = MAY_BE_SLOW.test(stringifyJson(schema));
+  const text = stringifyJson(schema);
+  if (text.length > MAX_SCHEMA_LENGTH)
+    throw new Error(`it is longer than ${MAX_SCHEMA_LENGTH.toLocaleString('en')} characters, which is the limit.`);
+  const check = inTime(() => compileSchema(schema, { code: { optimize: false } }), COMPILE_LIMIT_MS);
+  const mayBeSlow = MAY_BE_SLOW.test(text);
   return (value) => {
     try {
       // The time limit starts a thread, which costs more than most checks.
@@ -30,7 +35,14 @@ export function compileOutputSchema(schema: JsonObject): SchemaCheck {
 export function compileSchema({ $schema, $async, ...schema }: JsonObject, options: Options = {}): SchemaCheck {
   const draft = typeof $schema === 'string' ? $schema : '';
   const Dialect = draft.includes('draft-0') ? Ajv : draft.includes('2019-09') ? Ajv2019 : Ajv2020;
-  const ajv = formats.default(new Dialect({ strict: false, logger: false, ownProperties: true, ...options }));
-  const validate = ajv.compile(JSON.parse(stringifyJson(schema)) as object);
-  return (value) => (validate(value) ? undefined : ajv.errorsText(validate.errors, { dataVar: 'output' }));
+  // With references inlined, the code would grow with the square of the schema.
+  const ajv = formats.default(
+    new Dialect({ strict: false, logger: false, ownProperties: true, inlineRefs: false, ...options }),
+  );
+  try {
+    const validate = ajv.compile(JSON.parse(stringifyJson(schema)) as object);
+    return (value) => (validate(value) ? undefined : ajv.errorsText(validate.errors, { dataVar: 'output' }));
+  } catch (error) {
+    throw error instanceof RangeError ? new Error('it has too many rules in one place. Move some to $defs.') : error;
+  }
 }

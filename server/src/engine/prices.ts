@@ -12,6 +12,8 @@ export interface PricedCall {
   outputTokens: number | null;
   cachedInputTokens?: number | null;
   cacheWriteInputTokens?: number | null;
+  /** The part of those that is kept for an hour, at a higher price. */
+  hourCacheWriteInputTokens?: number | null;
 }
 
 const MILLION = 1e6;
@@ -46,18 +48,19 @@ function lookUp(model: string, providerName: string | null | undefined): Provide
 }
 
 type Rates = Pick<Price, 'input' | 'output' | 'cachedInput' | 'cacheWrite'>;
-type Usage = [input: number, output: number, cacheRead?: number, cacheWrite?: number];
+type Usage = [input: number, output: number, cacheRead?: number, cacheWrite?: number, hourCacheWrite?: number];
 
 function listedCost(
   provider: Provider,
   timestamp: Date,
-  ...[input, output, cacheRead, cacheWrite]: Usage
+  ...[input, output, cacheRead, cacheWrite, hourCacheWrite]: Usage
 ): number | null {
   const usage = {
     input_tokens: input,
     output_tokens: output,
     ...(cacheRead && { cache_read_tokens: cacheRead }),
     ...(cacheWrite && { cache_write_tokens: cacheWrite }),
+    ...(hourCacheWrite && { cache_write_1h_tokens: hourCacheWrite }),
   };
   return calcPrice(usage, 'any', { provider, timestamp })?.total_price ?? null;
 }
@@ -109,11 +112,12 @@ export function costUsdOf(call: PricedCall, prices: readonly Price[]): number | 
 
   const own = ownPrice(prices, model, call.timestamp);
   const { provider, rates } = own ? { provider: undefined, rates: own } : listedPrice(model, call.provider);
-  if (rates) {
+  const hourCacheWrite = Math.min(cacheWrite, call.hourCacheWriteInputTokens ?? 0);
+  if (rates && (own || !hourCacheWrite)) {
     const fresh = (inputTokens - cacheRead - cacheWrite) * rates.input;
     const cached = cacheRead * (rates.cachedInput ?? rates.input) + cacheWrite * (rates.cacheWrite ?? rates.input);
     return (fresh + cached + outputTokens * rates.output) / MILLION;
   }
   if (!provider) return null;
-  return listedCost(provider, new Date(call.timestamp), inputTokens, outputTokens, cacheRead, cacheWrite);
+  return listedCost(provider, new Date(call.timestamp), inputTokens, outputTokens, cacheRead, cacheWrite, hourCacheWrite);
 }

@@ -1,8 +1,9 @@
 import { asText, isJsonObject, type Json, type JsonObject } from '../lib/json.ts';
 import { isConversation } from '../lib/messages.ts';
+import { timeLimited } from '../lib/time-limit.ts';
 import type { Provider } from './provider.ts';
 import type { Prompt } from './schemas.ts';
-import { namesIn, render, TemplateError } from './template.ts';
+import { namesIn, refuseLongRendering, render, TemplateError } from './template.ts';
 import { type Case, NotCompleted, type Target } from './types.ts';
 
 const MAX_MISSING = 20;
@@ -25,12 +26,18 @@ export function promptFiller(
   defaults: JsonObject | null,
 ): (supplied: Supplied) => JsonObject[] {
   const names = new Set(messages.flatMap(({ content }) => namesIn(content)));
+  const limit = timeLimited();
   return ({ input, variables: ownVariables }) => {
     const { variables, following = [] } = placeInput(input, names.has('input'));
     const values = { ...defaults, ...ownVariables, ...variables };
     let filled: JsonObject[];
+    let length = 0;
     try {
-      filled = messages.map(({ role, content }) => ({ role, content: render(content, values) }));
+      filled = messages.map(({ role, content }) => {
+        const text = render(content, values, limit);
+        refuseLongRendering((length += text.length));
+        return { role, content: text };
+      });
     } catch (cause) {
       if (!(cause instanceof TemplateError)) throw cause;
       throw new NotCompleted('missing_variable', `The prompt cannot be filled from this case: ${cause.message}.`, {

@@ -3,7 +3,7 @@ import { answerOf } from '../lib/messages.ts';
 import { type Admit, Caller, concealing, isUnmistakable } from './calling.ts';
 import { openAiChat } from './providers/openai.ts';
 import { pricing } from './providers/pricing.ts';
-import { type Chat, DEFAULT_URLS, type Server } from './providers/types.ts';
+import { type Chat, DEFAULT_URLS, FAULTS, type Server } from './providers/types.ts';
 import type { Answer, Attempt } from './types.ts';
 
 const TIMEOUT_SECONDS = 300;
@@ -50,6 +50,9 @@ export async function createProvider(config: ProviderConfig, admit: Admit): Prom
         onBill: (bill) => void attempt.calls.push(usageOf(bill, attempt.prices)),
       });
       const latencyMs = performance.now() - started;
-      return { output: concealInAnswer(answerOf(message)), fault, model, latencyMs, timeToFirstTokenMs };
+      const output = concealInAnswer(answerOf(message));
+      // Either API may end a turn with nothing in it, which would pass every check of what must not be said.
+      const emptiness = output.trim() ? undefined : FAULTS.empty;
+      return { output, fault: fault ?? emptiness, model, latencyMs, timeToFirstTokenMs };
     });
 }

@@ -20,8 +20,7 @@ const OTHER_NAMES = new Map(
   }).flatMap(([field, names]) => names.map((name) => [name, field] as const)),
 );
 
-export const isCaseColumn = (name: string): boolean =>
-  OWN_NAMES.has(looseName(name)) || OTHER_NAMES.has(looseName(name));
+export const CASE_COLUMNS = [...OWN_NAMES.keys(), ...OTHER_NAMES.keys()];
 
 const fieldOf = (target: string): string => (target === 'inputJson' ? 'input' : target);
 

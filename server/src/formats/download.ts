@@ -10,15 +10,15 @@ const MEDIA_TYPES: Record<Form, string> = {
   folder: 'application/zip',
 };
 
-async function* inTurns<Piece>(pieces: Iterable<Piece>): AsyncGenerator<Piece> {
-  for (const piece of pieces) yield nextTurn(piece);
+async function* inTurns<Piece>(pieces: Iterable<Piece> | AsyncIterable<Piece>): AsyncGenerator<Piece> {
+  for await (const piece of pieces) yield nextTurn(piece);
 }
 
 /** The headers and the body of a reply that a browser saves as a file. */
 export function asDownload(
   name: string,
   form: Form,
-  pieces: Iterable<string | Uint8Array>,
+  pieces: Iterable<string | Uint8Array> | AsyncIterable<string>,
 ): { headers: Record<string, string>; body: Readable } {
   const fileName = `${name.replace(/[^\w-]+/g, '-').replace(/^-+|-+$/g, '') || 'export'}.${form === 'folder' ? 'zip' : form}`;
   return {

@@ -1,4 +1,4 @@
-import { messageOf } from '../lib/errors.ts';
+import { AppError, messageOf } from '../lib/errors.ts';
 import { isJsonObject, type Json, parseJson, tryParseJson } from '../lib/json.ts';
 import { atLine, type ReadOptions, Records, refuseTooMany } from './records.ts';
 
@@ -31,6 +31,7 @@ export function readJsonLines(text: string): Records {
     try {
       found.add(atLine(index + 1), parseJson(line.trim()));
     } catch (error) {
+      if (error instanceof AppError) throw error;
       found.refuse(atLine(index + 1), describeJsonFault(error));
       // Failing is slow, and by now it is plain that this is no JSONL.
       if (++unreadable === 1000) break;

@@ -1,5 +1,6 @@
 import { AppError } from '../lib/errors.ts';
-import { parseJson, storableText } from '../lib/json.ts';
+import { holdsMoreValuesThan, parseJson, storableText } from '../lib/json.ts';
+import { MAX_BODY_VALUES, tooManyValues } from '../lib/schemas.ts';
 import { plural } from '../lib/text.ts';
 import { type Form, formOfName, isVisible, MAX_FILE_BYTES } from './forms.ts';
 import { describeJsonFault, readJson, readJsonLines } from './json.ts';
@@ -8,7 +9,7 @@ import { readTable } from './table.ts';
 import { readYaml } from './yaml.ts';
 import { type NamedBytes, unzip } from './zip.ts';
 
-/** YAML takes some thirty times as long to parse as JSON, and a server answers nobody meanwhile. */
+/** YAML takes some thirty times the time and memory that JSON does. */
 const MAX_YAML_BYTES = 4 * 2 ** 20;
 /** Twice what a spreadsheet can hold. Empty lines cost time too. */
 const MAX_LINES = 2_000_000;
@@ -37,10 +38,12 @@ function readFolder(given: NamedBytes[]): Records {
       continue;
     }
     const text = decode(bytes);
+    if (text && holdsMoreValuesThan(text, MAX_BODY_VALUES)) throw tooManyValues(name);
     try {
       if (text === undefined) found.refuse(name, NOT_UTF8);
       else found.add(name, parseJson(text), name.replace(/^[^]*[\\/]|\.json$/gi, '').normalize());
     } catch (error) {
+      if (error instanceof AppError) throw error;
       found.refuse(name, describeJsonFault(error));
     }
   }
@@ -73,5 +76,6 @@ export function readRecords(files: NamedBytes[], form: Form, options: ReadOption
   if (text === undefined) throw new AppError('invalid_input', `${file.name} ${NOT_UTF8}`);
   if (form !== 'json' && text.split(/\r\n?|\n/, MAX_LINES + 1).length > MAX_LINES)
     throw new AppError('too_large', `${file.name} has more than ${plural(MAX_LINES, 'line')}. Split it up.`);
+  if (form.startsWith('json') && holdsMoreValuesThan(text, MAX_BODY_VALUES)) throw tooManyValues(file.name);
   return READERS[form](text, options);
 }

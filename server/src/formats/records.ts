@@ -1,5 +1,6 @@
 import { AppError } from '../lib/errors.ts';
-import { isJsonObject, type Json, type JsonObject } from '../lib/json.ts';
+import { isJsonObject, type Json, type JsonObject, nestsDeeperThan } from '../lib/json.ts';
+import { MAX_NESTING } from '../lib/schemas.ts';
 
 const MAX_RECORDS = 100_000;
 
@@ -32,11 +33,13 @@ export class Records {
 
   add(where: string, value: Json, name?: string): void {
     refuseTooMany(this.records.length + this.problems.length + 1);
-    if (isJsonObject(value)) this.records.push({ where, fields: value, name });
-    else this.refuse(where, 'must be an object with named fields, such as {"input": "Hello"}.');
+    if (!isJsonObject(value)) this.refuse(where, 'must be an object with named fields, such as {"input": "Hello"}.');
+    else if (nestsDeeperThan(value, MAX_NESTING + 1)) this.refuse(where, `nests deeper than ${MAX_NESTING} levels.`);
+    else this.records.push({ where, fields: value, name });
   }
 
   refuse(where: string | null, message: string): void {
+    refuseTooMany(this.problems.length + 1);
     this.problems.push({ where, message });
   }
 
@@ -58,6 +61,11 @@ export const atLine = (line: number): string => `line ${line}`;
 
 /** A name as people vary it: "Must include", must_include and mustInclude are one. */
 export const looseName = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+
+export function amongNames(names: Iterable<string>): ReadOptions['isColumn'] {
+  const loose = new Set([...names].map(looseName));
+  return (name) => loose.has(looseName(name));
+}
 
 /** One a line. `count` includes those that were left out. */
 export function describeProblems(problems: Problem[], count: number): string {

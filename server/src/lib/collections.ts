@@ -15,14 +15,20 @@ export function sumKnown(values: readonly (number | null)[]): number | null {
   return values.reduce((sum, value) => (value === null ? sum : (sum ?? 0) + value), null);
 }
 
+const TURN_MS = 20;
+
 /** A map that lets other requests be answered while it works through a long list. */
 export async function mapInTurns<Item, Result>(
   items: readonly Item[],
   change: (item: Item, position: number) => Result,
 ): Promise<Result[]> {
   const results: Result[] = [];
+  let turnStart = performance.now();
   for (const [position, item] of items.entries()) {
-    if (position % 1000 === 999) await new Promise((resume) => setTimeout(resume));
+    if (performance.now() - turnStart > TURN_MS) {
+      await new Promise((resume) => setTimeout(resume));
+      turnStart = performance.now();
+    }
     results.push(change(item, position));
   }
   return results;

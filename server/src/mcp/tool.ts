@@ -15,7 +15,7 @@ interface Definition<Shape extends z.ZodRawShape> {
   name: string;
   description: string;
   /** Clients ask their user before a tool that does more than read. */
-  effect: 'reads' | 'writes' | 'spends';
+  effect: 'reads' | 'writes' | 'replaces' | 'spends';
   takes: Shape;
   answer: (given: z.output<z.ZodObject<Shape>>, call: Call) => Promise<object>;
 }
@@ -60,7 +60,12 @@ export function defineTool<Shape extends z.ZodRawShape>(definition: Definition<S
           : undefined,
     }),
   );
-  const annotations = { readOnlyHint: effect === 'reads', destructiveHint: false, openWorldHint: effect === 'spends' };
+  // To the protocol, any change that does not only add is destructive.
+  const annotations = {
+    readOnlyHint: effect === 'reads',
+    destructiveHint: effect === 'replaces',
+    openWorldHint: effect === 'spends',
+  };
 
   return (server) =>
     void server.registerTool(

@@ -5,7 +5,7 @@ import type { Database } from '../db/tables.ts';
 import { slicesOf } from '../lib/collections.ts';
 import { plural } from '../lib/text.ts';
 import type { Spending } from '../runs/schemas.ts';
-import { addSpending, dailyLimits, dollars, type Spender, tightest, today } from '../runs/spending.ts';
+import { addSpending, type Charge, dailyLimits, dollars, type Spender, tightest, today } from '../runs/spending.ts';
 import type { MonitorDefinition, Pause } from './schemas.ts';
 
 const QUESTIONS_AT_ONCE = 8;
@@ -67,11 +67,11 @@ export function affordable<One extends Asked>(projectId: number, wanted: One[], 
   return slicesOf(wanted, leftUsd, mayCost)[0] ?? [];
 }
 
-export async function chargeMonitor(tx: Database, key: MonitorKey, calls: number, usd: number): Promise<void> {
+export async function chargeMonitor(tx: Database, key: MonitorKey, calls: number, charge: Charge): Promise<void> {
   await tx
     .updateTable('monitors')
-    .set({ spentOn: today, spentCalls: sql`${callsToday} + ${calls}`, spentUsd: sql`${usdToday} + ${usd}` })
+    .set({ spentOn: today, spentCalls: sql`${callsToday} + ${calls}`, spentUsd: sql`${usdToday} + ${charge.usd}` })
     .where((eb) => eb.and(key))
     .execute();
-  await addSpending(tx, key.projectId, [{ ...spenderOf(key.feature), usd }]);
+  await addSpending(tx, key.projectId, [{ ...spenderOf(key.feature), ...charge }]);
 }

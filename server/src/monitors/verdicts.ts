@@ -9,7 +9,7 @@ import { loneAttempt } from '../judges/asking.ts';
 import { storableText } from '../lib/json.ts';
 import { holdOffErasure } from '../privacy/tombstones.ts';
 import { noteForReview } from '../review/queue/changes.ts';
-import { sumOf } from '../stats/interval.ts';
+import { chargeFor } from '../runs/spending.ts';
 import { chargeMonitor, noteCost } from './budget.ts';
 import { digestOfAnswer } from './results.ts';
 import type { Pause } from './schemas.ts';
@@ -83,13 +83,13 @@ export async function getVerdict(
   const isPause = 'reason' in ending;
   // A refusal reports no usage, and counts all the same.
   const calls = Math.max(attempt.calls.length, isPause ? 0 : 1);
-  const usd = sumOf(attempt.calls, ({ costUsd }) => costUsd ?? 0);
-  if (attempt.calls.length) noteCost(project.id, asking, usd);
+  const charge = chargeFor(attempt.calls);
+  if (attempt.calls.length) noteCost(project.id, asking, charge.usd);
   if (calls)
     await db.transaction().execute(async (tx) => {
       await holdOffErasure(tx, project.id);
       if (!isPause) await store(tx, project.id, asking, ending);
-      await chargeMonitor(tx, { projectId: project.id, feature: asking.feature }, calls, usd);
+      await chargeMonitor(tx, { projectId: project.id, feature: asking.feature }, calls, charge);
     });
   return isPause ? ending : undefined;
 }

@@ -1,7 +1,6 @@
 import { dollars } from '../runs/spending.ts';
+import { ROUNDING } from '../stats/rounding.ts';
 import type { Breach, Findings, Limits, Verdict } from './schemas.ts';
-
-const ROUNDING = 1e-9;
 
 const MEASURES: Record<
   keyof Limits,

@@ -88,7 +88,7 @@ export async function storeDraws(tx: Database, projectId: number, arrivals: Leas
   await addSpending(
     tx,
     projectId,
-    paired.map(({ run, draw }) => ({ ...run, usd: draw.costUsd ?? 0 })),
+    paired.map(({ run, draw }) => ({ ...run, usd: draw.costUsd ?? 0, unpricedCalls: draw.unpricedCalls })),
   );
   return readSpending(tx, projectId);
 }

@@ -5,6 +5,7 @@ import { correctRun } from '../judges/labels/run-sample.ts';
 import { trustOfRun } from '../judges/trust.ts';
 import type { Page } from '../lib/paging.ts';
 import { passRate } from '../stats/interval.ts';
+import { ROUNDING } from '../stats/rounding.ts';
 import { previewsOfCases } from './cases.ts';
 import { gapBetween, groupByTag, oldAndNew } from './comparison/pairs.ts';
 import { findPinnedRunId } from './pins.ts';
@@ -47,7 +48,7 @@ export async function reportRun(db: Database, run: StoredRun): Promise<RunReport
         : [];
     }),
     flakyCaseIds: cases.filter(({ value }) => value > 0 && value < 1).map(({ id }) => id),
-    fewCases: (passRate(cases)?.effectiveN ?? 0) < FEW_CASES - 1e-9,
+    fewCases: (passRate(cases)?.effectiveN ?? 0) < FEW_CASES - ROUNDING,
     failuresByCheck: Object.fromEntries(failures.map(({ name, draws }) => [name, draws])),
     oldVersusNew: gapBetween('levels', oldAndNew(cases, run.createdAt), passRate),
     baselineRunId,

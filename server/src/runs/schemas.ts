@@ -97,6 +97,8 @@ export const Spending = z.object({
   day: z.string(),
   totalUsd: z.number(),
   releaseUsd: z.number(),
+  /** Calls that no limit could count. */
+  unpricedCalls: z.int(),
   /** On all but release checks and baselines. */
   byPerson: z.array(z.object({ actor: z.string(), usd: z.number() })),
 });

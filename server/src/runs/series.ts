@@ -4,6 +4,7 @@ import type { Jobs } from '../db/jobs.ts';
 import type { Database } from '../db/tables.ts';
 import { stringifyJson } from '../lib/json.ts';
 import { percent } from '../lib/text.ts';
+import { ROUNDING } from '../stats/rounding.ts';
 import { pairRuns } from './comparison/compare.ts';
 import { pairedTotals } from './comparison/pairs.ts';
 import type { ClaimedRun } from './lease.ts';
@@ -12,7 +13,6 @@ import { queueRun } from './start.ts';
 import { describeTarget } from './describe-target.ts';
 
 const SUSPICIOUS_DROP = 0.05;
-const ROUNDING = 1e-9;
 
 function rerunOf(run: ClaimedRun, comparedWith: string): Parameters<typeof queueRun>[2] {
   const { projectId, kind, datasetId, datasetRevision, caseIds, targetKey, repeats, cases } = run;

@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import type { Database, Tables } from '../db/tables.ts';
 import type { Limit } from '../engine/allowance.ts';
+import type { Usage } from '../engine/types.ts';
 import { compareText, groupBy } from '../lib/collections.ts';
 import type { Budget } from '../settings/schemas.ts';
 import { sumOf } from '../stats/interval.ts';
@@ -9,17 +10,23 @@ import type { Spending } from './schemas.ts';
 
 export type Spender = Pick<Tables['runs'], 'kind' | 'startedBy'>;
 
+export interface Charge {
+  usd: number;
+  unpricedCalls: number;
+}
+
+export const chargeFor = (calls: readonly Usage[]): Charge => ({
+  usd: sumOf(calls, ({ costUsd }) => costUsd ?? 0),
+  unpricedCalls: calls.filter(({ costUsd }) => costUsd === null).length,
+});
+
 export const today = sql<string>`(now() at time zone 'utc')::date`;
 export const dollars = (usd: number): string => `$${usd.toLocaleString('en', { maximumFractionDigits: 6 })}`;
 
 /** It is kept apart from draws, so that erasing a case gives no money back. */
-export async function addSpending(
-  tx: Database,
-  projectId: number,
-  costs: (Spender & { usd: number })[],
-): Promise<void> {
+export async function addSpending(tx: Database, projectId: number, costs: (Spender & Charge)[]): Promise<void> {
   const groups = groupBy(
-    costs.filter(({ usd }) => usd > 0),
+    costs.filter(({ usd, unpricedCalls }) => usd > 0 || unpricedCalls > 0),
     ({ kind, startedBy }) => `${isForRelease(kind)} ${startedBy}`,
   );
   if (!groups.size) return;
@@ -31,6 +38,7 @@ export async function addSpending(
       forRelease: isForRelease(own[0].kind),
       actor: own[0].startedBy,
       usd: sumOf(own, ({ usd }) => usd),
+      unpricedCalls: sumOf(own, ({ unpricedCalls }) => unpricedCalls),
     }));
   await tx
     .insertInto('spending')
@@ -38,7 +46,10 @@ export async function addSpending(
     .onConflict((conflict) =>
       conflict
         .columns(['projectId', 'day', 'forRelease', 'actor'])
-        .doUpdateSet({ usd: sql`spending.usd + excluded.usd` }),
+        .doUpdateSet({
+          usd: sql`spending.usd + excluded.usd`,
+          unpricedCalls: sql`spending.unpriced_calls + excluded.unpriced_calls`,
+        }),
     )
     .execute();
 }
@@ -46,7 +57,7 @@ export async function addSpending(
 export async function readSpending(db: Database, projectId: number): Promise<Spending> {
   const rows = await db
     .selectFrom('spending')
-    .select(['forRelease', 'actor', 'usd', sql<string>`to_char(day, 'YYYY-MM-DD')`.as('day')])
+    .select(['forRelease', 'actor', 'usd', 'unpricedCalls', sql<string>`to_char(day, 'YYYY-MM-DD')`.as('day')])
     .where('projectId', '=', projectId)
     .where('day', '=', today)
     .orderBy('usd', 'desc')
@@ -55,6 +66,7 @@ export async function readSpending(db: Database, projectId: number): Promise<Spe
     day: rows[0]?.day ?? new Date().toISOString().slice(0, 10),
     totalUsd: sumOf(rows, ({ usd }) => usd),
     releaseUsd: sumOf(rows, ({ forRelease, usd }) => (forRelease ? usd : 0)),
+    unpricedCalls: sumOf(rows, ({ unpricedCalls }) => unpricedCalls),
     byPerson: rows.filter(({ forRelease }) => !forRelease).map(({ actor, usd }) => ({ actor, usd })),
   };
 }

@@ -1,4 +1,3 @@
-import { Readable } from 'node:stream';
 import type { Project } from '../access/principal.ts';
 import type { Database } from '../db/tables.ts';
 import { slicesOf } from '../lib/collections.ts';
@@ -65,6 +64,6 @@ async function* inChunks(texts: AsyncIterable<string>): AsyncGenerator<string> {
 }
 
 /** Newest first. It reads as fast as the client does, and holds no connection to the database in between. */
-export function exportTraces(db: Database, project: Project, query: ExportQuery): Readable {
-  return Readable.from(inChunks(pieces(db, project, query)), { objectMode: false });
+export function exportTraces(db: Database, project: Project, query: ExportQuery): AsyncIterable<string> {
+  return inChunks(pieces(db, project, query));
 }

@@ -1,6 +1,7 @@
 import type { FastifyPluginAsyncZod } from 'fastify-type-provider-zod';
 import type { Database } from '../db/tables.ts';
 import { SessionParams } from '../feedback/schemas.ts';
+import { asDownload } from '../formats/download.ts';
 import { pageOf } from '../lib/paging.ts';
 import { getActivity, listActivity, listTurns } from './activity.ts';
 import { exportTraces } from './export.ts';
@@ -22,8 +23,6 @@ import {
   UserParams,
   UserSummary,
 } from './schemas.ts';
-
-const MEDIA_TYPES = { jsonl: 'application/x-ndjson', csv: 'text/csv' };
 
 export const traceRoutes: FastifyPluginAsyncZod<{ db: Database }> = async (app, { db }) => {
   const config = { permission: 'read' } as const;
@@ -55,11 +54,10 @@ export const traceRoutes: FastifyPluginAsyncZod<{ db: Database }> = async (app, 
   app.get(
     '/api/trace-export',
     { config: { ...config, download: true }, schema: { querystring: ExportQuery } },
-    ({ principal, query }, reply) =>
-      reply
-        .type(`${MEDIA_TYPES[query.format]}; charset=utf-8`)
-        .header('content-disposition', `attachment; filename="traces.${query.format}"`)
-        .send(exportTraces(db, principal.project, query)),
+    ({ principal, query }, reply) => {
+      const { headers, body } = asDownload('traces', query.format, exportTraces(db, principal.project, query));
+      return reply.headers(headers).send(body);
+    },
   );
 
   app.get(

@@ -40,7 +40,7 @@
       {#if found.stored}<p class="note">This was asked for before. Its result stands, and nothing will be run.</p>{/if}
       {#if unpriced.length}
         <p class="note">
-          No price is known for {unpriced.join(' or ')}, so the estimate leaves that out.
+          No price is known for {unpriced.join(' or ')}, so the estimate leaves that out, and no budget can stop it.
           {#if session.can('admin')}<a href={links.prices()}>Prices</a>{/if}
         </p>
       {/if}

@@ -61,6 +61,7 @@ function addReadingCommands(program: Command): void {
   verb(program, 'export <run>', 'write a report of a stored run')
     .addOption(new Option('--format <format>', 'its form').choices(REPORT_FORMATS).makeOptionMandatory())
     .option('--out <file>', 'write it here instead of to standard output', nonEmpty)
+    .option('--force', 'write over that file if it exists')
     .action(async (run: string, _, command: Command) => (await import('./export.ts')).exportRun(run, flagsOf(command)));
 
   const baseline = program.command('baseline').description('choose the run that later runs must match');

@@ -61,7 +61,7 @@ export function drawFacts(totals: DrawTotals): Fact[] {
   const spent = [
     `${completed.toLocaleString('en')} completed`,
     costUsd !== null && usd(costUsd),
-    unpricedCalls > 0 && `${plural(unpricedCalls, 'call')} of unknown price`,
+    unpricedCalls > 0 && `${plural(unpricedCalls, 'call')} of unknown price, which no budget or cap counts`,
   ];
   const reasons = Object.entries(notCompletedByReason) as [NotCompletedReason, number][];
   return [

@@ -81,7 +81,7 @@ export interface RunTables {
     reply: OptionalJsonColumn<ProcessReply>;
     latencyMs: number | null;
   };
-  spending: { projectId: number; day: string; forRelease: boolean; actor: string; usd: number };
+  spending: { projectId: number; day: string; forRelease: boolean; actor: string; usd: number; unpricedCalls: number };
   schedules: {
     projectId: number;
     name: string;

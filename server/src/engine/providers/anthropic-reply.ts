@@ -18,6 +18,7 @@ const Usage = z.object({
   output_tokens: TokenCount,
   cache_read_input_tokens: TokenCount,
   cache_creation_input_tokens: TokenCount,
+  cache_creation: z.object({ ephemeral_1h_input_tokens: TokenCount }).nullish().catch(null),
 });
 const Block = z.object({
   type: z.string(),
@@ -46,6 +47,7 @@ function billOf({ model, usage }: Message): Bill {
     outputTokens: usage?.output_tokens ?? null,
     cachedInputTokens: read,
     cacheWriteInputTokens: written,
+    hourCacheWriteInputTokens: usage?.cache_creation?.ephemeral_1h_input_tokens,
   };
 }
 

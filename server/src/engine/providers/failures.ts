@@ -22,7 +22,11 @@ export function isBillingError(problem: { code?: unknown; type?: unknown } | und
 
 export function classify({ status, headers, message, isBilling, param }: Failure): NotCompleted | Outage {
   if (isBilling || status === 402) return new NotCompleted('billing', message, { halts: true });
-  if (!status || status >= 500 || [408, 409, 429].includes(status)) return new Outage(message, headers);
+  // Both OpenAI and Anthropic overrule their status with this header.
+  const advised = status && headers?.['x-should-retry'];
+  const mayPass = !status || status >= 500 || [408, 409, 429].includes(status);
+  if (mayPass && advised === 'false') return new NotCompleted('provider_unavailable', message);
+  if (mayPass || advised === 'true') return new Outage(message, headers);
   if (status < 400) {
     const advice = `The provider answered ${status}, and redirects are not followed. Set its final URL.`;
     return new NotCompleted('provider_refused', advice, { halts: true });

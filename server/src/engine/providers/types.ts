@@ -14,6 +14,7 @@ export const FAULTS = {
   cutOff: 'The answer was cut off at the token limit.',
   filtered: "The provider's content filter stopped the answer.",
   offSchema: 'The model did not keep to the schema that it was given.',
+  empty: 'The model gave an empty answer.',
   paused: 'The model paused before it had finished its answer.',
 };
 

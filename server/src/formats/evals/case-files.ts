@@ -9,7 +9,7 @@ import { FIELD_READERS, FieldFault } from '../case-fields.ts';
 import { isVisible } from '../forms.ts';
 import { parsePythonJson } from '../python/json.ts';
 import { ParseError } from '../python/values.ts';
-import { looseName } from '../records.ts';
+import { amongNames, looseName } from '../records.ts';
 import { caseMaker } from './case.ts';
 import { faultAt, nearest, parseAt, placeOf, readTextFile, unreadable } from './problems.ts';
 import { csvRows, jsonRows } from './rows.ts';
@@ -61,12 +61,22 @@ function fieldsOf(row: JsonObject, isCsv: boolean, names: Reading['names'], unfi
   return { ...fields, vars: Object.fromEntries(vars) };
 }
 
-function noteMisspeltFields(row: JsonObject, { names, warnings }: Reading): void {
-  for (const name of Object.keys(row)) {
-    const field = BY_LOOSE_NAME.get(looseName(name));
-    if (field && field !== name && !names.has(name))
-      warnings.add(`The cases' "${name}" is read as a variable. To make it a field of the case, spell it "${field}".`);
-  }
+/** Adds each column that is spelled another way, such as "Question" or "Human label", under the name that the eval uses. */
+function respeller(names: Reading['names']): (row: JsonObject) => JsonObject {
+  const used = new Map([...[...names].map((name) => [looseName(name), name] as const), ...BY_LOOSE_NAME]);
+  return (row) => {
+    const respelled = Object.entries(row).flatMap(([column, value]): [string, Json][] => {
+      const name = names.has(column) ? undefined : used.get(looseName(column));
+      return name === undefined || Object.hasOwn(row, name) ? [] : [[name, value]];
+    });
+    return respelled.length ? { ...row, ...Object.fromEntries(respelled) } : row;
+  };
+}
+
+/** Such as a row of totals or of units. */
+function fillsNoVariable(row: JsonObject, names: Reading['names']): boolean {
+  const used = Object.keys(row).filter((name) => names.has(name));
+  return used.length > 0 && used.every((name) => row[name] === '' || row[name] === null);
 }
 
 export async function* readCaseFile(file: string, reading: Reading): AsyncGenerator<SuiteCase> {
@@ -76,14 +86,20 @@ export async function* readCaseFile(file: string, reading: Reading): AsyncGenera
       placeOf(file),
       'A case file ends in .jsonl or .csv. For a folder of JSON files, write cases: {folder: …}.',
     );
-  const isColumn = (name: string): boolean => reading.names.has(name) || BY_LOOSE_NAME.has(looseName(name));
+  const isColumn = amongNames([...reading.names, ...BY_LOOSE_NAME.keys()]);
+  const respell = respeller(reading.names);
   const make = caseMaker({ directory: dirname(file) });
   const unfitColumns = new Set<string>();
-  let count = 0;
+  let [count, blanks] = [0, 0];
   try {
-    for await (const { line, fields } of ending === '.csv' ? csvRows(file, isColumn) : jsonRows(file)) {
-      if (!count++) noteMisspeltFields(fields, reading);
+    for await (const { line, fields: row } of ending === '.csv' ? csvRows(file, isColumn) : jsonRows(file)) {
+      count++;
+      const fields = respell(row);
       const where = (): string => placeOf(file, line);
+      if (ending === '.csv' && fillsNoVariable(fields, reading.names) && !blanks++)
+        reading.warnings.add(
+          `${where()}: Every cell that the prompts use is empty here. If this row is no case, remove it.`,
+        );
       const unfit = (name: string): void => {
         const problem = `This cannot be a case's ${name}, so it counts only as a variable. Later rows may have the same fault.`;
         if (!unfitColumns.has(name)) reading.warnings.add(`${where()}: ${problem}`);

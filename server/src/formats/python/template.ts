@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
-import { checkSyntax, TemplateError, withEnvironment } from '../../engine/template.ts';
+import { checkSyntax, refuseLongRendering, TemplateError, withEnvironment } from '../../engine/template.ts';
 import { messageOf } from '../../lib/errors.ts';
 import { canonicalJson, isJsonObject, type Json, type JsonObject, stringifyJson } from '../../lib/json.ts';
-import { TimedOut, timeLimited } from '../../lib/time-limit.ts';
+import { type inTime, timeLimited } from '../../lib/time-limit.ts';
 import { parsePythonJson } from './json.ts';
 import { type Filter, FILTERS } from './template-filters.ts';
 import { rewriteTemplate } from './template-rewrite.ts';
@@ -68,7 +68,7 @@ function argumentsFor({ takes }: Filter, given: unknown[]): (Json | undefined)[]
   return given as (Json | undefined)[];
 }
 
-function renderCode(code: string, variables: [name: string, value: Json][]): string {
+function renderCode(code: string, variables: [name: string, value: Json][], limit: typeof inTime): string {
   const dicts = new Dicts();
   for (const [, value] of variables) dicts.add(value);
   const read = (json: string): Json => dicts.restore(parsePythonJson(json));
@@ -95,12 +95,21 @@ function renderCode(code: string, variables: [name: string, value: Json][]): str
         });
       }
       return environment.renderStr(definitions.join('') + code, {});
-    });
+    }, limit);
     if (fault) throw fault;
+    refuseLongRendering(text.length);
     return text;
   } catch (error) {
     throw fault ?? error;
   }
+}
+
+function fillPlaceholders(parts: string[], variables: JsonObject): string {
+  return parts.reduce((text, part, index) => {
+    const longer = text + (index % 2 ? pythonStr(lookUp(variables, part)) : part);
+    refuseLongRendering(longer.length);
+    return longer;
+  }, '');
 }
 
 /** As Jinja2 with strict undefined renders it. Throws a TemplateError for bad syntax. */
@@ -109,19 +118,15 @@ export function compileTemplate(written: string): Template {
   // Nearly every template is text and placeholders, which take turns in this list, and needs no library.
   const parts = source.split(PLACEHOLDER);
   if (parts.every((part, index) => index % 2 || !/\{[{%#]|\{$/.test(part)))
-    return (variables) => parts.map((part, index) => (index % 2 ? pythonStr(lookUp(variables, part)) : part)).join('');
+    return (variables) => fillPlaceholders(parts, variables);
 
   checkSyntax(source);
   const code = rewriteTemplate(source);
   const names = new Set(source.match(/[A-Za-z_]\w*/g)?.filter((name) => !RESERVED.test(name)));
-  const inTime = timeLimited();
+  const limit = timeLimited();
   return (variables) => {
     const used = Object.entries(variables).filter(([name]) => names.has(name));
-    try {
-      return inTime(() => renderCode(code, used));
-    } catch (error) {
-      throw error instanceof TimedOut ? new TemplateError(error.message) : error;
-    }
+    return renderCode(code, used, limit);
   };
 }
 

@@ -15,6 +15,8 @@ const SHORT_LENGTH = 200;
 const LABEL_LENGTH = 48;
 const MOST_HARMLESS = 5000;
 const MIN_SECRET_LENGTH = 4;
+const OWN_PATTERN_MS = 1000;
+const OWN_PATTERN_CHARACTERS_A_MS = 100;
 const IS_CODE_KEY = new RegExp(CODE_KEY, 'i');
 /** Every detector needs one of these, and many strings, such as keys and roles, have none. */
 const MAY_HOLD_ANY = /[\d@:=０-９＠٠-٩۰-۹]|[-_.][\w-]{20}|earer |PRIVATE|A[KS]IA|AIza|eyJ/;
@@ -174,7 +176,10 @@ export class Redactor {
     const matcher = compilePattern(pattern).matcher(text);
     let result = '';
     let copied = 0;
-    while (matcher.find()) {
+    const deadline = performance.now() + OWN_PATTERN_MS + text.length / OWN_PATTERN_CHARACTERS_A_MS;
+    for (let matches = 0; matcher.find(); matches++) {
+      // Each search is linear, but one such as a.*b|a reads to the end for every match. What is left unread must not be stored.
+      if (matches > 100 && performance.now() > deadline) return result + this.#placeholder(name, text.slice(copied));
       const found = text.slice(matcher.start(), matcher.end());
       if (!found || this.#allowed.has(found)) continue;
       result += text.slice(copied, matcher.start()) + this.#placeholder(name, found);

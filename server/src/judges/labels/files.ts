@@ -1,7 +1,8 @@
-import { formOf, readRecords } from '../../formats/read.ts';
+import { readRecordsApart } from '../../formats/read-apart.ts';
+import { formOf } from '../../formats/read.ts';
 import { describeProblems, type FileRecord, looseName, type Problem } from '../../formats/records.ts';
 import { JSON_SUFFIX, survivesAsText } from '../../formats/table.ts';
-import { slicesOf } from '../../lib/collections.ts';
+import { mapInTurns, slicesOf } from '../../lib/collections.ts';
 import { csvLines } from '../../lib/csv.ts';
 import { AppError } from '../../lib/errors.ts';
 import { asText, type Json, stringifyJson } from '../../lib/json.ts';
@@ -69,17 +70,19 @@ export interface ReadLabels {
   notes: string[];
 }
 
-export function readLabelFile({ name, base64, format }: LabelFile): ReadLabels {
+export async function readLabelFile({ name, base64, format }: LabelFile): Promise<ReadLabels> {
   const files = [{ name, bytes: Buffer.from(base64, 'base64') }];
-  const { records, problems, notes } = readRecords(files, format ?? formOf(files), {
+  const { records, problems, notes } = await readRecordsApart({
+    files,
+    form: format ?? formOf(files),
     listKey: 'labels',
-    isColumn: (column) => fieldOf(column) !== undefined,
+    columns: [...OWN_FIELDS.keys(), ...OTHER_FIELDS.keys()],
   });
   if (records.length > MAX_LABELS)
     throw new AppError('too_large', `A file may hold ${MAX_LABELS.toLocaleString('en')} labels. Split it up.`);
 
   const faults: Problem[] = [...problems];
-  const labels = records.flatMap((record) => {
+  const labels = await mapInTurns(records, (record) => {
     const parsed = NewLabel.safeParse(fieldsOf(record), {
       error: ({ input }) => (input == null ? 'is required' : undefined),
     });
@@ -98,7 +101,7 @@ export function readLabelFile({ name, base64, format }: LabelFile): ReadLabels {
   const columns = new Set(records.flatMap(({ fields }) => Object.keys(fields)));
   const skipped = [...columns].filter((column) => !fieldOf(column) && !COLUMNS.some((own) => own === column));
   return {
-    labels,
+    labels: labels.flat(),
     whereOf: (index) => records[index]?.where ?? '',
     notes: skipped.length
       ? [...notes, `These columns were not read: ${skipped.slice(0, PROBLEMS_SHOWN).join(', ')}.`]

@@ -56,7 +56,7 @@ export const labelRoutes: FastifyPluginAsyncZod<Launcher> = async (app, { db, ju
       schema: { params: NameParams, body: LabelFile, response: { 200: LabelsImported } },
     },
     async ({ principal, params, body }) => {
-      const { labels, whereOf, notes } = readLabelFile(body);
+      const { labels, whereOf, notes } = await readLabelFile(body);
       const saved = await db
         .transaction()
         .execute(async (tx) =>

@@ -106,7 +106,7 @@ export const storedRunTools = (workspace: Workspace): Tool[] => [
   defineTool({
     name: 'set_baseline',
     description: 'Pin a run as the baseline, which later runs are compared with and may be gated on.',
-    effect: 'writes',
+    effect: 'replaces',
     takes: { run_id: RunReference },
     async answer({ run_id }) {
       const { store, run } = workspace.find(run_id);

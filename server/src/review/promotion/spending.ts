@@ -2,9 +2,8 @@ import type { Actor } from '../../access/audit.ts';
 import { type Attempt, NotCompleted } from '../../engine/types.ts';
 import { loneAttempt } from '../../judges/asking.ts';
 import { AppError } from '../../lib/errors.ts';
-import { addSpending } from '../../runs/spending.ts';
+import { addSpending, chargeFor } from '../../runs/spending.ts';
 import { findLimit, type Launcher, refuseUnaffordable } from '../../runs/start.ts';
-import { sumOf } from '../../stats/interval.ts';
 
 const TIMEOUT_MS = 60_000;
 
@@ -27,8 +26,6 @@ export async function onBudgetOf<Result>(
       `${failure} ${cause instanceof NotCompleted ? cause.message : 'It took too long.'}`,
     );
   } finally {
-    await addSpending(db, by.project.id, [
-      { kind: 'dev', startedBy: by.actor, usd: sumOf(attempt.calls, ({ costUsd }) => costUsd ?? 0) },
-    ]);
+    await addSpending(db, by.project.id, [{ kind: 'dev', startedBy: by.actor, ...chargeFor(attempt.calls) }]);
   }
 }

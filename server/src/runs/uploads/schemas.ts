@@ -14,7 +14,7 @@ const UploadedDraw = z.strictObject({
   caseId: Name,
   repeat: z.int().min(0).default(0),
   outcome: Outcome,
-  /** Why it was not completed. */
+  /** Why it has no answer. */
   detail: z.string().nullable().default(null),
   request: AnyJson.default(null),
   output: z.string().nullable().default(null),

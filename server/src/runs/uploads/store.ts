@@ -31,7 +31,7 @@ function rowOf(runId: string, model: string, draw: Upload['draws'][number]): Dra
     answerCostUsd: draw.costUsd,
     answerOutputTokens: draw.outputTokens,
     costUsd: draw.cached ? 0 : draw.costUsd,
-    unpricedCalls: Number(isCompleted && !draw.cached && draw.costUsd === null),
+    unpricedCalls: Number(isCompleted && draw.detail === null && !draw.cached && draw.costUsd === null),
     ...{ context: null, retrievedIds: null, judgeModel: null, timeToFirstTokenMs: null },
     ...{ answeredAt: null, traceId: null },
   };
