@@ -119,5 +119,13 @@ export function costUsdOf(call: PricedCall, prices: readonly Price[]): number | 
     return (fresh + cached + outputTokens * rates.output) / MILLION;
   }
   if (!provider) return null;
-  return listedCost(provider, new Date(call.timestamp), inputTokens, outputTokens, cacheRead, cacheWrite, hourCacheWrite);
+  return listedCost(
+    provider,
+    new Date(call.timestamp),
+    inputTokens,
+    outputTokens,
+    cacheRead,
+    cacheWrite,
+    hourCacheWrite,
+  );
 }

@@ -50,7 +50,7 @@ function prepare(): () => TemplateLibrary {
   return () => {
     const module = { exports: {} };
     // The one file that it reads is its WebAssembly.
-    run(module, (name: string): unknown => (name === 'fs' ? { readFileSync: () => bytes } : require(name)), folder);
+    run(module, (name: string): unknown => (name === 'fs' ? { readFileSync: () => bytes } : (require(name) as unknown)), folder);
     return module.exports as TemplateLibrary;
   };
 }
