@@ -28,6 +28,8 @@ test.for([
   expect(tools.map(({ name }) => name).sort()).toEqual(
     'compare_runs get_case_result get_run list_runs render_prompt run_eval set_baseline'.split(' '),
   );
+  const replacing = tools.filter(({ annotations }) => annotations.destructiveHint);
+  expect(replacing.map(({ name }) => name)).toEqual(['set_baseline']);
   expect(tools.find(({ name }) => name === 'run_eval').inputSchema).toMatchObject({
     additionalProperties: false,
     properties: { models: { type: 'array' } },
