@@ -50,7 +50,11 @@ function prepare(): () => TemplateLibrary {
   return () => {
     const module = { exports: {} };
     // The one file that it reads is its WebAssembly.
-    run(module, (name: string): unknown => (name === 'fs' ? { readFileSync: () => bytes } : (require(name) as unknown)), folder);
+    run(
+      module,
+      (name: string): unknown => (name === 'fs' ? { readFileSync: () => bytes } : (require(name) as unknown)),
+      folder,
+    );
     return module.exports as TemplateLibrary;
   };
 }

@@ -51,6 +51,8 @@ export async function tryDraft(
   // A run varies the seed between its repeats. Here the author's own stands.
   const start = { ...loneAttempt(signal, project.settings.prices), seed: Number(prompt.params.seed) || 0 };
   const { draw } = await takeDraw(target, grader, { id: start.id, input, variables, expect, weight: 1 }, start);
-  await addSpending(db, project.id, [{ kind: 'dev', startedBy: by.actor, usd: draw.costUsd ?? 0 }]);
+  await addSpending(db, project.id, [
+    { kind: 'dev', startedBy: by.actor, usd: draw.costUsd ?? 0, unpricedCalls: draw.unpricedCalls },
+  ]);
   return { ...draw, ...usage, problem: draw.detail };
 }

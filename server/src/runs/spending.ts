@@ -44,12 +44,10 @@ export async function addSpending(tx: Database, projectId: number, costs: (Spend
     .insertInto('spending')
     .values(rows)
     .onConflict((conflict) =>
-      conflict
-        .columns(['projectId', 'day', 'forRelease', 'actor'])
-        .doUpdateSet({
-          usd: sql`spending.usd + excluded.usd`,
-          unpricedCalls: sql`spending.unpriced_calls + excluded.unpriced_calls`,
-        }),
+      conflict.columns(['projectId', 'day', 'forRelease', 'actor']).doUpdateSet({
+        usd: sql`spending.usd + excluded.usd`,
+        unpricedCalls: sql`spending.unpriced_calls + excluded.unpriced_calls`,
+      }),
     )
     .execute();
 }
