@@ -28,10 +28,14 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       -- In lower case. It is a name to sign in with, and nothing is sent to it. The owner has none.
       email text unique,
       password_hash text,
+      -- Who they are to the OpenID provider. An address can pass to someone else, and a subject cannot.
+      oidc_issuer text,
+      oidc_subject text,
       -- Whoever can read the server's output signs in as this user.
       is_owner boolean not null default false,
       created_at timestamptz not null default now()
     );
+    create unique index users_by_identity on users (oidc_issuer, oidc_subject);
     create unique index users_one_owner on users (is_owner) where is_owner;
 
     create table members (
@@ -79,13 +83,13 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       expires_at timestamptz not null
     );
 
-    -- By a digest of what was typed as the address, whether or not an account has it.
-    create table password_attempts (
+    -- How much of a limit is used, by a digest of whom it limits. It lasts minutes, and is not worth a sync of the disk.
+    create unlogged table allowances (
       digest text primary key,
-      attempts integer not null,
+      used bigint not null,
       expires_at timestamptz not null
     );
-    create index password_attempts_by_expiry on password_attempts (expires_at);
+    create index allowances_by_expiry on allowances (expires_at);
 
     create table sessions (
       token_hash text primary key,

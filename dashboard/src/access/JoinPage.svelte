@@ -8,6 +8,7 @@
   import EntranceForm from './EntranceForm.svelte';
   import NewPassword from './NewPassword.svelte';
   import { ROLES } from './roles.ts';
+  import SingleSignOn from './SingleSignOn.svelte';
 
   let { token }: { token: string } = $props();
   let name = $state('');
@@ -19,19 +20,23 @@
 {:then { projectId, project, email, role }}
   <Entrance title="Join {project}">
     <p class="muted">Your role will be <strong>{role}</strong>. {ROLES[role]}</p>
-    <EntranceForm
-      submitLabel="Accept the invitation"
-      destination={router.href('/review', {}, projectId)}
-      submit={() => accessCommands.join({ token, name, password })}
-    >
-      <TextField label="Email" autocomplete="username" readonly value={email} />
-      <TextField label="Your name" autocomplete="name" required maxlength={100} bind:value={name} />
-      <NewPassword
-        label="Password"
-        more="If you have an account on this server, enter its password."
-        bind:value={password}
-      />
-    </EntranceForm>
+    {const destination = router.href('/review', {}, projectId)}
+    <SingleSignOn {destination}>
+      {#snippet children(variant)}<EntranceForm
+          submitLabel="Accept the invitation"
+          {variant}
+          {destination}
+          submit={() => accessCommands.join({ token, name, password })}
+        >
+          <TextField label="Email" autocomplete="username" readonly value={email} />
+          <TextField label="Your name" autocomplete="name" required maxlength={100} bind:value={name} />
+          <NewPassword
+            label="Password"
+            more="If you have an account on this server, enter its password."
+            bind:value={password}
+          />
+        </EntranceForm>{/snippet}
+    </SingleSignOn>
   </Entrance>
 {:catch error}
   <Entrance title="Join a project">

@@ -14,15 +14,17 @@ import type {
   Role,
   Session,
   SignIn,
+  SignInMethods,
 } from '../../../server/src/access/schemas.ts';
 import { request } from '../api/client.ts';
-import { paged, type Paged } from '../api/query-options.ts';
+import { one, type One, paged, type Paged } from '../api/query-options.ts';
 import { session } from '../app/session.svelte.ts';
 import { type Params, path } from '../lib/url.ts';
 
 export type { AuditEntry, CreatedProject, InvitationPreview, IssuedLink, Member, Role };
 
 export const accessQueries = {
+  signInMethods: (): One<SignInMethods> => one('/sign-in-methods'),
   members: (): Paged<Member> => paged('/members'),
   invitations: (): Paged<Invitation> => paged('/invitations'),
   auditLog: (filters: Params): Paged<AuditEntry> => paged('/audit-log', filters),

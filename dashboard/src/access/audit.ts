@@ -7,7 +7,7 @@ export const TOPICS: Record<string, { label: string; subject?: string }> = {
   seal: { label: 'Sealed cases and releases', subject: 'sealed-cases,release-check,baseline' },
   erasure: { label: 'Erasure', subject: 'traces,user,labels' },
   keys: { label: 'Keys', subject: 'key' },
-  people: { label: 'Members and sign-ins', subject: 'member,invitation,password,signed-in,sign-in-link' },
+  people: { label: 'Members and sign-ins', subject: 'member,invitation,password,signed-in' },
   settings: { label: 'Settings', subject: 'project,settings,provider,endpoint,webhook,monitor,schedule' },
 };
 
@@ -15,7 +15,6 @@ const WORDING: Record<string, string> = {
   'sealed-cases.unsealed': 'Cases unsealed',
   'sealed-cases.retired': 'Sealed cases retired',
   'password.reset-issued': 'Password reset link made',
-  'sign-in-link.issued': 'Sign-in link made',
 };
 
 /** `webhook.secret-replaced` reads "Webhook secret replaced". */

@@ -6,10 +6,8 @@ import { randomToken, sha256 } from '../lib/hashes.ts';
 import type { Page, PageQuery } from '../lib/paging.ts';
 import { type Actor, audit } from './audit.ts';
 import { inSeconds, unexpired } from './links.ts';
-import { findMember } from './members.ts';
+import { addMember, findMember } from './members.ts';
 import { checkPassword, forgetAttempts, hashPassword } from './passwords.ts';
-import { actorOfUser } from './principal.ts';
-import { getProject } from './projects.ts';
 import type { Acceptance, Invitation, InvitationPreview, IssuedInvitation, NewInvitation } from './schemas.ts';
 
 const INVITATION_SECONDS = 7 * 24 * 3600;
@@ -74,7 +72,7 @@ export async function acceptInvitation(db: Database, { token, name, password }: 
   const passwordHash = knownId ? undefined : await hashPassword(password);
 
   return db.transaction().execute(async (tx) => {
-    const { projectId, role } = await tx
+    const place = await tx
       .deleteFrom('invitations')
       .where('tokenHash', '=', sha256(token))
       .where(unexpired)
@@ -93,9 +91,8 @@ export async function acceptInvitation(db: Database, { token, name, password }: 
         'unauthenticated',
         `This password does not work. If ${email} has an account, enter its password.`,
       );
-    await tx.insertInto('members').values({ projectId, userId: user.id, role }).execute();
+    await addMember(tx, user, place);
     await forgetAttempts(tx, email);
-    await audit(tx, { project: await getProject(tx, projectId), actor: actorOfUser(user) }, 'member.joined', { role });
     return user.id;
   });
 }

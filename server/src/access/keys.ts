@@ -1,5 +1,4 @@
 import { sql } from 'kysely';
-import { LRUCache } from 'lru-cache';
 import { readPage } from '../db/keyset.ts';
 import type { Database } from '../db/tables.ts';
 import { AppError } from '../lib/errors.ts';
@@ -7,11 +6,9 @@ import { randomToken, sha256 } from '../lib/hashes.ts';
 import type { Page, PageQuery } from '../lib/paging.ts';
 import { type Actor, audit } from './audit.ts';
 import { voidLinksOf } from './links.ts';
-import { actorOfKey, type Principal, type Project, PROJECT_COLUMNS, SCOPE_PERMISSIONS } from './principal.ts';
+import { actorOfKey, type Project } from './principal.ts';
 import type { CreatedKey, KeyInfo, NewKey } from './schemas.ts';
 
-/** Spares ingest a query for each request. Other servers notice a revocation or new settings within this time. */
-export const CACHE_MS = 2000;
 const INFO = ['id', 'name', 'scope', 'prefix', 'createdBy', 'createdAt', 'revokedAt'] as const;
 
 export async function createKey(tx: Database, by: Actor, { name, scope }: NewKey): Promise<CreatedKey> {
@@ -59,53 +56,4 @@ export async function revokeKey(tx: Database, by: Actor, id: string): Promise<vo
 export function listKeys(db: Database, projectId: number, query: PageQuery): Promise<Page<KeyInfo>> {
   const keys = db.selectFrom('apiKeys').select(INFO).where('projectId', '=', projectId);
   return readPage(keys, query, { createdAt: 'time', id: 'uuid' }, 'desc');
-}
-
-/** Finds whom a key stands for. */
-export class Keyring {
-  readonly #cache: LRUCache<string, Principal>;
-
-  /** GOLDTRACE_ADMIN_KEY is never stored, so changing or removing the setting ends the old key. */
-  constructor(db: Database, adminKey: string | undefined) {
-    const adminKeyHash = adminKey && sha256(adminKey);
-    this.#cache = new LRUCache({
-      max: 10_000,
-      ttl: CACHE_MS,
-      ignoreFetchAbort: true,
-      async fetchMethod(keyHash): Promise<Principal | undefined> {
-        if (keyHash === adminKeyHash) {
-          const project = await db
-            .selectFrom('projects')
-            .select(PROJECT_COLUMNS)
-            .where('isDefault', '=', true)
-            .executeTakeFirstOrThrow();
-          return { project, actor: 'GOLDTRACE_ADMIN_KEY', permissions: SCOPE_PERMISSIONS.admin };
-        }
-        const found = await db
-          .selectFrom('apiKeys')
-          .innerJoin('projects', 'projects.id', 'apiKeys.projectId')
-          .select([...PROJECT_COLUMNS, 'apiKeys.name as keyName', 'prefix', 'scope'])
-          .where('keyHash', '=', keyHash)
-          .where('revokedAt', 'is', null)
-          .executeTakeFirst();
-        if (!found) return undefined;
-        const { keyName, prefix, scope, ...project } = found;
-        return { project, actor: actorOfKey({ name: keyName, prefix }), permissions: SCOPE_PERMISSIONS[scope] };
-      },
-    });
-  }
-
-  find(keyHash: string): Promise<Principal | undefined> {
-    return this.#cache.fetch(keyHash);
-  }
-
-  async require(keyHash: string): Promise<Principal> {
-    const principal = await this.find(keyHash);
-    if (!principal) throw new AppError('unauthenticated', 'This key is unknown or revoked.');
-    return principal;
-  }
-
-  forget(): void {
-    this.#cache.clear();
-  }
 }

@@ -1,13 +1,12 @@
 import { type RawBuilder, sql } from 'kysely';
 import type { Database } from '../db/tables.ts';
+import { randomToken, sha256 } from '../lib/hashes.ts';
 
 export const inSeconds = (seconds: number): RawBuilder<string> => sql`now() + make_interval(secs => ${seconds})`;
 export const unexpired = sql<boolean>`expires_at > now()`;
 
-type Expiring = 'signInLinks' | 'sessions' | 'invitations' | 'passwordResets' | 'passwordAttempts';
-
-export async function removeExpired(db: Database, tables: Expiring[]): Promise<void> {
-  for (const table of tables)
+export async function removeExpired(db: Database): Promise<void> {
+  for (const table of ['signInLinks', 'sessions', 'invitations', 'passwordResets'] as const)
     await db
       .deleteFrom(table)
       .where(sql<boolean>`expires_at <= now()`)
@@ -26,3 +25,17 @@ export async function voidLinksOf(tx: Database, projectId: number, issuedBy: str
     .where(sql<boolean>`${projectId} = any(project_ids)`)
     .execute();
 }
+
+export const SIGN_IN_LINK_SECONDS = 24 * 3600;
+
+/** Returns the token of a link that works once. */
+export async function createSignInLink(db: Database, userId: string): Promise<string> {
+  const token = randomToken();
+  await db
+    .insertInto('signInLinks')
+    .values({ tokenHash: sha256(token), userId, expiresAt: inSeconds(SIGN_IN_LINK_SECONDS) })
+    .execute();
+  return token;
+}
+
+export const signInUrl = (base: string, token: string): string => `${base.replace(/\/$/, '')}/#/sign-in?token=${token}`;

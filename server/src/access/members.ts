@@ -4,7 +4,8 @@ import { AppError } from '../lib/errors.ts';
 import type { Page, PageQuery } from '../lib/paging.ts';
 import { type Actor, audit } from './audit.ts';
 import { voidLinksOf } from './links.ts';
-import { actorOfUser } from './principal.ts';
+import { actorOfUser, type User } from './principal.ts';
+import { getProject } from './projects.ts';
 import type { Member, Role } from './schemas.ts';
 
 function membersOf(db: Database, projectId: number) {
@@ -36,6 +37,22 @@ export async function lockMember(tx: Database, projectId: number, userId: string
 export async function projectsOf(db: Database, userId: string, role?: Role): Promise<number[]> {
   const rows = await db.selectFrom('members').select(['projectId', 'role']).where('userId', '=', userId).execute();
   return rows.filter((row) => !role || row.role === role).map(({ projectId }) => projectId);
+}
+
+/** Someone who is a member already keeps their role. */
+export async function addMember(
+  tx: Database,
+  user: Pick<User, 'id' | 'name' | 'email'>,
+  { projectId, role }: { projectId: number; role: Role },
+): Promise<void> {
+  const added = await tx
+    .insertInto('members')
+    .values({ projectId, userId: user.id, role })
+    .onConflict((conflict) => conflict.doNothing())
+    .returning('role')
+    .executeTakeFirst();
+  if (added)
+    await audit(tx, { project: await getProject(tx, projectId), actor: actorOfUser(user) }, 'member.joined', added);
 }
 
 export async function changeRole(tx: Database, by: Actor, userId: string, role: Role): Promise<Member> {

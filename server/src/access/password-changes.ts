@@ -12,7 +12,11 @@ import type { IssuedLink, PasswordChange, PasswordReset } from './schemas.ts';
 
 const RESET_SECONDS = 24 * 3600;
 
-/** Ends every session and reset link of the user. */
+export async function endSessionsAndLinks(tx: Database, userId: string): Promise<void> {
+  for (const table of ['sessions', 'passwordResets'] as const)
+    await tx.deleteFrom(table).where('userId', '=', userId).execute();
+}
+
 async function setPassword(tx: Database, userId: string, passwordHash: string, action: string): Promise<void> {
   const user = await tx
     .updateTable('users')
@@ -20,8 +24,7 @@ async function setPassword(tx: Database, userId: string, passwordHash: string, a
     .where('id', '=', userId)
     .returning(['name', 'email'])
     .executeTakeFirstOrThrow();
-  for (const table of ['sessions', 'passwordResets'] as const)
-    await tx.deleteFrom(table).where('userId', '=', userId).execute();
+  await endSessionsAndLinks(tx, userId);
   await forgetAttempts(tx, user.email ?? '');
   for (const projectId of await projectsOf(tx, userId))
     await audit(tx, { project: await getProject(tx, projectId), actor: actorOfUser(user) }, action, {});
@@ -29,7 +32,8 @@ async function setPassword(tx: Database, userId: string, passwordHash: string, a
 
 /** Returns the user's id. */
 export async function changePassword(db: Database, { user }: Principal, change: PasswordChange): Promise<string> {
-  if (!user?.email) throw new AppError('forbidden', 'Only someone who signed in with a password can change it.');
+  if (!user?.email || !user.hasPassword)
+    throw new AppError('forbidden', 'Only someone who signed in with a password can change it.');
   if (!(await checkPassword(db, user.email, change.currentPassword)))
     throw new AppError('invalid_input', 'currentPassword: is wrong.');
   const passwordHash = await hashPassword(change.password);

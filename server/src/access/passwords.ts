@@ -1,14 +1,13 @@
 import { randomBytes, scrypt, timingSafeEqual } from 'node:crypto';
-import { sql } from 'kysely';
 import pLimit from 'p-limit';
 import type { Database } from '../db/tables.ts';
 import { AppError } from '../lib/errors.ts';
-import { sha256 } from '../lib/hashes.ts';
-import { inSeconds, removeExpired } from './links.ts';
+import { LimitReached, refund, removeEndedAllowances, resetAllowance, spend } from './allowances.ts';
 
 /** scrypt's N, r and p: 32 MB a hash. Each hash names its own, so they can be raised. */
 const COST = [2 ** 15, 8, 3].join(',');
-const MAX_ATTEMPTS = 10;
+const ATTEMPTS_AN_ACCOUNT = 10;
+const ATTEMPTS_A_CLIENT = 100;
 const WINDOW_MINUTES = 15;
 const MAX_WAITING = 50;
 const NO_ACCOUNT = `scrypt$${COST}$none$`;
@@ -36,28 +35,23 @@ export async function hashPassword(password: string): Promise<string> {
 }
 
 /** Counts before the check, so that guesses sent at once are limited too. */
-async function countAttempt(db: Database, email: string): Promise<void> {
-  await removeExpired(db, ['passwordAttempts']);
-  const { attempts } = await db
-    .insertInto('passwordAttempts')
-    .values({ digest: sha256(email), attempts: 1, expiresAt: inSeconds(WINDOW_MINUTES * 60) })
-    .onConflict((conflict) => conflict.column('digest').doUpdateSet({ attempts: sql`password_attempts.attempts + 1` }))
-    .returning('attempts')
-    .executeTakeFirstOrThrow();
-  if (attempts <= MAX_ATTEMPTS) return;
-  throw new AppError(
-    'overloaded',
-    `Too many wrong passwords for this address. Wait up to ${WINDOW_MINUTES} minutes, or ask an admin for a reset link.`,
-  );
+async function countAttempt(db: Database, name: string, limit: number, refusal: string): Promise<void> {
+  const [seconds] = (await spend(db, [{ name, amount: 1, limit }], WINDOW_MINUTES * 60)).values();
+  if (seconds !== undefined) throw new LimitReached(refusal, seconds);
 }
 
-export async function forgetAttempts(db: Database, email: string): Promise<void> {
-  await db.deleteFrom('passwordAttempts').where('digest', '=', sha256(email)).execute();
-}
+export const forgetAttempts = (db: Database, email: string): Promise<void> =>
+  resetAllowance(db, `password of ${email}`);
 
 /** The user's id, if the password is theirs. An address with no account takes the same time, and has the same limit. */
 export async function checkPassword(db: Database, email: string, password: string): Promise<string | undefined> {
-  await countAttempt(db, email);
+  await removeEndedAllowances(db);
+  await countAttempt(
+    db,
+    `password of ${email}`,
+    ATTEMPTS_AN_ACCOUNT,
+    `Too many wrong passwords for this address. Wait up to ${WINDOW_MINUTES} minutes, or ask an admin for a reset link.`,
+  );
   const user = await db
     .selectFrom('users')
     .select(['id', 'passwordHash'])
@@ -68,4 +62,19 @@ export async function checkPassword(db: Database, email: string, password: strin
   if (!user || !stored || !timingSafeEqual(given, Buffer.from(stored, 'hex'))) return undefined;
   await forgetAttempts(db, email);
   return user.id;
+}
+
+/** Also limits someone who tries a few passwords on each of many accounts. */
+export async function signInByPassword(
+  db: Database,
+  { email, password }: { email: string; password: string },
+  client: string,
+): Promise<string> {
+  const name = `passwords from ${client}`;
+  const refusal = `Too many wrong passwords from your network. Wait up to ${WINDOW_MINUTES} minutes.`;
+  await countAttempt(db, name, ATTEMPTS_A_CLIENT, refusal);
+  const userId = await checkPassword(db, email, password);
+  if (!userId) throw new AppError('unauthenticated', 'The email address or the password is wrong.');
+  await refund(db, name);
+  return userId;
 }

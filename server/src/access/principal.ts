@@ -15,6 +15,7 @@ export interface User {
   name: string;
   email: string | null;
   isOwner: boolean;
+  hasPassword: boolean;
 }
 
 // Names repeat, so each form ends in something that is unique and that a name cannot imitate.

@@ -3,7 +3,8 @@ import type { Database } from '../db/tables.ts';
 import { pageOf, PageQuery } from '../lib/paging.ts';
 import { IdParams } from '../lib/schemas.ts';
 import { listAuditLog } from './audit.ts';
-import { createKey, type Keyring, listKeys, revokeKey } from './keys.ts';
+import type { Keyring } from './keyring.ts';
+import { createKey, listKeys, revokeKey } from './keys.ts';
 import { memberRoutes } from './member-routes.ts';
 import { createProject, renameProject } from './projects.ts';
 import {
@@ -33,7 +34,7 @@ export const accessRoutes: FastifyPluginAsyncZod<{ db: Database; keyring: Keyrin
 
   app.delete('/api/keys/:id', { config, schema: { params: IdParams } }, async ({ principal, params }, reply) => {
     await db.transaction().execute((tx) => revokeKey(tx, principal, params.id));
-    keyring.forget();
+    await keyring.forget();
     return reply.code(204).send();
   });
 
@@ -48,7 +49,7 @@ export const accessRoutes: FastifyPluginAsyncZod<{ db: Database; keyring: Keyrin
     { config, schema: { body: ProjectName, response: { 200: ProjectInfo } } },
     async ({ principal, body }) => {
       const project = await db.transaction().execute((tx) => renameProject(tx, principal, body.name));
-      keyring.forget();
+      await keyring.forget();
       return project;
     },
   );

@@ -38,7 +38,7 @@ export const CreatedProject = ProjectInfo.extend({
 });
 export type CreatedProject = z.infer<typeof CreatedProject>;
 
-const Email = z
+export const Email = z
   .string()
   .trim()
   .toLowerCase()
@@ -103,11 +103,20 @@ export type SignIn = z.infer<typeof SignIn>;
 
 export const Session = z.object({
   name: z.string(),
-  /** Null for the owner and for a key, which have no password. */
+  /** Null for the owner and for a key. */
   email: z.string().nullable(),
+  hasPassword: z.boolean(),
   projects: z.array(ProjectInfo.extend({ permissions: z.array(Permission).readonly() })),
 });
 export type Session = z.infer<typeof Session>;
+
+export const SignInMethods = z.object({
+  oidc: z.string().nullable().describe("The OpenID provider's name, if one is set up"),
+});
+export type SignInMethods = z.infer<typeof SignInMethods>;
+
+/** Why the provider's sign-in opened no session. The dashboard has the words, so that a link cannot put others there. */
+export type OidcRefusal = 'failed' | 'denied' | 'expired' | 'unverified' | 'not-invited' | 'address-taken';
 
 export const AuditQuery = PageQuery.extend({
   subject: z.string().optional().describe('The parts of actions before the dot, with commas between: key,member'),

@@ -2,59 +2,61 @@ import type { Database } from '../db/tables.ts';
 import { AppError } from '../lib/errors.ts';
 import { keyedHash, randomToken, sha256 } from '../lib/hashes.ts';
 import { audit } from './audit.ts';
-import type { Keyring } from './keys.ts';
+import type { Keyring } from './keyring.ts';
+import { spendLinkFile } from './link-files.ts';
 import { inSeconds, removeExpired, unexpired } from './links.ts';
-import { checkPassword } from './passwords.ts';
-import { actorOfUser, type Principal, type Project, PROJECT_COLUMNS, ROLE_PERMISSIONS } from './principal.ts';
+import { signInByPassword } from './passwords.ts';
+import { actorOfUser, type Principal, PROJECT_COLUMNS, ROLE_PERMISSIONS } from './principal.ts';
+import type { Installation } from './projects.ts';
 import type { SignIn } from './schemas.ts';
 
-export const SESSION_SECONDS = 30 * 24 * 3600;
-const LINK_SECONDS = 24 * 3600;
+const DAY_SECONDS = 24 * 3600;
 
 type Holder = { userId: string } | { keyHash: string };
+type Method = 'password' | 'link' | 'key' | 'oidc';
 
-/** Sign-in links and the browser sessions that they, passwords or keys open. */
+export interface OpenedSession {
+  token: string;
+  seconds: number;
+}
+
+/** The browser sessions that links, passwords, keys and the OpenID provider open. */
 export class Sessions {
   /** Browsers share cookies between ports, so each installation names its own. */
   readonly cookieName: string;
   readonly #db: Database;
   readonly #keyring: Keyring;
+  readonly #ownerId: string;
+  readonly #dataDir: string | undefined;
 
-  constructor(db: Database, keyring: Keyring, defaultProject: Project) {
+  /** `dataDir` is the embedded database's. */
+  constructor(db: Database, keyring: Keyring, { defaultProject, ownerId }: Installation, dataDir: string | undefined) {
     this.#db = db;
     this.#keyring = keyring;
+    this.#ownerId = ownerId;
+    this.#dataDir = dataDir;
     this.cookieName = `goldtrace_${keyedHash(defaultProject.secret, 'cookie', '').slice(0, 8)}`;
   }
 
-  /** Returns the token of a link that works once. */
-  async createLink(userId: string): Promise<string> {
-    await removeExpired(this.#db, ['signInLinks', 'sessions', 'invitations', 'passwordResets']);
-    const token = randomToken();
-    await this.#db
-      .insertInto('signInLinks')
-      .values({ tokenHash: sha256(token), userId, expiresAt: inSeconds(LINK_SECONDS) })
-      .execute();
-    return token;
-  }
-
-  /** Returns the token for the session's cookie. */
-  async open(proof: SignIn): Promise<string> {
-    if ('token' in proof) return this.openFor(await this.#spendLink(proof.token));
-    if ('key' in proof) return this.openFor(await this.#checkKey(proof.key.trim()));
-    const userId = await checkPassword(this.#db, proof.email, proof.password);
-    if (!userId) throw new AppError('unauthenticated', 'The email address or the password is wrong.');
-    return this.openFor({ userId });
+  async open(proof: SignIn, client: string): Promise<OpenedSession> {
+    if ('token' in proof) return this.openFor(await this.#spendLink(proof.token), 'link');
+    if ('key' in proof) return this.openFor(await this.#checkKey(proof.key.trim()), 'key');
+    return this.openFor({ userId: await signInByPassword(this.#db, proof, client) }, 'password');
   }
 
   /** For a holder whose proof has been checked. */
-  async openFor(holder: Holder): Promise<string> {
+  async openFor(holder: Holder, method: Method): Promise<OpenedSession> {
+    await removeExpired(this.#db);
     const token = randomToken();
+    // The provider does not tell us when someone leaves the company, so it is asked each day.
+    const seconds = method === 'oidc' ? DAY_SECONDS : 30 * DAY_SECONDS;
     await this.#db
       .insertInto('sessions')
-      .values({ tokenHash: sha256(token), ...holder, expiresAt: inSeconds(SESSION_SECONDS) })
+      .values({ tokenHash: sha256(token), ...holder, expiresAt: inSeconds(seconds) })
       .execute();
-    for (const principal of await this.principals(token)) await audit(this.#db, principal, 'signed-in', {});
-    return token;
+    for (const principal of await this.principals(token))
+      await audit(this.#db, principal, 'signed-in', { with: method });
+    return { token, seconds };
   }
 
   async close(token: string): Promise<void> {
@@ -80,11 +82,12 @@ export class Sessions {
       .innerJoin('projects', 'projects.id', 'members.projectId')
       .innerJoin('users', 'users.id', 'members.userId')
       .select([...PROJECT_COLUMNS, 'userId', 'users.name as userName', 'email', 'isOwner', 'role'])
+      .select((eb) => eb('passwordHash', 'is not', null).$castTo<boolean>().as('hasPassword'))
       .where('userId', '=', session.userId)
       .orderBy('projects.id')
       .execute();
-    return memberships.map(({ userId, userName, email, isOwner, role, ...project }) => {
-      const user = { id: userId, name: userName, email, isOwner };
+    return memberships.map(({ userId, userName, email, isOwner, hasPassword, role, ...project }) => {
+      const user = { id: userId, name: userName, email, isOwner, hasPassword };
       return { project, actor: actorOfUser(user), user, permissions: ROLE_PERMISSIONS[role] };
     });
   }
@@ -97,9 +100,10 @@ export class Sessions {
       .returning('userId')
       .executeTakeFirst();
     if (link) return link;
+    if (this.#dataDir && (await spendLinkFile(this.#dataDir, token))) return { userId: this.#ownerId };
     throw new AppError(
       'unauthenticated',
-      'This link has been used or has expired. The server prints a new one each time it starts.',
+      'This link has been used or has expired. Run `goldtrace sign-in-link` on the server for a new one.',
     );
   }
 

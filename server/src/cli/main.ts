@@ -12,6 +12,7 @@ import { addFileCommands } from './files/commands.ts';
 import { addProjectCommands } from './files/project-commands.ts';
 import { addRunningCommands } from './files/running-commands.ts';
 import type { ServeOptions } from './serve.ts';
+import type { SignInLinkOptions } from './sign-in-link.ts';
 
 // Exit codes 1 and 3 are verdicts of a release check, so no failure may use them.
 const EXIT_ERROR = 2;
@@ -59,6 +60,13 @@ program
   .addOption(dataDir)
   .option('--without-secrets', "go on without the backup's secret key; provider keys must then be entered again")
   .action(async (file: string, options: RestoreOptions) => (await import('./backup.ts')).restore(file, options));
+
+program
+  .command('sign-in-link')
+  .description("print a link that signs in the owner; run it with the server's folder or DATABASE_URL")
+  .addOption(dataDir)
+  .option('--url <url>', "the server's address (default: GOLDTRACE_PUBLIC_URL, or http://127.0.0.1:4318)")
+  .action(async (options: SignInLinkOptions) => (await import('./sign-in-link.ts')).signInLink(options));
 
 addEvalCommands(program);
 

@@ -1,5 +1,7 @@
 import type { AddressInfo } from 'node:net';
-import { createFirstKey, Keyring } from '../access/keys.ts';
+import { Keyring } from '../access/keyring.ts';
+import { createFirstKey } from '../access/keys.ts';
+import { createSignInLink, signInUrl } from '../access/links.ts';
 import { install } from '../access/projects.ts';
 import { Sessions } from '../access/sessions.ts';
 import { buildApp } from '../http/app.ts';
@@ -26,15 +28,15 @@ export interface RunningServer {
 export async function startServer(settings: Settings, options: ServerOptions): Promise<RunningServer> {
   const backend = await openBackend(settings, options);
   const { storage, launcher, log } = backend;
-  const { defaultProject, ownerId } = await install(storage.db, options.projectName);
-  const keyring = new Keyring(storage.db, settings.GOLDTRACE_ADMIN_KEY);
-  const sessions = new Sessions(storage.db, keyring, defaultProject);
+  const installation = await install(storage.db, options.projectName);
+  const keyring = new Keyring(storage, settings.GOLDTRACE_ADMIN_KEY);
+  const sessions = new Sessions(storage.db, keyring, installation, storage.embedded ? options.dataDir : undefined);
   // Fastify's own start-up lines would only repeat the banner.
   const app = await buildApp(
     { storage, launcher, settings, keyring, sessions },
     log.child({}, log.level === 'info' ? { level: 'warn' } : {}),
   );
-  const token = await sessions.createLink(ownerId);
+  const token = await createSignInLink(storage.db, installation.ownerId);
 
   try {
     await app.listen({ port: options.port, host: options.host });
@@ -49,9 +51,9 @@ export async function startServer(settings: Settings, options: ServerOptions): P
     settings.GOLDTRACE_PUBLIC_URL?.replace(/\/$/, '') ?? `http://${host.includes(':') ? `[${host}]` : host}:${port}`;
   return {
     url,
-    signInLink: `${url}/#/sign-in?token=${token}`,
+    signInLink: signInUrl(url, token),
     // Made only now, so that a start that fails does not use up the one time that the key is shown.
-    firstIngestKey: await createFirstKey(storage.db, defaultProject),
+    firstIngestKey: await createFirstKey(storage.db, installation.defaultProject),
     async close() {
       await app.close();
       await backend.close();

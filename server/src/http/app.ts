@@ -8,6 +8,8 @@ import Fastify, {
   type FastifyRequest,
   LogController,
 } from 'fastify';
+import { FeedbackLimits } from '../access/feedback-limits.ts';
+import { oidcRoutes } from '../access/oidc/routes.ts';
 import { accessRoutes } from '../access/routes.ts';
 import { sessionRoutes } from '../access/session-routes.ts';
 import { alertRoutes } from '../alerts/routes.ts';
@@ -41,6 +43,7 @@ import { type Gatekeepers, requirePermissions } from './authentication.ts';
 import { acceptBodies, MAX_BODY_BYTES } from './body.ts';
 import { dashboardRoutes, inlineScriptHashes } from './dashboard.ts';
 import { replyWithError } from './errors.ts';
+import { limitFeedbackKeys } from './feedback-limits.ts';
 import { healthRoutes } from './health.ts';
 import { measureRequests, type Metrics, metricsRoutes } from './metrics.ts';
 import { describeRoutes } from './openapi.ts';
@@ -56,7 +59,8 @@ export interface Services extends Gatekeepers {
 const CONTENT_SECURITY_POLICY = {
   defaultSrc: ["'self'"],
   scriptSrc: ["'self'", ...inlineScriptHashes()],
-  styleSrc: ["'self'", "'unsafe-inline'"],
+  objectSrc: ["'none'"],
+  frameSrc: ["'none'"],
   imgSrc: ["'self'", 'data:'],
   mediaSrc: ['data:'],
   baseUri: ["'none'"],
@@ -69,13 +73,11 @@ const api: FastifyPluginAsync<Services & { metrics: Metrics }> = async (app, ser
   const { db, connections } = launcher;
   const writers = { traces: new TraceWriter(storage), feedback: new FeedbackWriter(storage) };
   requirePermissions(app, { keyring, sessions });
+  limitFeedbackKeys(app, new FeedbackLimits(storage));
   app.addHook('onRequest', async (_request, reply) => void reply.header('cache-control', 'no-store'));
 
-  await app.register(sessionRoutes, {
-    db,
-    sessions,
-    https: settings.GOLDTRACE_PUBLIC_URL?.startsWith('https:') ?? false,
-  });
+  await app.register(sessionRoutes, { db, sessions, publicUrl: settings.GOLDTRACE_PUBLIC_URL });
+  await app.register(oidcRoutes, { db, sessions, settings });
   await app.register(accessRoutes, { db, keyring });
   await app.register(settingsRoutes, { db, keyring });
   await app.register(ingestRoutes, writers);
@@ -110,6 +112,7 @@ export async function buildApp(services: Services, log: FastifyBaseLogger): Prom
     // A request that has reached us is served, and its reply ends the connection.
     return503OnClosing: false,
     bodyLimit: MAX_BODY_BYTES,
+    trustProxy: services.settings.GOLDTRACE_TRUSTED_PROXIES,
     requestTimeout: 120_000,
     // Room for the longest name with every character percent-encoded.
     routerOptions: { maxParamLength: 4096 },

@@ -1,5 +1,5 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import type { Keyring } from '../access/keys.ts';
+import type { Keyring } from '../access/keyring.ts';
 import { type Principal, SCOPE_PERMISSIONS } from '../access/principal.ts';
 import { Scope } from '../access/schemas.ts';
 import type { Sessions } from '../access/sessions.ts';

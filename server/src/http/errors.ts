@@ -1,4 +1,5 @@
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
+import { LimitReached } from '../access/allowances.ts';
 import { isDiskFull, isOutage } from '../db/outages.ts';
 import { sendOtlp } from '../ingest/otlp/reply.ts';
 import { AppError, type ErrorCode } from '../lib/errors.ts';
@@ -34,7 +35,7 @@ export function replyWithError(error: FastifyError | AppError, request: FastifyR
   const known = expected(error, request);
   const status = known ? STATUS[known.code] : 500;
   if (status >= 500) request.log.error({ err: error, route: routeOf(request) }, 'A request failed');
-  if (status === 429 || status === 503) reply.header('retry-after', '1');
+  if (status === 429 || status === 503) reply.header('retry-after', known instanceof LimitReached ? known.retryAfterSeconds : 1);
   if (status === 401) reply.header('www-authenticate', 'Bearer');
 
   const { code, message } = known ?? {

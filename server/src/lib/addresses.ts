@@ -8,9 +8,12 @@ export type AddressRule = (address: string) => boolean;
 const LINK_LOCAL = new BlockList();
 LINK_LOCAL.addSubnet('169.254.0.0', 16);
 LINK_LOCAL.addSubnet('fe80::', 10, 'ipv6');
-// The IPv4 range behind NAT64, and the address that stands for it in an IPv6 network of AWS.
+// The IPv4 range behind NAT64.
 LINK_LOCAL.addSubnet('64:ff9b::a9fe:0', 112, 'ipv6');
+// What stands for it at AWS and Google over IPv6, and at Alibaba.
 LINK_LOCAL.addAddress('fd00:ec2::254', 'ipv6');
+LINK_LOCAL.addAddress('fd20:ce::254', 'ipv6');
+LINK_LOCAL.addAddress('100.100.100.200');
 
 /** Clouds hand out a machine's credentials at such addresses. A host name is not one until it is resolved. */
 export function isLinkLocal(address: string): boolean {
@@ -47,4 +50,14 @@ export const OutboundUrl = z
 export function shownUrl(url: string): string {
   const { origin, pathname } = new URL(url);
   return origin + pathname;
+}
+
+/** What limits count by. One IPv6 subscriber has 2^64 addresses, and some proxies add a port. */
+export function networkOf(client: string): string {
+  const address = /^\[(.*)\]/.exec(client)?.[1] ?? client.replace(/^(?:::ffff:)?(\d+\.[\d.]+)(?::\d+)?$/i, '$1');
+  if (isIP(address) !== 6) return address;
+  const [head = [], tail = []] = address.split('::').map((half) => half.split(':').filter(Boolean));
+  const groups = [...head, ...Array<string>(8 - head.length - tail.length).fill('0'), ...tail];
+  const prefix = groups.slice(0, 4).map((group) => parseInt(group, 16).toString(16));
+  return `${prefix.join(':')}::/64`;
 }

@@ -1,4 +1,4 @@
-import http, { type IncomingMessage } from 'node:http';
+import http, { type IncomingMessage, type RequestOptions } from 'node:http';
 import https from 'node:https';
 import { urlToHttpOptions } from 'node:url';
 import { type AddressRule, ForbiddenAddress, hostOf, isLinkLocal, lookupExcept } from './addresses.ts';
@@ -12,27 +12,43 @@ export class ReplyTooLarge extends Error {
   override readonly name = 'ReplyTooLarge';
 }
 
-/**
- * Posts JSON to one URL, and follows no redirect. It is not built on `fetch`, which has no place to check a
- * resolved address. The caller reads the reply to its end, or destroys it.
- */
-export function postTo(url: URL, headers: Record<string, string>, isForbidden: AddressRule = isLinkLocal): Post {
+type Send = (options: RequestOptions, body?: string) => Promise<Reply>;
+
+/** Follows no redirect. It is not built on `fetch`, which has no place to check a resolved address. */
+function sendTo(url: URL, isForbidden: AddressRule): Send {
   // An address that is written out is never looked up.
   if (isForbidden(hostOf(url))) return () => Promise.reject(new ForbiddenAddress(url.hostname));
   const { request } = url.protocol === 'https:' ? https : http;
-  const options = { ...urlToHttpOptions(url), method: 'POST', lookup: lookupExcept(isForbidden) };
-  const always = {
-    'user-agent': 'goldtrace',
-    ...headers,
-    'content-type': 'application/json',
-    'accept-encoding': 'identity',
-  };
-  return (json, signal, more) =>
+  const target = { ...urlToHttpOptions(url), lookup: lookupExcept(isForbidden) };
+  return (options, body) =>
     new Promise((resolve, reject) => {
-      request({ ...options, signal, headers: { ...always, ...more } }, (reply) => resolve(reply as Reply))
+      const headers = { 'user-agent': 'goldtrace', ...options.headers, 'accept-encoding': 'identity' };
+      request({ ...target, ...options, headers }, (reply) => resolve(reply as Reply))
         .on('error', reject)
-        .end(json);
+        .end(body);
     });
+}
+
+/** Posts JSON to one URL. The caller reads the reply to its end, or destroys it. */
+export function postTo(url: URL, headers: Record<string, string>, isForbidden: AddressRule = isLinkLocal): Post {
+  const send = sendTo(url, isForbidden);
+  return (json, signal, more) =>
+    send({ method: 'POST', signal, headers: { ...headers, 'content-type': 'application/json', ...more } }, json);
+}
+
+export function responseOf(reply: Reply, maxBytes: number): Response {
+  const headers = Object.entries(reply.headers).map(([name, value]): [string, string] => [name, String(value)]);
+  return new Response(chunksOf(reply, maxBytes), { status: reply.statusCode, headers });
+}
+
+/** For a library that takes a `fetch`, sends text or forms, and reads small replies. */
+export async function guardedFetch(
+  url: string,
+  { method, headers, signal, body }: Pick<RequestOptions, 'method' | 'headers' | 'signal'> & { body?: unknown },
+  isForbidden: AddressRule = isLinkLocal,
+): Promise<Response> {
+  const reply = await sendTo(new URL(url), isForbidden)({ method, headers, signal }, body?.toString());
+  return responseOf(reply, MEGABYTE);
 }
 
 export async function* chunksOf(reply: Reply, maxBytes: number): AsyncGenerator<Buffer> {

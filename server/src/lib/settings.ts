@@ -13,6 +13,26 @@ function wholeNumber(min: number, max: number): z.ZodCoercedNumber {
   return z.coerce.number({ error }).int({ error, abort: true }).min(min, error).max(max, error);
 }
 
+const listOf = <Item extends z.ZodType<string, string>>(item: Item) =>
+  z
+    .string()
+    .transform((text) =>
+      text
+        .toLowerCase()
+        .split(/[\s,]+/)
+        .filter(Boolean),
+    )
+    .pipe(z.array(item));
+
+const ProxyRange = z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6(), z.enum(['loopback', 'uniquelocal', 'none'])], {
+  error: 'must be an address, a range such as 10.0.0.0/8, loopback, uniquelocal or none',
+});
+
+const Issuer = OutboundUrl.refine(
+  (url) => /^(https:|http:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?(\/|$))/.test(url),
+  'must start with https://, unless the provider is on this machine',
+);
+
 const Settings = z.object({
   DATABASE_URL: z
     .string()
@@ -35,6 +55,17 @@ const Settings = z.object({
     .url({ protocol: /^https?$/, error: 'must be a URL that starts with http:// or https://', abort: true })
     .regex(/^\w+:\/\/[^/@?#]+(\/[^?#]*)?$/, 'cannot have a user, a query or a fragment')
     .optional(),
+  GOLDTRACE_TRUSTED_PROXIES: listOf(ProxyRange)
+    .default(['loopback', 'uniquelocal'])
+    .transform((ranges) => ranges.filter((range) => range !== 'none')),
+  GOLDTRACE_OIDC_ISSUER: Issuer.optional(),
+  GOLDTRACE_OIDC_CLIENT_ID: z.string().optional(),
+  GOLDTRACE_OIDC_CLIENT_SECRET: z.string().optional(),
+  GOLDTRACE_OIDC_NAME: z.string().default('single sign-on'),
+  GOLDTRACE_OIDC_DOMAINS: listOf(z.string().regex(z.regexes.domain, 'must be a domain, such as example.com')).default(
+    [],
+  ),
+  GOLDTRACE_OIDC_ROLE: z.enum(['viewer', 'reviewer']).default('viewer'),
   GOLDTRACE_JUDGE_MODEL: z.string().optional(),
   GOLDTRACE_JUDGE_PROVIDER: z.string().optional(),
   GOLDTRACE_CONCURRENCY: wholeNumber(1, 1000).default(8),
@@ -51,10 +82,19 @@ const Settings = z.object({
 });
 export type Settings = z.infer<typeof Settings>;
 
+const OIDC_NEEDS = ['GOLDTRACE_OIDC_ISSUER', 'GOLDTRACE_OIDC_CLIENT_ID', 'GOLDTRACE_PUBLIC_URL'] as const;
+
+function checkOidc(settings: Settings): void {
+  if (!settings.GOLDTRACE_OIDC_ISSUER && !settings.GOLDTRACE_OIDC_CLIENT_ID) return;
+  const missing = OIDC_NEEDS.filter((name) => !settings[name]);
+  if (missing.length) throw new AppError('invalid_input', `Single sign-on also needs ${missing.join(' and ')}.`);
+}
+
 export function readSettings(env: NodeJS.ProcessEnv): Settings {
   // Compose passes a variable that is not set as an empty one.
   const parsed = Settings.safeParse(Object.fromEntries(Object.entries(env).filter(([, value]) => value)));
   if (!parsed.success) throw new AppError('invalid_input', describeIssues(parsed.error));
+  checkOidc(parsed.data);
   return parsed.data;
 }
 

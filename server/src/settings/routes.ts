@@ -1,5 +1,5 @@
 import type { FastifyPluginAsyncZod } from 'fastify-type-provider-zod';
-import type { Keyring } from '../access/keys.ts';
+import type { Keyring } from '../access/keyring.ts';
 import type { Database } from '../db/tables.ts';
 import { Redactor } from '../ingest/redaction/redactor.ts';
 import { changeSettings, viewSettings } from './queries.ts';
@@ -22,7 +22,7 @@ export const settingsRoutes: FastifyPluginAsyncZod<{ db: Database; keyring: Keyr
     async ({ principal, body }) => {
       const settings = await db.transaction().execute((tx) => changeSettings(tx, principal, body));
       // A key's entry holds its project's settings.
-      keyring.forget();
+      await keyring.forget();
       return settings;
     },
   );

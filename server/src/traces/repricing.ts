@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { z } from 'zod';
-import { CACHE_MS } from '../access/keys.ts';
+import { CACHE_MS } from '../access/keyring.ts';
 import { getProject } from '../access/projects.ts';
 import { type Chore, findChore, scheduleChore } from '../db/chores.ts';
 import type { Database } from '../db/tables.ts';

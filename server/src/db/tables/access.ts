@@ -30,6 +30,8 @@ export interface AccessTables {
     name: string;
     email: string | null;
     passwordHash: string | null;
+    oidcIssuer: string | null;
+    oidcSubject: string | null;
     isOwner: Generated<boolean>;
     createdAt: Generated<string>;
   };
@@ -48,7 +50,7 @@ export interface AccessTables {
   signInLinks: { tokenHash: string; userId: string; expiresAt: string };
   invitations: { id: Generated<string>; projectId: number; email: string; role: Role } & Link;
   passwordResets: { userId: string; projectIds: number[] } & Link;
-  passwordAttempts: { digest: string; attempts: number; expiresAt: string };
+  allowances: { digest: string; used: number; expiresAt: string };
   sessions: { tokenHash: string; userId: string | null; keyHash: string | null; expiresAt: string };
   auditLog: {
     projectId: number;

@@ -1,7 +1,7 @@
 import Anthropic, { APIConnectionError, APIError } from '@anthropic-ai/sdk';
 import type { RawMessageStreamEvent } from '@anthropic-ai/sdk/resources/messages';
 import { stringifyJson } from '../../lib/json.ts';
-import { chunksOf, type Post, postTo } from '../../lib/outbound.ts';
+import { type Post, postTo, responseOf } from '../../lib/outbound.ts';
 import { readMessage, readMessageStream } from './anthropic-reply.ts';
 import { toMessagesRequest } from './anthropic-request.ts';
 import { classify } from './failures.ts';
@@ -22,8 +22,7 @@ function fetchThrough(post: Post): (url: unknown, init?: RequestInit) => Promise
   return async (_url, init) => {
     const version = new Headers(init?.headers).get('anthropic-version') ?? '';
     const reply = await post(init?.body as string, init?.signal as AbortSignal, { 'anthropic-version': version });
-    const headers = Object.entries(reply.headers).map(([name, value]): [string, string] => [name, String(value)]);
-    return new Response(chunksOf(reply, MAX_REPLY_BYTES), { status: reply.statusCode, headers });
+    return responseOf(reply, MAX_REPLY_BYTES);
   };
 }
 
