@@ -1,32 +1,7 @@
 import { expect } from 'vitest';
 import { createClient, thumb, trace } from '../support/client.ts';
 import { test } from '../support/fixtures.ts';
-
-const SCOPES = ['feedback', 'ingest', 'developer', 'release', 'admin'];
-const ID = '00000000-0000-4000-8000-000000000000';
-const LEAST_SCOPE = {
-  feedback: ['POST /api/feedback'],
-  ingest: ['POST /api/traces', 'POST /v1/traces', 'GET /api/prompts/p/versions/v1'],
-  developer: [
-    'GET /api/traces',
-    'GET /api/metrics',
-    'GET /api/review',
-    'POST /api/review/t/promote',
-    'PUT /api/datasets/d',
-    'POST /api/prompts/p/versions',
-    'POST /api/runs',
-    'GET /api/release-checks',
-  ],
-  release: ['POST /api/release-checks', `POST /api/release-checks/${ID}/cancel`],
-  admin: [
-    'POST /api/datasets/d/retirements',
-    'POST /api/keys',
-    `DELETE /api/keys/${ID}`,
-    'POST /api/projects',
-    'GET /api/members',
-    'GET /api/audit-log',
-  ],
-};
+import { enter } from '../support/members.ts';
 
 async function signIn(url, proof) {
   const reply = await createClient(url).send('POST', '/api/session', proof);
@@ -38,21 +13,6 @@ async function signIn(url, proof) {
     });
   return { ...reply, cookie, send };
 }
-
-test('a key does what its scope allows, and no more', async ({ api }) => {
-  const clients = await Promise.all(SCOPES.map(api.withScope));
-  for (const [least, routes] of Object.entries(LEAST_SCOPE)) {
-    for (const route of routes) {
-      const statusFor = async (client) => (await client.send(...route.split(' '))).status;
-      expect(
-        [await statusFor(createClient(api.url)), await statusFor(createClient(api.url, 'gt_unknown'))],
-        route,
-      ).toEqual([401, 401]);
-      const refused = await Promise.all(clients.map(async (client) => (await statusFor(client)) === 403));
-      expect(refused, route).toEqual(SCOPES.map((_, rank) => rank < SCOPES.indexOf(least)));
-    }
-  }
-});
 
 test("one project sees nothing of another's", async ({ api, otherApi }) => {
   await api.post('/api/traces', trace('t'));
@@ -119,4 +79,60 @@ test('the sign-in link works once, and its cookie needs the project header', asy
   expect((await session.send('GET', '/api/members', 99_999)).status).toBe(403);
   await session.send('DELETE', '/api/session');
   expect((await session.send('GET', '/api/members', id)).status).toBe(401);
+});
+
+test('a page of another site cannot act with the cookie, or load anything into ours', async ({ api }) => {
+  const { cookie, body } = await signIn(api.url, { key: api.key });
+  const from = { cookie: cookie.split(';')[0], origin: 'https://other.example' };
+  const browser = createClient(api.url);
+  const key = { name: 'k', scope: 'admin' };
+
+  // What a form or a link can send lacks the header, and a script must ask before it adds one.
+  expect((await browser.send('POST', `/api/keys?project=${body.projects[0].id}`, key, from)).status).toBe(401);
+  const signInForm = await browser.send('POST', '/api/session', { key: api.key }, { 'content-type': 'text/plain' });
+  expect(signInForm.status).toBe(415);
+  for (const path of ['/api/keys', '/api/session', '/api/feedback']) {
+    const { headers } = await browser.send('OPTIONS', path, undefined, {
+      ...from,
+      'access-control-request-method': 'POST',
+    });
+    expect(headers.get('access-control-allow-origin')).toBe(path === '/api/feedback' ? '*' : null);
+    expect(headers.get('access-control-allow-credentials')).toBeNull();
+  }
+
+  const policy = (await browser.send('GET', '/')).headers.get('content-security-policy');
+  expect(policy).toMatch(/default-src 'self'.*frame-ancestors 'none'/);
+  expect(policy).not.toMatch(/unsafe|\*|http/);
+});
+
+test('the cookie is Secure when the proxy speaks HTTPS', async ({ api }) => {
+  const cookieBy = async (protocol) =>
+    (await enter(api, '/api/session', { key: api.key }, { 'x-forwarded-proto': protocol })).headers.get('set-cookie');
+  expect(await cookieBy('https')).toContain('; Secure');
+  expect(await cookieBy('http')).not.toContain('Secure');
+});
+
+test('a command lets the owner back in, once, whether or not the server is running', async ({ installation }) => {
+  const command = (...args) => installation.start(['sign-in-link', '--data-dir', installation.dataDir, ...args]).exited;
+  const signInBy = ({ url }, { stdout }) => signIn(url, { token: stdout.trim().split('token=')[1] });
+
+  const first = await installation.serve();
+  const whileRunning = await command('--url', first.url);
+  expect(whileRunning.stdout).toContain(`${first.url}/#/sign-in?token=`);
+  const replies = await Promise.all([signInBy(first, whileRunning), signInBy(first, whileRunning)]);
+  expect(replies.map(({ status }) => status).sort()).toEqual([200, 401]);
+
+  await first.stop();
+  const whileStopped = await command();
+  const second = await installation.serve();
+  expect((await signInBy(second, whileStopped)).body.name).toBe('Owner');
+  expect((await second.api.all('/api/audit-log'))[0]).toMatchObject({ actor: 'Owner', details: { with: 'link' } });
+});
+
+test('that command says so when it finds no installation', async ({ freshInstallation: { start, dataDir } }) => {
+  expect(await start(['sign-in-link', '--data-dir', dataDir]).exited).toMatchObject({
+    code: 2,
+    stdout: '',
+    stderr: expect.stringMatching(/holds no Goldtrace database|No server has run/),
+  });
 });

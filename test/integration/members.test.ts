@@ -1,29 +1,8 @@
-import { randomUUID } from 'node:crypto';
 import { expect } from 'vitest';
-import { createClient, trace } from '../support/client.ts';
+import { trace } from '../support/client.ts';
 import { test } from '../support/fixtures.ts';
+import { address, enter, join, password } from '../support/members.ts';
 import { query } from '../support/postgres.ts';
-
-const password = 'correct horse battery';
-const address = () => `${randomUUID()}@team.example`;
-
-/** Posts to a route that opens a session, and gives a client with its cookie. */
-async function enter({ url }, path, body) {
-  const reply = await createClient(url).send('POST', path, body);
-  const headers = {
-    cookie: reply.headers.get('set-cookie')?.split(';')[0],
-    'x-goldtrace-project': reply.body.projects?.[0].id,
-  };
-  const send = (route, sent) => createClient(url).send(...route.split(' '), sent, headers);
-  return { ...reply, send, statusOf: async (route, sent) => (await send(route, sent)).status };
-}
-
-async function join(api, role, email = address()) {
-  const { token } = await api.post('/api/invitations', { email, role });
-  const session = await enter(api, '/api/join', { token, name: 'Ann', password });
-  const { userId } = (await api.all('/api/members')).find((member) => member.email === email);
-  return { ...session, email, token, path: `/api/members/${userId}` };
-}
 
 test('an invitation works once, and then the password signs in', async ({ api }) => {
   const { email, token, body } = await join(api, 'reviewer');

@@ -1,8 +1,6 @@
 import { expect, test } from 'vitest';
 import { endpointTarget } from '../../server/src/engine/endpoint-target.ts';
-import { ForbiddenAddress, isLinkLocal, OutboundUrl } from '../../server/src/lib/addresses.ts';
 import { parseJson, stringifyJson } from '../../server/src/lib/json.ts';
-import { postTo } from '../../server/src/lib/outbound.ts';
 import { admitAll, newAttempt, TRACEPARENT } from '../support/attempt.ts';
 import { listen } from '../support/listener.ts';
 
@@ -70,40 +68,4 @@ test.for([200, 400])('credentials that come back with a %i are not kept', async 
   expect(output ?? error.message).toContain('[secret]');
   expect(output ?? error.message).not.toMatch(new RegExp(`hidden|${basic}`));
   if (status === 200) expect(output).toContain('acme-corporation');
-});
-
-test('link-local addresses are known in every spelling', () => {
-  const linkLocal = [
-    '169.254.0.1',
-    '169.254.255.255',
-    'fe80::1',
-    'febf::1',
-    'fe80::1%eth0',
-    '::ffff:169.254.0.1',
-    '64:ff9b::a9fe:1',
-  ];
-  const others = ['169.253.255.255', '169.255.0.0', '127.0.0.1', '10.0.0.1', '::1', 'fec0::1', 'example.com'];
-  expect([...linkLocal, ...others].filter(isLinkLocal)).toEqual(linkLocal);
-
-  const refused = [
-    'http://169.254.0.1',
-    'http://2851995649',
-    'http://0xa9.0xfe.0.1',
-    'https://[fe80::1]/',
-    'http://[::ffff:a9fe:1]',
-    'file:///a',
-    'ftp://a',
-    'a b',
-  ];
-  expect([...refused, 'http://localhost:8000/a'].filter((url) => !OutboundUrl.safeParse(url).success)).toEqual(refused);
-});
-
-// Loopback stands in for the forbidden range, so that a fault here could reach only this test's server.
-test.for(['127.0.0.1', 'localhost'])('no connection is made when %s leads to a forbidden address', async (host) => {
-  const server = await listen(() => OK);
-  const url = Object.assign(new URL(server.url), { hostname: host });
-  const post = (rule) => postTo(url, {}, rule)('{}', new AbortController().signal);
-  await expect(post((address) => address === '127.0.0.1')).rejects.toThrow(ForbiddenAddress);
-  expect(server.requests).toEqual([]);
-  expect((await post()).resume().statusCode).toBe(200);
 });

@@ -6,7 +6,9 @@
   import { commands } from '../api/commands.ts';
   import { queries } from '../api/queries.ts';
   import type { CreatedKey } from '../api/types.ts';
+  import { router } from '../app/router.svelte.ts';
   import Badge from '../ui/Badge.svelte';
+  import Button from '../ui/Button.svelte';
   import Card from '../ui/Card.svelte';
   import Empty from '../ui/Empty.svelte';
   import FormDialog from '../ui/FormDialog.svelte';
@@ -24,6 +26,7 @@
 
 <Page title="API keys" lead="Each key belongs to this project and can do only what its scope allows.">
   {#snippet actions()}
+    <Button href={router.href('/api-reference')}>API reference</Button>
     <Opener label="New key" icon={Plus} variant="primary" needs="admin">
       {#snippet dialog(onclose)}<NewKeyDialog {onclose} oncreated={(key) => (created = key)} />{/snippet}
     </Opener>

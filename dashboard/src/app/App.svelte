@@ -66,6 +66,8 @@
     <JoinPage token={router.params.token ?? ''} />
   {:else if router.place.path === '/reset-password'}
     <ResetPasswordPage token={router.params.token ?? ''} />
+  {:else if router.place.path === '/api-reference'}
+    {#await import('../reference/ReferencePage.svelte') then { default: ReferencePage }}<ReferencePage />{/await}
   {:else if session.current}
     <Shell user={session.current} />
   {:else if session.current === null}

@@ -54,7 +54,7 @@
     {/if}
     <div class="account">
       <span class="truncate note" title={user.name}>{user.name}</span>
-      {#if user.email}<ChangePassword email={user.email} />{/if}
+      {#if user.email && user.hasPassword}<ChangePassword email={user.email} />{/if}
       <Button variant="ghost" icon={LogOut} label="Sign out" onclick={() => signOut().catch(toasts.error)} />
     </div>
   </div>

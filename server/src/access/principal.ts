@@ -1,5 +1,5 @@
 import type { ProjectSettings } from '../settings/schemas.ts';
-import type { Permission, Role, Scope } from './schemas.ts';
+import { type Permission, Role, Scope } from './schemas.ts';
 
 export interface Project {
   id: number;
@@ -46,3 +46,12 @@ export const ROLE_PERMISSIONS: Record<Role, readonly Permission[]> = {
   reviewer: SCOPE_PERMISSIONS.developer,
   admin: SCOPE_PERMISSIONS.admin,
 };
+
+export const allows = (held: readonly Permission[], sufficient: Permission[]): boolean =>
+  sufficient.some((one) => held.includes(one));
+
+/** From the least to the greatest. */
+export const scopesWith = (sufficient: Permission[]): Scope[] =>
+  Scope.options.filter((scope) => allows(SCOPE_PERMISSIONS[scope], sufficient));
+export const rolesWith = (sufficient: Permission[]): Role[] =>
+  Role.options.filter((role) => allows(ROLE_PERMISSIONS[role], sufficient));

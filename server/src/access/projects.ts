@@ -73,7 +73,7 @@ export async function createProject(tx: Database, creator: Principal, name: stri
   await scheduleChore(tx, project.id, 'alerts', { inMs: 0 });
 
   const by = { project, actor: creator.actor };
-  await audit(tx, by, 'project.created', { name });
+  for (const log of [creator, by]) await audit(tx, log, 'project.created', { id: project.id, name });
   // A key opens one project only, so its holder needs another.
   if (creator.user) return { ...project, adminKey: null };
   const { key } = await createKey(tx, by, { name: 'First admin key', scope: 'admin' });

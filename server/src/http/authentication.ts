@@ -1,7 +1,6 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import type { Keyring } from '../access/keyring.ts';
-import { type Principal, SCOPE_PERMISSIONS } from '../access/principal.ts';
-import { Scope } from '../access/schemas.ts';
+import { allows, type Principal, rolesWith, scopesWith } from '../access/principal.ts';
 import type { Sessions } from '../access/sessions.ts';
 import { AppError } from '../lib/errors.ts';
 import { sha256 } from '../lib/hashes.ts';
@@ -50,8 +49,12 @@ export function requirePermissions(app: FastifyInstance, gatekeepers: Gatekeeper
     if (permission === 'public') return;
     const sufficient = [permission].flat();
     request.principal = await identify(request, gatekeepers);
-    if (sufficient.some((one) => request.principal.permissions.includes(one))) return;
-    const least = Scope.options.find((scope) => sufficient.some((one) => SCOPE_PERMISSIONS[scope].includes(one)));
-    throw new AppError('forbidden', `This needs the rights of a key with the scope "${least}".`);
+    if (allows(request.principal.permissions, sufficient)) return;
+    throw new AppError(
+      'forbidden',
+      request.principal.user
+        ? `This needs the role "${rolesWith(sufficient)[0]}" in this project. Ask one of its admins.`
+        : `This needs the rights of a key with the scope "${scopesWith(sufficient)[0]}".`,
+    );
   });
 }
