@@ -6,7 +6,6 @@ import packageJson from '../../../package.json' with { type: 'json' };
 import { rolesWith, scopesWith } from '../access/principal.ts';
 import { FeedbackEvent } from '../feedback/schemas.ts';
 import { LlmTrace } from '../ingest/schemas.ts';
-import { Reply } from '../runs/process/schemas.ts';
 import { CHAPTERS } from './route-summaries.ts';
 
 const DESCRIPTION =
@@ -21,9 +20,6 @@ const Failure = z
 const RECORDS: Record<string, z.ZodType> = {
   'POST /api/traces': LlmTrace,
   'POST /api/feedback': FeedbackEvent,
-  'POST /api/runs/:id/answers': Reply,
-  'POST /api/release-checks/:id/answers': Reply,
-  'POST /api/baselines/:id/answers': Reply,
 };
 
 function completed(route: string, declared: FastifySchema | undefined): FastifySchema {
