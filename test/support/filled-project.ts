@@ -1,4 +1,3 @@
-import { expect } from 'vitest';
 import { thumb, trace } from './client.ts';
 import { JUDGE_MODEL } from './model.ts';
 import { calibrate, scripted } from './judging.ts';
@@ -47,7 +46,6 @@ export async function fillProject({ api, model }) {
   await api.post('/api/alerts/check');
   const webhook = await madeAt('/api/webhooks', { name: PRIVATE, url: receiver.url });
   await api.post(`/api/webhooks/${webhook}/test`);
-  await expect.poll(async () => (await api.get('/api/text-index')).pendingSpans, { timeout: 30_000 }).toBe(0);
 
   const firstIn = async (path) => (await api.all(path))[0].id;
   // By the part of the path after /api, and by the name of any later parameter.

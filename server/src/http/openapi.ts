@@ -6,6 +6,7 @@ import packageJson from '../../../package.json' with { type: 'json' };
 import { rolesWith, scopesWith } from '../access/principal.ts';
 import { FeedbackEvent } from '../feedback/schemas.ts';
 import { LlmTrace } from '../ingest/schemas.ts';
+import { ProcessAnswer, ProcessFailure } from '../runs/process/schemas.ts';
 import { CHAPTERS } from './route-summaries.ts';
 
 const DESCRIPTION =
@@ -16,10 +17,15 @@ const Failure = z
   .object({ error: z.object({ code: z.string(), message: z.string() }) })
   .describe('A failure. With 429 and 503, send the request again after Retry-After seconds.');
 
+const Answer = z.union([ProcessAnswer, ProcessFailure]);
+
 /** These check each record alone, so that a bad one costs its neighbours nothing, and so declare no body. */
 const RECORDS: Record<string, z.ZodType> = {
   'POST /api/traces': LlmTrace,
   'POST /api/feedback': FeedbackEvent,
+  'POST /api/runs/:id/answers': Answer,
+  'POST /api/release-checks/:id/answers': Answer,
+  'POST /api/baselines/:id/answers': Answer,
 };
 
 function completed(route: string, declared: FastifySchema | undefined): FastifySchema {
@@ -45,8 +51,6 @@ export async function describeRoutes(app: FastifyInstance): Promise<void> {
     openapi: {
       openapi: '3.1.0',
       info: { title: 'Goldtrace', version: packageJson.version, description: DESCRIPTION },
-      // Relative to the document, so that it holds under a sub-path.
-      servers: [{ url: '..' }],
       tags: Object.keys(CHAPTERS).map((name) => ({ name })),
       components: { securitySchemes: { key: { type: 'http', scheme: 'bearer' } } },
       security: [{ key: [] }],
@@ -65,6 +69,7 @@ export async function describeRoutes(app: FastifyInstance): Promise<void> {
       return { url, schema: { ...converted, response, ...rightsOf(permission), 'x-permission': permission } };
     },
   });
-  app.get('/api/openapi.json', () => app.swagger());
+  // Relative to the document, so that it holds under a sub-path. The plugin's own option takes no such address.
+  app.get('/api/openapi.json', () => ({ ...app.swagger(), servers: [{ url: '..' }] }));
   app.get('/api/docs', (_request, reply) => reply.redirect('../#/api-reference'));
 }
