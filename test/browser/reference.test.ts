@@ -1,10 +1,9 @@
-import { expect, onTestFinished } from 'vitest';
+import { expect } from 'vitest';
 import { field, region, test, textOf, title } from './fixtures.ts';
-import { startProxy } from './proxy.ts';
+import { behindProxy } from './proxy.ts';
 
 test('the API reference needs no sign-in and no other host, and a link opens one route', async ({ page, server }) => {
-  const { url, close } = await startProxy(server.url, '/tools/llm');
-  onTestFinished(close);
+  const url = await behindProxy(server.url, '/tools/llm');
   const requested = [];
   page.on('request', (sent) => requested.push(sent.url()));
 
