@@ -118,7 +118,7 @@ test('an answer of the provider opens nothing twice, or with another state, nonc
     await startAndChange({ [check]: 'x'.repeat(43) });
     await textOf(page.getByRole('alert')).toContain(reason);
   }
-  await site.printed(/"nonce".*\n.*invalid_grant/);
+  await expect.poll(() => site.output.stderr).toMatch(/nonce[^]*invalid_grant/);
 
   const { cookie, callbackUrl } = await startAndChange({ next: '//other.example' });
   await page.getByRole('navigation', { name: 'Main' }).waitFor();

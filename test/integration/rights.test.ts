@@ -68,6 +68,8 @@ const NEED_NOTHING = [
   'PUT /api/endpoints/{name}',
   'PUT /api/watches/{subject}',
   'DELETE /api/watches/{subject}',
+  'DELETE /api/review/{traceId}/claim',
+  'GET /api/traces/{traceId}/checks',
   'DELETE /api/traces/{traceId}',
   'DELETE /api/users/{userId}',
   'PATCH /api/public/media/{mediaId}',

@@ -17,14 +17,13 @@ import type {
   SignInMethods,
 } from '../../../server/src/access/schemas.ts';
 import { request } from '../api/client.ts';
-import { one, type One, paged, type Paged } from '../api/query-options.ts';
+import { paged, type Paged } from '../api/query-options.ts';
 import { session } from '../app/session.svelte.ts';
 import { type Params, path } from '../lib/url.ts';
 
 export type { AuditEntry, CreatedProject, InvitationPreview, IssuedLink, Member, Role };
 
 export const accessQueries = {
-  signInMethods: (): One<SignInMethods> => one('/sign-in-methods'),
   members: (): Paged<Member> => paged('/members'),
   invitations: (): Paged<Invitation> => paged('/invitations'),
   auditLog: (filters: Params): Paged<AuditEntry> => paged('/audit-log', filters),
@@ -36,6 +35,7 @@ export async function refreshSession(): Promise<void> {
 }
 
 export const accessCommands = {
+  readSignInMethods: (): Promise<SignInMethods> => request('GET', '/sign-in-methods'),
   signIn: (body: SignIn): Promise<Session> => request('POST', '/session', { body }),
   previewInvitation: (token: string): Promise<InvitationPreview> =>
     request('POST', '/invitation-preview', { body: { token } }),
