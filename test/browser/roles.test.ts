@@ -23,18 +23,19 @@ test('no page offers a role what it cannot do, or asks the server for it', async
   await button(page, 'Sign in').click();
   await page.getByRole('navigation', { name: 'Main' }).waitFor();
 
-  let underWay = 0;
-  page.on('request', () => underWay++);
-  for (const event of ['requestfinished', 'requestfailed']) page.on(event, () => underWay--);
+  const underWay = new Set();
+  page.on('request', (sent) => underWay.add(sent));
+  for (const event of ['requestfinished', 'requestfailed']) page.on(event, (sent) => underWay.delete(sent));
 
   async function offered() {
-    await page.reload();
+    await page.goto('about:blank');
+    underWay.clear();
     const offers = [];
     for (const path of paths) {
       await page.goto(`${url}/#/projects/1${path}`);
       await page.getByRole('heading', { level: 1 }).waitFor();
       await expect
-        .poll(async () => (await page.getByRole('progressbar', { name: 'Loading' }).count()) + underWay)
+        .poll(async () => (await page.getByRole('progressbar', { name: 'Loading' }).count()) + underWay.size)
         .toBe(0);
       const labels = await page
         .locator('main :is(button, a.button)')
