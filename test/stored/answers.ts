@@ -55,10 +55,10 @@ export function tablesOf(backup) {
 
 /** They hold work under way or short-lived state, and may be empty at rest. */
 const TRANSIENT_TABLES = [
+  'allowances',
   'handouts',
   'monitor_backlog',
   'monitor_sweeps',
-  'password_attempts',
   'password_resets',
   'request_turns',
   'review_changes',
