@@ -32,6 +32,8 @@ export type StorageLocation = { url: string } | { dataDir: string };
 // A commit must be on disk when it is acknowledged, and a process that has gone must not keep its locks.
 const SESSION_SETTINGS = `
   set idle_in_transaction_session_timeout = '60s';
+  -- Compiling a query on many traces took longer than it saved.
+  set jit = off;
   select set_config('synchronous_commit', 'on', false) where current_setting('synchronous_commit') = 'off';
   -- PostgreSQL on Windows cannot notice that the client of a running statement has gone.
   select set_config('client_connection_check_interval', '1s', false) where version() !~* 'windows|visual c|mingw|msvc'`;

@@ -3,6 +3,7 @@ import type { Database } from '../db/tables.ts';
 import { compareText, groupBy } from '../lib/collections.ts';
 import { ago, fromMicros, toMicros } from '../lib/time.ts';
 import type { Group } from '../rollups/groups.ts';
+import { compact } from '../rollups/histogram.ts';
 import { combine, LATENCY_MEASURES, percentilesOf } from '../rollups/measures.ts';
 import { type Tally, withTally } from '../rollups/tally.ts';
 import { cutRange } from './periods.ts';
@@ -92,6 +93,8 @@ async function overviewOf(tally: Tally, query: OverviewQuery): Promise<Overview>
     from === to ? [] : [from, ...breaks].map((start, index) => ({ from: start, to: breaks[index] ?? to }));
   const filters = { ...labels, from, to };
   const points = await tally({ filters, breaks, by: ['promptVersion'], measures: MEASURES });
+  // Each is read three times: alone, in its version and in the whole.
+  for (const point of points) point.latencies = compact(point.latencies);
   const found = seriesOf(points, periods.length);
 
   const changes = changesAmong(lifetimes).filter(({ at }) => isBefore(at, to));

@@ -23,7 +23,7 @@ const valueOf = (bin: number): number => bin && (SMALLEST_MS * GROWTH ** bin * 2
 
 function countsOf(histogram: Buffer): Float64Array {
   const counts = new Float64Array(BINS);
-  for (let at = 0, bin = 0; at < histogram.length; ) {
+  for (let at = 0, bin = 0; at < histogram.length;) {
     const byte = histogram[at] ?? 0;
     bin = byte ? bin + 1 + (byte >> COUNT_BITS) : histogram.readUInt16BE(at + 1);
     counts[bin] = (counts[bin] ?? 0) + (byte ? byte % SHORT_COUNTS : histogram.readUInt32BE(at + 3));

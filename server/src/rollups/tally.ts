@@ -19,7 +19,7 @@ import { findStaleBuckets } from './marks.ts';
 import { combine, type Measure } from './measures.ts';
 
 /** Each is a condition of the query on the traces. */
-const MOST_STALE_RUNS = 100;
+const MOST_STALE_RUNS = 1500;
 /** Wider than the times that a trace may have. */
 const ALL_TIME: Run = [bucketOf('1960-01-01T00:00:00Z'), bucketOf('9999-01-01T00:00:00Z')];
 
