@@ -135,7 +135,7 @@ export function mapJson(
     if (Array.isArray(part)) return part.map((item) => map(item, key));
     if (!isJsonObject(part)) return part;
     // Without a prototype, "__proto__" is a key like any other. Building by entries takes four times as long.
-    const mapped: JsonObject = Object.hasOwn(part, '__proto__') ? Object.create(null) : {};
+    const mapped: JsonObject = Object.hasOwn(part, '__proto__') ? (Object.create(null) as JsonObject) : {};
     for (const name of Object.keys(part)) mapped[change(name)] = map(part[name] as Json, name);
     return mapped;
   }
