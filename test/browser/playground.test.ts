@@ -85,4 +85,9 @@ test('a draft of a version is cancelled, tried on a case, and run on the dev spl
   await page.getByRole('link', { name: 'Open in playground' }).click();
   expect(await field(page, 'Message 1').inputValue()).toBe('Be warm.');
   expect(await api.all('/api/prompts/p/versions')).toHaveLength(2);
+
+  const stored = () => expect.poll(() => page.evaluate(() => JSON.stringify(sessionStorage)));
+  await stored().toContain('Be warm.');
+  await button(page, 'Sign out').click();
+  await stored().not.toContain('Be warm.');
 });

@@ -47,6 +47,22 @@ test('a group is one item, and is dismissed, promoted and restored as one', asyn
   await queued(api).toEqual(['b', 'failed']);
 });
 
+test('an address opens the trace that it names or none, and never another', async ({ page, open, api }) => {
+  await dislike(api, { a: 'Where is order 1?', a2: 'Where is order 2?', b: 'Close my account', c: 'gamma' });
+  await api.post('/api/review/c/dismiss');
+  await open('/review?trace=a2');
+  await shown(page, 'a2');
+  await page.keyboard.press('d');
+  await queued(api).toEqual(['a', 'b']);
+
+  await page.goto(`${api.url}/#/review?trace=c`);
+  await textOf(page.getByRole('main')).toContain('That trace is not waiting here');
+  await page.keyboard.press('d');
+  await page.keyboard.press('j');
+  await shown(page, 'a');
+  await queued(api).toEqual(['a', 'b']);
+});
+
 test('the selection and the filters are in the address, and Back retraces them', async ({ page, open, api }) => {
   await dislike(api, { a: 'alpha', b: 'beta' });
   await api.post('/api/traces', trace('failed', { error: 'Timeout', output: 'Answer failed.' }));

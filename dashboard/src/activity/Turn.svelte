@@ -1,10 +1,10 @@
 <!-- @component One trace of a session: what the user said last, the answer and the feedback. -->
 <script lang="ts">
+  import { links } from '../app/links.ts';
   import Conversation from '../content/Conversation.svelte';
   import { readMessages } from '../content/messages.ts';
   import Payload from '../content/Payload.svelte';
   import { formatDuration, formatTotalCost, plural } from '../lib/format.ts';
-  import { traceAmong } from '../traces/addresses.ts';
   import Feedback from '../traces/Feedback.svelte';
   import Outcome from '../traces/Outcome.svelte';
   import Signals from '../traces/Signals.svelte';
@@ -34,7 +34,7 @@
   <div class="about note">
     <a
       class="truncate"
-      href={traceAmong(trace.traceId, { sessionId: trace.sessionId ?? undefined })}
+      href={links.traceAmong(trace.traceId, { sessionId: trace.sessionId ?? undefined })}
       title="Open the trace"
     >
       <bdi>{trace.feature ?? trace.name}</bdi>

@@ -9,11 +9,11 @@
   import { request } from '../api/client.ts';
   import { connection } from '../api/connection.svelte.ts';
   import type { Session } from '../api/types.ts';
-  import { forgetEveryTypedForm } from '../review/typed-forms.ts';
   import { router } from './router.svelte.ts';
   import { session } from './session.svelte.ts';
   import Shell from './Shell.svelte';
   import { toasts } from './toasts.svelte.ts';
+  import { forgetUnfinishedWork } from './unfinished.ts';
 
   const EXPIRED = 'Your sign-in has ended. Sign in again to carry on where you were.';
 
@@ -56,7 +56,7 @@
       cache.clear();
       toasts.clear();
       // A server that cannot be reached has signed nobody out.
-      if (session.current === null && !problem) forgetEveryTypedForm();
+      if (session.current === null && !problem) forgetUnfinishedWork();
     }
   });
 </script>

@@ -5,6 +5,8 @@ import { router } from './router.svelte.ts';
 export const links = {
   traces: (filters?: Params): string => router.href('/traces', filters),
   trace: (traceId: string, spanId?: string): string => router.href(path`/traces/${traceId}`, { span: spanId }),
+  /** With the filters of the list that it was opened from. Previous and Next follow them. */
+  traceAmong: (traceId: string, filters?: Params): string => router.href(path`/traces/${traceId}`, filters),
   features: (): string => router.href('/features'),
   feature: (name: string, params?: Params): string => router.href(path`/features/${name}`, params),
   alerts: (): string => router.href('/alerts'),
@@ -14,7 +16,7 @@ export const links = {
   session: (id: string): string => router.href(path`/sessions/${id}`),
   users: (): string => router.href('/users'),
   user: (id: string): string => router.href(path`/users/${id}`),
-  review: (): string => router.href('/review'),
+  review: (params?: Params): string => router.href('/review', params),
   monitors: (): string => router.href('/monitors'),
   monitor: (feature: string): string => router.href(path`/monitors/${feature}`),
   datasets: (): string => router.href('/datasets'),

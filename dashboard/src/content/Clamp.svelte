@@ -42,8 +42,6 @@
 <style>
   .frame {
     overflow: clip;
-    /* Inter's ligatures turn `->` into an arrow, and take seconds over a few thousand brackets. */
-    font-variant-ligatures: none;
   }
   .clamped {
     mask-image: linear-gradient(to top, transparent, black 1.5lh);

@@ -17,7 +17,7 @@
 <ListPage
   title="Datasets"
   lead="Golden cases: inputs, and what a good answer to each must do."
-  noun="dataset"
+  adds="New dataset"
   {query}
   keyOf={({ name }) => name}
 >

@@ -75,7 +75,7 @@
       <Opener label="Edit" icon={Pencil} needs="edit">
         {#snippet dialog(onclose)}<MonitorDialog existing={query.data} {onclose} />{/snippet}
       </Opener>
-      <Button variant="primary" icon={Inbox} href={router.href('/review', { feature, reason: 'failed-check' })}>
+      <Button variant="primary" icon={Inbox} href={links.review({ feature, reason: 'failed-check' })}>
         Review failures
       </Button>
     {/if}

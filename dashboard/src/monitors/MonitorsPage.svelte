@@ -22,7 +22,7 @@
 <ListPage
   title="Monitors"
   lead="Checks on every answer in production. The figures are of the last seven days, without judges."
-  noun="monitor"
+  adds="New monitor"
   {query}
   keyOf={(monitor) => monitor.feature}
 >

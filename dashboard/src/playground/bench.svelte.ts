@@ -1,5 +1,5 @@
 import { SvelteMap } from 'svelte/reactivity';
-import { session } from '../app/session.svelte.ts';
+import { prefixOf } from '../app/unfinished.ts';
 import { stringifyJson, tryParseJson } from '../lib/json.ts';
 import { withParams } from '../lib/url.ts';
 import { fromForm, type PromptForm, toForm } from '../prompts/prompt-form.ts';
@@ -25,9 +25,8 @@ interface Work {
   drafts: Draft[];
 }
 
-export const storageKeyOf = (query: SourceQuery): string => withParams(`playground ${session.projectId}`, query);
+export const storageKeyOf = (query: SourceQuery): string => withParams(prefixOf('playground'), query);
 
-/** Work may quote a trace, so it stays in this tab and goes with it. */
 function keep(key: string, work: Work): boolean {
   try {
     sessionStorage.setItem(key, stringifyJson(work));

@@ -16,7 +16,7 @@
 <ListPage
   title="Prompts"
   lead="The versions that runs and release checks put to the test."
-  noun="prompt"
+  adds="New prompt"
   query={prompts}
   keyOf={(prompt) => prompt.name}
 >

@@ -12,7 +12,7 @@
 {#if filtered}
   <Empty icon={SearchX} title="Nothing here">
     No open trace is left under these filters.
-    {#snippet action()}<Button href={router.href('/review', { view: router.params.view })}>Show all</Button>{/snippet}
+    {#snippet action()}<Button href={links.review({ view: router.params.view })}>Show all</Button>{/snippet}
   </Empty>
 {:else if sampling}
   <Empty icon={CheckCheck} title="Nothing to propose">
@@ -25,7 +25,7 @@
     A trace arrives here after a thumbs-down, a failed check, a heavy edit, repeated regeneration, abandonment or an
     error. A set of failures alone cannot regress, so add some samples of what works.
     {#snippet action()}
-      <Button href={router.href('/review', { view: 'samples' })}>See samples</Button>
+      <Button href={links.review({ view: 'samples' })}>See samples</Button>
       <Button href={links.datasets()}>Open datasets</Button>
     {/snippet}
   </Empty>

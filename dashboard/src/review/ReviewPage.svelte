@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { links } from '../app/links.ts';
   import { router } from '../app/router.svelte.ts';
   import { formatCount } from '../lib/format.ts';
   import { onShortcut } from '../lib/shortcuts.ts';
@@ -8,6 +9,7 @@
   import Column from './Column.svelte';
   import { keysOf, shortcutsOf } from './keys.ts';
   import NothingListed from './NothingListed.svelte';
+  import NotQueued from './NotQueued.svelte';
   import { ReviewQueue } from './queue.svelte.ts';
   import QueueFilters from './QueueFilters.svelte';
   import QueueList from './QueueList.svelte';
@@ -22,7 +24,7 @@
 
   const filtered = $derived(!!router.params.group || Object.values(queue.filters).some(Boolean));
   const hrefOf = (view?: string): string =>
-    router.href('/review', { view, feature: router.params.feature, promptVersion: router.params.promptVersion });
+    links.review({ view, feature: router.params.feature, promptVersion: router.params.promptVersion });
 
   const groups = $derived(
     keysOf(
@@ -46,7 +48,7 @@
 <svelte:head><title>Review · Goldtrace</title></svelte:head>
 <svelte:window onkeydown={onShortcut(shortcutsOf(groups))} />
 
-<div class={['review', { working: queue.currentId, unfolded }]}>
+<div class={['review', { working: queue.currentId ?? queue.missingId, unfolded }]}>
   <Column label="Queue">
     {#snippet header()}
       <div class="title">
@@ -82,6 +84,7 @@
     <TraceColumn {queue} {entry} />
     <CaseColumn bind:this={form} {queue} {entry} />
   {/each}
+  {#if queue.missingId}<NotQueued {queue} traceId={queue.missingId} />{/if}
 </div>
 
 {#if helping}<ShortcutsDialog {groups} onclose={() => (helping = false)} />{/if}

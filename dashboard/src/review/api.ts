@@ -18,6 +18,7 @@ import type {
 } from '../../../server/src/review/schemas.ts';
 import { request } from '../api/client.ts';
 import { one, type One, paged, type Paged, posted } from '../api/query-options.ts';
+import type { Page } from '../api/types.ts';
 import { type Params, path, withParams } from '../lib/url.ts';
 
 export type { CaseDraft, Promoted, Promotion, ReviewReason, RubricDraft, SampleKind, Suggestion, Trial };
@@ -31,6 +32,8 @@ export const reviewQueries = {
     // It shows what other reviewers take and settle, and an empty queue waits for its first item.
     refetchInterval: ({ state }) => (state.data?.pages[0]?.items.length ? 15_000 : 2000),
   }),
+  /** Never from the cache, where it might have been closed since. */
+  item: (params: Params): One<Page<Entry>> => ({ ...one<Page<Entry>>(withParams('/review', params)), gcTime: 0 }),
   proposals: (params: Params): Paged<Entry> => ({
     ...paged<Entry>('/review-samples', params),
     refetchOnWindowFocus: false,

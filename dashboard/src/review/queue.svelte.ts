@@ -1,4 +1,4 @@
-import { createInfiniteQuery, type InfiniteData } from '@tanstack/svelte-query';
+import { createInfiniteQuery, createQuery, type InfiniteData } from '@tanstack/svelte-query';
 import { untrack } from 'svelte';
 import { cache } from '../api/cache.ts';
 import { queries } from '../api/queries.ts';
@@ -16,7 +16,7 @@ import { preload } from './preload.ts';
 import { TypedForms } from './typed-forms.ts';
 
 const LOAD_MORE_WITHIN = 5;
-/** How far down the trace that a link names is looked for. */
+/** How far down the place of the trace that a link names is looked for. */
 const SOUGHT_WITHIN = 500;
 
 /** Two ahead, so that a quick dismissal does not catch up with the loading. */
@@ -69,6 +69,18 @@ export class ReviewQueue {
     if (router.params.group) return router.hrefWith({ group: undefined, trace: this.list.data?.[0]?.traceId });
     return this.current && this.groupSize > 1 ? router.hrefWith({ group: groupOf(this.current) }) : undefined;
   });
+  /** A trace that the address names and the list lacks: it is further down, hidden in its group, or closed. */
+  readonly #sought = $derived(this.list.data && !this.current ? router.params.trace : undefined);
+  readonly lookup = createQuery(() => ({
+    ...reviewQueries.item({ ...this.filters, groupId: router.params.group, traceId: this.#sought }),
+    enabled: !!this.#sought && !this.sampling,
+  }));
+  readonly missingId: string | undefined = $derived.by(() => {
+    const isMissing = this.sampling
+      ? !this.list.isFetching
+      : this.lookup.isError || this.lookup.data?.items.length === 0;
+    return isMissing && this.entries.length ? this.#sought : undefined;
+  });
   /** Traces that were promoted or dismissed in this sitting. */
   cleared = $state(0);
 
@@ -108,12 +120,16 @@ export class ReviewQueue {
 
     $effect(() => {
       const { hasNextPage, isFetching, error, fetchNextPage } = this.list;
-      const sought = !this.current && !!router.params.trace && this.entries.length < SOUGHT_WITHIN;
-      const first =
-        !this.current && !(sought && (hasNextPage || isFetching)) && (this.#nearestFree() ?? this.entries[0]);
+      const first = !router.params.trace && (this.#nearestFree() ?? this.entries[0]);
       if (first) return this.select(first.traceId);
+      const entry = this.lookup.data?.items.find(({ traceId }) => traceId === this.#sought);
+      if (entry) {
+        const index = this.entries.findIndex((other) => !router.params.group && groupOf(other) === groupOf(entry));
+        if (index >= 0 || !hasNextPage || error || this.entries.length >= SOUGHT_WITHIN)
+          return void (this.#pinned = { entry, index: Math.max(0, index) });
+      }
       const nearEnd = this.#index >= this.entries.length - LOAD_MORE_WITHIN;
-      if ((nearEnd || sought) && hasNextPage && !isFetching && !error) fetchNextPage?.();
+      if ((nearEnd || entry) && hasNextPage && !isFetching && !error) fetchNextPage?.();
     });
 
     $effect(() => {

@@ -1,21 +1,17 @@
-import { session } from '../app/session.svelte.ts';
 import { toasts } from '../app/toasts.svelte.ts';
-
-// What a reviewer has typed outlives a move and a reload. It may quote a trace, so it never outlives the tab.
-const PREFIX = 'goldtrace.typed.';
+import { keysUnder, prefixOf } from '../app/unfinished.ts';
 
 interface Stored<Fields> {
   groupId: string | undefined;
   fields: Fields;
 }
 
-const keysUnder = (prefix: string): string[] => Object.keys(sessionStorage).filter((key) => key.startsWith(prefix));
 const read = <Fields>(key: string): Stored<Fields> | null =>
   JSON.parse(sessionStorage.getItem(key) ?? 'null') as Stored<Fields> | null;
 
 /** The unfinished forms of whoever is signed in now, in the project that is open now. */
 export class TypedForms<Fields extends object> {
-  readonly #prefix = `${PREFIX}${JSON.stringify([session.projectId, session.current?.email ?? session.current?.name])}`;
+  readonly #prefix = prefixOf('review');
 
   get(traceId: string): Fields | undefined {
     return read<Fields>(this.#prefix + traceId)?.fields;
@@ -39,8 +35,4 @@ export class TypedForms<Fields extends object> {
     for (const [key] of gone) sessionStorage.removeItem(key);
     return () => gone.forEach(([key, text]) => sessionStorage.setItem(key, text));
   }
-}
-
-export function forgetEveryTypedForm(): void {
-  for (const key of keysUnder(PREFIX)) sessionStorage.removeItem(key);
 }

@@ -1,12 +1,8 @@
 <script lang="ts">
   import AlarmClock from '@lucide/svelte/icons/alarm-clock';
-  import Plus from '@lucide/svelte/icons/plus';
   import { createQuery } from '@tanstack/svelte-query';
-  import Card from '../ui/Card.svelte';
   import Empty from '../ui/Empty.svelte';
-  import List from '../ui/List.svelte';
-  import Opener from '../ui/Opener.svelte';
-  import Page from '../ui/Page.svelte';
+  import ListPage from '../ui/ListPage.svelte';
   import { scheduleQueries } from './api.ts';
   import ScheduleCard from './ScheduleCard.svelte';
   import ScheduleDialog from './ScheduleDialog.svelte';
@@ -14,23 +10,18 @@
   const query = createQuery(scheduleQueries.all);
 </script>
 
-<Page title="Schedules" lead="Runs that start by themselves, every night or when a version is published.">
-  {#snippet actions()}
-    <Opener label="New schedule" icon={Plus} variant="primary" needs="edit">
-      {#snippet dialog(onclose)}<ScheduleDialog {onclose} />{/snippet}
-    </Opener>
+<ListPage
+  title="Schedules"
+  lead="Runs that start by themselves, every night or when a version is published."
+  adds="New schedule"
+  {query}
+  keyOf={({ name }) => name}
+>
+  {#snippet dialog(onclose)}<ScheduleDialog {onclose} />{/snippet}
+  {#snippet card(schedule)}<ScheduleCard {schedule} />{/snippet}
+  {#snippet empty()}
+    <Empty icon={AlarmClock} title="No schedules yet">
+      A model can change while your prompt stays the same. Add a nightly run to get an alert when the pass rate falls.
+    </Empty>
   {/snippet}
-  <List {query}>
-    {#snippet children(schedules)}
-      {#each schedules as schedule (schedule.name)}<ScheduleCard {schedule} />{/each}
-    {/snippet}
-    {#snippet empty()}
-      <Card flush>
-        <Empty icon={AlarmClock} title="No schedules yet">
-          A model can change while your prompt stays the same. Add a nightly run to get an alert when the pass rate
-          falls.
-        </Empty>
-      </Card>
-    {/snippet}
-  </List>
-</Page>
+</ListPage>

@@ -3,11 +3,11 @@
   import ChevronDown from '@lucide/svelte/icons/chevron-down';
   import ChevronUp from '@lucide/svelte/icons/chevron-up';
   import { createInfiniteQuery } from '@tanstack/svelte-query';
+  import { links } from '../app/links.ts';
   import { router } from '../app/router.svelte.ts';
   import { onShortcut } from '../lib/shortcuts.ts';
   import type { Params } from '../lib/url.ts';
   import Button from '../ui/Button.svelte';
-  import { traceAmong } from './addresses.ts';
   import { traceQueries } from './api.ts';
 
   let { traceId, filters }: { traceId: string; filters: Params } = $props();
@@ -23,7 +23,7 @@
 
   function hrefOf(by: number): string | undefined {
     const neighbour = index < 0 ? undefined : traces[index + by];
-    return neighbour && traceAmong(neighbour.traceId, filters);
+    return neighbour && links.traceAmong(neighbour.traceId, filters);
   }
 
   function go(by: number): void {

@@ -2,11 +2,11 @@
 <script lang="ts">
   import { onMount, tick } from 'svelte';
   import type { TraceSummary } from '../api/types.ts';
+  import { links } from '../app/links.ts';
   import { router } from '../app/router.svelte.ts';
   import { onShortcut } from '../lib/shortcuts.ts';
   import type { Params } from '../lib/url.ts';
   import Table from '../ui/Table.svelte';
-  import { traceAmong } from './addresses.ts';
   import TraceRow from './TraceRow.svelte';
 
   const ROW_REM = 3.5;
@@ -98,7 +98,7 @@
       <TraceRow
         {trace}
         index={start + offset}
-        href={traceAmong(trace.traceId, filters)}
+        href={links.traceAmong(trace.traceId, filters)}
         selected={trace.traceId === selectedId}
         onopen={() => open(start + offset)}
       />

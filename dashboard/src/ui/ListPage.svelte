@@ -1,28 +1,45 @@
-<!-- @component A page that is one list, and a button that adds to it. -->
+<!-- @component A page that is one list, as a table or as cards, and a button that adds to it. -->
 <script lang="ts" generics="Item">
   import Plus from '@lucide/svelte/icons/plus';
   import type { ComponentProps, Snippet } from 'svelte';
   import type { Permission } from '../api/types.ts';
+  import Card from './Card.svelte';
+  import List from './List.svelte';
   import ListCard from './ListCard.svelte';
   import Opener from './Opener.svelte';
   import Page from './Page.svelte';
 
-  interface Props extends Pick<ComponentProps<typeof ListCard<Item>>, 'query' | 'keyOf' | 'head' | 'cells' | 'empty'> {
+  type Rows = ComponentProps<typeof ListCard<Item>>;
+  interface Props extends Pick<Rows, 'query' | 'keyOf' | 'empty'>, Partial<Pick<Rows, 'head' | 'cells'>> {
     title: string;
     lead: string;
-    /** What the button makes, as in "New dataset". */
-    noun: string;
+    /** The button's label. */
+    adds: string;
     needs?: Permission;
     dialog: Snippet<[close: () => void]>;
+    /** In place of `head` and `cells`. */
+    card?: Snippet<[Item]>;
     /** Stands above the list. */
     children?: Snippet;
+    below?: Snippet;
   }
 
-  let { title, lead, noun, needs = 'edit', dialog, children, ...list }: Props = $props();
+  let { title, lead, adds, needs = 'edit', dialog, head, cells, card, children, below, ...list }: Props = $props();
 </script>
 
+{#snippet cards(items: Item[])}
+  {#each items as item (list.keyOf(item))}{@render card?.(item)}{/each}
+{/snippet}
+
 <Page {title} {lead}>
-  {#snippet actions()}<Opener label="New {noun}" icon={Plus} variant="primary" {needs} {dialog} />{/snippet}
+  {#snippet actions()}<Opener label={adds} icon={Plus} variant="primary" {needs} {dialog} />{/snippet}
   {@render children?.()}
-  <ListCard label={title} {...list} />
+  {#if head && cells}
+    <ListCard label={title} {head} {cells} {...list} />
+  {:else}
+    <List query={list.query} children={cards}>
+      {#snippet empty()}<Card flush>{@render list.empty()}</Card>{/snippet}
+    </List>
+  {/if}
+  {@render below?.()}
 </Page>

@@ -46,13 +46,14 @@ function feedbackOn({ ticket, category, output }: Answer, version: ServedVersion
     return { kind: 'edited', changedCharRatio, ...(editedOutput !== output && { editedOutput }) } as const;
   };
   if (category !== ticket.category) {
-    if (luck('fixes') < 0.25) return edit(0.3 + luck('ratio') / 10);
+    const fix = edit(0.3 + luck('ratio') / 10);
+    if (luck('fixes') < 0.25) return [fix];
     const fault = category ? 'this went to the wrong team' : 'no category, so the ticket was never routed';
-    return thumb('down', `Simulated: ${fault}.`);
+    return [thumb('down', `Simulated: ${fault}.`), ...(luck('fixes too') < 0.4 ? [fix] : [])];
   }
-  if (luck('grumbles') < 0.015) return thumb('down', 'Simulated: this leaves out what I needed.');
-  if (luck('touches up') < TOUCHED_UP[version]) return edit(0.05 + luck('ratio') / 5);
-  return luck('likes') < 0.2 ? thumb('up') : undefined;
+  if (luck('grumbles') < 0.015) return [thumb('down', 'Simulated: this leaves out what I needed.')];
+  if (luck('touches up') < TOUCHED_UP[version]) return [edit(0.05 + luck('ratio') / 5)];
+  return luck('likes') < 0.2 ? [thumb('up')] : [];
 }
 
 /** Records the version's days by going round its answers. Returns the traces that have an answer, the newest first. */
@@ -78,8 +79,10 @@ export function recordHistory(goldtrace: Goldtrace, version: ServedVersion, answ
     }
     goldtrace.record({ ...call, output, inputTokens, outputTokens });
     const feedback = feedbackOn(answer, version, luck);
-    if (feedback) goldtrace.feedback({ traceId, userId, timestamp, ...feedback });
-    return [{ ...answer, traceId, disliked: feedback?.kind === 'thumb' && answer.category !== answer.ticket.category }];
+    for (const event of feedback) goldtrace.feedback({ traceId, userId, timestamp, ...event });
+    return [
+      { ...answer, traceId, disliked: feedback[0]?.kind === 'thumb' && answer.category !== answer.ticket.category },
+    ];
   });
   return handled.reverse();
 }

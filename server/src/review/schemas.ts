@@ -4,7 +4,7 @@ import { CheckResult, Expectations } from '../engine/schemas.ts';
 import { PageQuery } from '../lib/paging.ts';
 import { AnyJson, AnyObject, Label, Name } from '../lib/schemas.ts';
 import { TraceCheck } from '../monitors/schemas.ts';
-import { TraceSummary } from '../traces/schemas.ts';
+import { TraceParams, TraceSummary } from '../traces/schemas.ts';
 
 /** The most severe first. */
 export const ReviewReason = z.enum(['thumbs-down', 'failed-check', 'edited', 'regenerated', 'error', 'abandoned']);
@@ -21,6 +21,7 @@ export const ReviewQuery = PageQuery.extend({
   /** Gives only the first item of each group. */
   grouped: Flag,
   groupId: z.guid().optional(),
+  traceId: TraceParams.shape.traceId.optional(),
 });
 export type ReviewQuery = z.infer<typeof ReviewQuery>;
 

@@ -18,7 +18,7 @@
 <ListPage
   title="Webhooks"
   lead="Where alerts are sent. They hold names and counts, and never the text of a trace."
-  noun="webhook"
+  adds="New webhook"
   needs="admin"
   {query}
   keyOf={(webhook) => webhook.id}

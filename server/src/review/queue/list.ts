@@ -28,7 +28,8 @@ export async function listReviewItems(
     .select(['traceId', 'rank', 'timestamp', 'groupId'])
     .$narrowType<{ groupId: string }>()
     .$if(query.grouped === 'true', (rows) => rows.where(firstOfGroups(project, query)))
-    .$if(query.groupId !== undefined, (rows) => rows.where('groupId', '=', query.groupId ?? null));
+    .$if(query.groupId !== undefined, (rows) => rows.where('groupId', '=', query.groupId ?? null))
+    .$if(query.traceId !== undefined, (rows) => rows.where('traceId', '=', query.traceId ?? ''));
   const { items, nextCursor } = await readPage(listed, query, WORST_FIRST, 'asc');
 
   const groupIds = [...new Set(items.map(({ groupId }) => groupId))];
