@@ -146,6 +146,11 @@ test('two runs ticked in the list are compared, with the words that differ marke
   await api.dataset(casesOf('late', 1));
   await api.run('v2', { repeats: 1 });
   await open('/runs');
+  await page.getByRole('link', { name: 'p v2' }).click();
+  await page.getByRole('link', { name: 'Compare', exact: true }).click();
+  await textOf(region(page, 'Result')).toContain('fell from 100% to 0%');
+  await page.goBack();
+  await page.goBack();
   await field(page, 'Compare p v2').check();
   await field(page, 'Compare p v1').check();
   await button(page, 'Compare').click();

@@ -31,6 +31,8 @@ test("a monitor made from a dataset's schema leads from its chart to the trace a
 
   await page.getByRole('figure', { name: 'Failed answers' }).getByRole('link', { name: '1 of 3 failed' }).click();
   await rowsOf(page, 'Traces').toEqual(['Where is it?']);
+  // The browser is in India, whose days start at 18:30 UTC.
+  expect(decodeURIComponent(page.url())).toMatch(/from=[\d-]+T18:30/);
   await page.getByRole('link', { name: 'Where is it?' }).click();
   await textOf(region(page, 'Checks')).toContain("must have required property 'category'");
 

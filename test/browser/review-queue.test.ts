@@ -23,7 +23,7 @@ test('a group is one item, and is dismissed, promoted and restored as one', asyn
   await dislike(api, { a: 'Where is order 1?', a2: 'Where is order 2?', b: 'Close my account' });
   await api.post('/api/traces', trace('failed', { error: 'Timeout', output: 'Answer failed.' }));
   await open('/review');
-  await textOf(region(page, 'Queue')).toMatch(/order 1\?\s+Thumbs-down\s+2 alike[^]*Close my account[^]*Error/);
+  await textOf(region(page, 'Queue')).toMatch(/order 1\?\s+Thumbs down\s+2 alike[^]*Close my account[^]*Error/);
   await textOf(field(page, 'Near-duplicates')).toMatch(/1 more trace like this one\s+Where is order 2/);
   await button(page, 'Dismiss all 2').click();
   await shown(page, 'b');

@@ -107,6 +107,10 @@ test('each check is counted by day, and only answers of the feature are checked'
       { day: '2026-03-02', checked: 2, failed: 2, failedByCheck: { mustExclude: 1, maxWords: 1, mustRetrieve: 1 } },
     ],
   });
+  expect((await report(api, '?timeZone=Asia/Kolkata')).days).toMatchObject([
+    { day: '2026-03-02', checked: 2, failedByCheck: { outputSchema: 1 } },
+    { day: '2026-03-03', checked: 2, failedByCheck: { maxWords: 1 } },
+  ]);
   expect(await report(api, '?from=2026-03-02T00:00:00Z')).toMatchObject({ checked: 2, failed: 2, unchecked: 3 });
   expect(await api.found({ feature: 'summary', checks: 'none' })).toHaveLength(4);
   expect(await api.found({ failedCheck: 'maxWords' })).toEqual(['wordy']);

@@ -17,7 +17,11 @@ export function totalsOf(totals: SessionSummary | UserSummary, owner: Params): F
     count('Traces', totals.traces),
     { ...count('Thumbs down', totals.thumbsDown, { thumb: 'down' }), note: `${formatCount(totals.thumbsUp)} up` },
     count('Errors', totals.errors, { error: 'true' }),
-    { label: 'Median latency', value: formatDuration(latencyMs.p50), note: `p95 ${formatDuration(latencyMs.p95)}` },
+    {
+      label: 'Median latency',
+      value: formatDuration(latencyMs.p50),
+      note: `95 in 100 within ${formatDuration(latencyMs.p95)}`,
+    },
     { label: 'Input tokens', value: formatCount(inputTokens), note: `${formatCount(outputTokens)} output` },
     costFact(totals.costUsd, totals.unpricedCalls),
   ];

@@ -48,4 +48,9 @@
   .last {
     margin-top: auto;
   }
+  @media (height < 48rem) {
+    nav {
+      gap: var(--space-2);
+    }
+  }
 </style>

@@ -104,6 +104,12 @@
     padding: var(--space-2) 0 0 var(--space-2);
     border-top: var(--border);
   }
+  @media (height < 48rem) {
+    header,
+    .menu {
+      gap: var(--space-3);
+    }
+  }
   @media (width < 60rem) {
     header {
       height: auto;

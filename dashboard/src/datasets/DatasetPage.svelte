@@ -40,7 +40,7 @@
     },
     {
       label: 'Output schema',
-      value: dataset.outputSchema ? 'Checked first' : 'None',
+      value: dataset.outputSchema ? 'Required' : 'None',
       note: dataset.textField ? `Text checks read “${dataset.textField}”` : 'Text checks read the whole answer',
     },
     { label: 'Revision', value: String(dataset.revision), note: `Changed ${formatTime(dataset.updatedAt)}` },

@@ -5,6 +5,7 @@
   import { checkLabel } from '../cases/expectations.ts';
   import Chart from '../charts/Chart.svelte';
   import { formatCount } from '../lib/format.ts';
+  import { ZONE_NAME } from '../lib/local-time.ts';
   import type { Params } from '../lib/url.ts';
   import Card from '../ui/Card.svelte';
   import Facts from '../ui/Facts.svelte';
@@ -45,7 +46,7 @@
     counting('Not checked', report.unchecked, 'none', 'No answer, or before the monitor'),
   ]}
 />
-<Card title="Failed answers by day" note="Days are in UTC. A bar opens its traces.">
+<Card title="Failed answers by day" note="In {ZONE_NAME}. Each bar opens its traces.">
   {#snippet actions()}
     {#if report.checks.length > 1}<Tabs label="Check" param="check" {options} />{/if}
   {/snippet}
@@ -58,7 +59,7 @@
   <Table label="Checks">
     {#snippet head()}
       <th>Check</th><th class="number">Failed</th><th class="number">Rate</th><th class="number wide-only">
-        95% interval
+        With 95% confidence
       </th>
     {/snippet}
     {#each report.checks as check (check.name)}

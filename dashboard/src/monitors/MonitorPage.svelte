@@ -37,7 +37,8 @@
   // Worked out again with each reading, so that a page left open gains the new day.
   const days = $derived(query.dataUpdatedAt ? lastDays(period) : []);
   const from = $derived(days[0]?.from ?? '');
-  const report = createQuery(() => ({ ...monitorQueries.report(feature, from), enabled: !!from }));
+  const to = $derived(days.at(-1)?.to ?? '');
+  const report = createQuery(() => ({ ...monitorQueries.report(feature, from, to), enabled: !!from }));
 
   const progress = $derived(JSON.stringify([query.data?.pastWeek, query.data?.judging, query.data?.backlog.reached]));
   $effect(() => {
@@ -87,10 +88,10 @@
       <Progress {monitor} />
       <Loaded query={report}>
         {#snippet children(found)}
-          {#if found.checks.length}<CheckResults report={found} {days} scope={{ feature, from }} />{/if}
+          {#if found.checks.length}<CheckResults report={found} {days} scope={{ feature, from, to }} />{/if}
           {#if monitor.judges.length}<Facts variant="figures" facts={spendingOf(monitor)} />{/if}
           {#each found.judges as judge (`${judge.version} ${judge.name}`)}
-            <JudgeResults {judge} {days} scope={{ feature, from }} />
+            <JudgeResults {judge} {days} scope={{ feature, from, to }} />
           {/each}
         {/snippet}
       </Loaded>

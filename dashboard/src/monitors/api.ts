@@ -8,6 +8,7 @@ import type {
 } from '../../../server/src/monitors/schemas.ts';
 import { request } from '../api/client.ts';
 import { one, type One, whole } from '../api/query-options.ts';
+import { TIME_ZONE } from '../lib/local-time.ts';
 import { path, withParams } from '../lib/url.ts';
 
 export type { JudgeReport, Monitor, MonitorReport, TraceCheck };
@@ -25,8 +26,8 @@ export const monitorQueries = {
     ...one<Monitor>(path`/monitors/${feature}`),
     refetchInterval: ({ state: { data } }) => !!data && pollingMs([data]),
   }),
-  report: (feature: string, from: string): One<MonitorReport> =>
-    one(withParams(path`/monitors/${feature}/report`, { from })),
+  report: (feature: string, from: string, to: string): One<MonitorReport> =>
+    one(withParams(path`/monitors/${feature}/report`, { from, to, timeZone: TIME_ZONE })),
   ofTrace: (traceId: string): One<TraceChecks> => one(path`/traces/${traceId}/checks`),
 };
 

@@ -1,11 +1,10 @@
 import { links } from '../app/links.ts';
 import type { Point } from '../charts/chart.ts';
 import { formatCount, formatRate } from '../lib/format.ts';
+import { midnight, toLocalField } from '../lib/local-time.ts';
 import type { Params } from '../lib/url.ts';
 
-const DAY_MS = 86_400_000;
-
-/** A day in UTC, as reports count them. */
+/** A day of the viewer's. */
 export interface Day {
   /** As YYYY-MM-DD. */
   name: string;
@@ -14,15 +13,13 @@ export interface Day {
   to: string;
 }
 
-const labels = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric', timeZone: 'UTC' });
+const labels = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric' });
 
 /** The oldest first, and today last. */
 export function lastDays(count: number): Day[] {
-  const tomorrow = (Math.floor(Date.now() / DAY_MS) + 1) * DAY_MS;
   return Array.from({ length: count }, (_, index) => {
-    const start = tomorrow - (count - index) * DAY_MS;
-    const from = new Date(start).toISOString();
-    return { name: from.slice(0, 10), label: labels.format(start), from, to: new Date(start + DAY_MS).toISOString() };
+    const [from, to] = [midnight(index + 1 - count), midnight(index + 2 - count)];
+    return { name: toLocalField(from).slice(0, 10), label: labels.format(new Date(from)), from, to };
   });
 }
 

@@ -27,5 +27,5 @@ export const rateText = (rate: number | null): string => (rate === null ? 'None 
 export function intervalText({
   failureRateInterval: interval,
 }: Pick<MonitorReport, 'failureRateInterval'>): string | undefined {
-  return interval ? interval.map(formatRate).join(' to ') : undefined;
+  return interval ? `likely ${interval.map(formatRate).join(' to ')}` : undefined;
 }

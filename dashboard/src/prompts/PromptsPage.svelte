@@ -34,7 +34,7 @@
             label="{label}: {version}"
             tone="info"
             icon={Tag}
-          />{/each}
+          />{:else}<span class="muted">None</span>{/each}
       </div>
     </td>
     <td><Badge label={prompt.latestVersion} /></td>

@@ -103,7 +103,8 @@
           bind:value={limits.maxCostPerAnswerUsd}
         />
         <TextField
-          label="Most p95 latency in ms"
+          label="Slow latency in ms"
+          hint="95 in 100 answers must be faster."
           placeholder="No ceiling"
           type="number"
           min={0}

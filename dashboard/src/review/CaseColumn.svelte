@@ -57,7 +57,7 @@
             aria-label="Dismiss all {formatCount(queue.groupSize)}"
             onclick={() => queue.dismiss(true)}
           >
-            All {formatCount(queue.groupSize)}
+            Dismiss all
           </Button>
         {/if}
       {/snippet}

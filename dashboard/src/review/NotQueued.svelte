@@ -15,8 +15,9 @@
     <Problem message={queue.lookup.error.message} retry={queue.lookup.refetch} />
   {:else}
     <Empty icon={SearchX} title="That trace is not waiting here">
-      <bdi>{traceId}</bdi> has been dealt with, or {queue.sampling ? 'is not among these samples' : 'is not flagged'} under
-      these filters.
+      The trace “<bdi>{traceId}</bdi>” has been dealt with, or {queue.sampling
+        ? 'is not among these samples'
+        : 'is not flagged'} under these filters.
       {#snippet action()}
         <Button variant="primary" shortcut="J" onclick={() => queue.move(1)}>Go to the first</Button>
         <Button href={links.trace(traceId)}>Open that trace</Button>

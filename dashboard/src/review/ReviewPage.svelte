@@ -53,7 +53,9 @@
     {#snippet header()}
       <div class="title">
         <h1>Review</h1>
-        {#if queue.current}<span class="note">{queue.position}</span>{/if}
+        {#if queue.current}<span class="note">
+            {queue.position.place} <span class="wide-only">{queue.position.unit}</span>
+          </span>{/if}
       </div>
       {#if queue.current}<Stepper {queue} bind:unfolded />{/if}
       <span class="keys">

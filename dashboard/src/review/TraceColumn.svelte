@@ -1,6 +1,5 @@
 <script lang="ts">
   import ArrowUpRight from '@lucide/svelte/icons/arrow-up-right';
-  import Radar from '@lucide/svelte/icons/radar';
   import { createQuery } from '@tanstack/svelte-query';
   import { queries } from '../api/queries.ts';
   import { links } from '../app/links.ts';
@@ -42,12 +41,15 @@
   <Loaded {query}>
     {#snippet children(trace)}
       <Pane>
-        {#if failedChecks.length}<Notice tone="danger" icon={Radar}><Checks checks={failedChecks} /></Notice>{/if}
-        {#if trace.feedback.length}<Feedback events={trace.feedback} {trace} />{/if}
+        {#if failedChecks.length}<Notice tone="danger" icon={null}><Checks checks={failedChecks} /></Notice>{/if}
+        {#if trace.feedback.length}<Feedback
+            events={trace.feedback.toSorted((a, b) => Number(a.kind === 'edited') - Number(b.kind === 'edited'))}
+            {trace}
+          />{/if}
+        <Exchange {trace} />
         {#if 'groupId' in entry && queue.groupSize > 1 && !router.params.group}
           <GroupPreview {queue} {traceId} groupId={entry.groupId} />
         {/if}
-        <Exchange {trace} />
       </Pane>
       <KeyHints />
     {/snippet}

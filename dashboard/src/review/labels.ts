@@ -8,7 +8,7 @@ interface Label {
 }
 
 export const REASONS: Record<ReviewReason, Label> = {
-  'thumbs-down': { label: 'Thumbs-down', tone: 'danger' },
+  'thumbs-down': { label: 'Thumbs down', tone: 'danger' },
   'failed-check': { label: 'Failed check', tone: 'danger' },
   edited: { label: 'Heavily edited', tone: 'warning' },
   regenerated: { label: 'Regenerated', tone: 'warning' },

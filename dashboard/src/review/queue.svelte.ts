@@ -61,9 +61,12 @@ export class ReviewQueue {
   readonly currentId: string | undefined = $derived(this.current?.traceId);
   /** The current entry's near-duplicates that pass the filters, itself included. */
   readonly groupSize = $derived(this.current && 'groupSize' in this.current ? this.current.groupSize : 1);
-  readonly position = $derived(
-    `${formatCount(this.#index + 1)} of ${formatCount(this.entries.length)}${this.list.hasNextPage ? '+' : ''}`,
-  );
+  /** The menu counts traces, so a count of groups says that it is one. */
+  readonly position = $derived.by(() => {
+    const total = `${formatCount(this.entries.length)}${this.list.hasNextPage ? '+' : ''}`;
+    const hasGroups = !router.params.group && this.entries.some((entry) => 'groupSize' in entry && entry.groupSize > 1);
+    return { place: `${formatCount(this.#index + 1)} of ${total}`, unit: hasGroups ? 'groups' : '' };
+  });
   /** Into the current entry's group, or out of it to the entry that stands for it. */
   readonly groupHref: string | undefined = $derived.by(() => {
     if (router.params.group) return router.hrefWith({ group: undefined, trace: this.list.data?.[0]?.traceId });

@@ -63,6 +63,7 @@
               <span class="truncate muted">
                 {[
                   run.pinned && 'Pinned',
+                  run.answersFrom && 'Graded again',
                   run.dataset,
                   plural(run.cases, 'case'),
                   ...run.judges.map(standingOf),

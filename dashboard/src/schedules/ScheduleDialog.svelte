@@ -2,6 +2,7 @@
   import { untrack } from 'svelte';
   import { cache } from '../api/cache.ts';
   import { formatCost } from '../lib/format.ts';
+  import { ZONE_NAME } from '../lib/local-time.ts';
   import { runQueries } from '../runs/api.ts';
   import { DatasetChoice, TargetChoice } from '../runs/form/choices.svelte.ts';
   import DatasetField from '../runs/form/DatasetField.svelte';
@@ -41,6 +42,9 @@
   const estimate = createEstimate(() => body && runOf(body), runQueries.estimate);
   const costUsd = $derived(estimate.query.data?.costUsd);
 
+  const inViewersZone = (time: string): string =>
+    new Date(`${new Date().toISOString().slice(0, 10)}T${time}Z`).toLocaleTimeString(undefined, { timeStyle: 'short' });
+
   async function submit(): Promise<void> {
     // The API would replace it.
     const others = schedule ? [] : await cache.fetchQuery({ ...scheduleQueries.all(), staleTime: 0 });
@@ -66,7 +70,13 @@
     hint="A label is looked up anew each night. A fall of 5 points is run again, and raises an alert if it holds."
     bind:checked={nightly}
   />
-  {#if nightly}<TextField label="Time in UTC" type="time" required bind:value={nightlyAt} />{/if}
+  {#if nightly}<TextField
+      label="Time in UTC"
+      hint={nightlyAt && `That is ${inViewersZone(nightlyAt)} in ${ZONE_NAME} today.`}
+      type="time"
+      required
+      bind:value={nightlyAt}
+    />{/if}
   {#if target.kind === 'prompt'}
     <Checkbox
       label="Run each new version"

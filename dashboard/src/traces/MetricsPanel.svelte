@@ -45,7 +45,7 @@
         {#snippet head()}
           <th>{LABELS[groupBy]}</th><th class="number">Traces</th><th class="number">Thumbs down</th>
           <th>Rate</th><th class="number">Thumbs up</th><th class="number">Errors</th>
-          <th class="number">Latency p50</th><th class="number">p95</th><th class="number">Cost</th>
+          <th class="number">Median latency</th><th class="number">95 in 100 within</th><th class="number">Cost</th>
           {#if anyUnpriced}<th class="number" title="Calls that the cost leaves out">Unpriced calls</th>{/if}
         {/snippet}
         {#each rows as row (row.key)}

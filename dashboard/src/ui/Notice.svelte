@@ -5,7 +5,8 @@
 
   interface Props {
     tone: Tone;
-    icon?: Icon;
+    /** Null for content with marks of its own. */
+    icon?: Icon | null;
     /** Has screen readers announce it. */
     alert?: boolean;
     children: Snippet;
@@ -15,7 +16,7 @@
 </script>
 
 <div class="notice" data-tone={tone} role={alert ? 'alert' : undefined}>
-  <span class="glyph"><Glyph size={16} /></span>
+  {#if Glyph}<span class="glyph"><Glyph size={16} /></span>{/if}
   <div class="body">{@render children()}</div>
 </div>
 

@@ -106,7 +106,7 @@ export function rowsOf({ measures, judged }: VersionReport): Row[] {
 
 export function describeBasis({ figure: { value, events, total }, noun, lacking }: Row): string {
   if (value === null) return lacking;
-  return `${events === undefined ? 'Over' : `${formatCount(events)} of`} ${plural(total, noun)}`;
+  return `${events === undefined ? 'Across' : `${formatCount(events)} of`} ${plural(total, noun)}`;
 }
 
 /** For every measure, more is worse. */

@@ -4,7 +4,9 @@ import type { Database } from '../db/tables.ts';
 import { trustOf } from '../judges/trust.ts';
 import { getJudge } from '../judges/versions.ts';
 import { compareText, groupBy } from '../lib/collections.ts';
-import { DAY_MS } from '../lib/time.ts';
+import { ago } from '../lib/time.ts';
+import { type Days, daysSpanning } from '../overview/periods.ts';
+import { periodAmong } from '../rollups/groups.ts';
 import { combine } from '../rollups/measures.ts';
 import { type RollupFilters, type Tally, withTally } from '../rollups/tally.ts';
 import { sumOf } from '../stats/interval.ts';
@@ -14,8 +16,6 @@ import { getDefinition } from './queries.ts';
 import type { JudgeReport, MonitorReport, ReportQuery } from './schemas.ts';
 
 const count = sql<number>`count(*)`.as('count');
-const DATE = sql`(timestamp at time zone 'utc')::date`;
-const day = sql<string>`to_char(${DATE}, 'YYYY-MM-DD')`.as('day');
 
 function rateOf(failed: number, of: number): Pick<MonitorReport, 'failureRate' | 'failureRateInterval'> {
   const rate = wilson(failed, of);
@@ -28,20 +28,18 @@ function countByCheck(rows: readonly { failed: string[]; count: number }[]): Rec
   return failedByCheck;
 }
 
-/** The feature's traffic for each model, and its checks for each day in UTC that has any. */
-async function readTraffic(tally: Tally, filters: RollupFilters) {
+/** The feature's traffic for each model, and its checks for each day that has any. */
+async function readTraffic(tally: Tally, filters: RollupFilters, timeZone: string) {
   const models = await tally({ filters, by: ['model'], measures: ['traces', 'firstAt', 'lastAt'] });
   const [first, ...others] = models;
-  if (!first) return { models, days: [] };
+  if (!first) return { models, calendar: daysSpanning(ago(0), ago(0), timeZone), days: [] };
   const { firstAt, lastAt } = combine([first, ...others]);
-  const dayOf = (time: string): number => Math.floor(Date.parse(time) / DAY_MS);
-  const startOf = (period: number): string => new Date((dayOf(firstAt) + period) * DAY_MS).toISOString();
-  const breaks = Array.from({ length: dayOf(lastAt) - dayOf(firstAt) }, (_, index) => startOf(index + 1));
-  const days = (await tally({ filters, breaks, by: [], measures: ['checked', 'failedChecks'] }))
+  const calendar = daysSpanning(firstAt, lastAt, timeZone);
+  const days = (await tally({ filters, breaks: calendar.breaks, by: [], measures: ['checked', 'failedChecks'] }))
     .filter(({ checked }) => checked)
     .sort((a, b) => a.period - b.period)
-    .map(({ period, checked, failedChecks }) => ({ day: startOf(period).slice(0, 10), checked, failed: failedChecks }));
-  return { models, days };
+    .map(({ period, checked, failedChecks }) => ({ day: calendar.nameOf(period), checked, failed: failedChecks }));
+  return { models, calendar, days };
 }
 
 function tallyVerdicts(
@@ -51,8 +49,12 @@ function tallyVerdicts(
   return { passed: having(true), failed: having(false), unreadable: having(null) };
 }
 
-function byDay<Row extends { day: string }, Tally>(rows: readonly Row[], tally: (rows: Row[]) => Tally) {
-  return [...groupBy(rows, (row) => row.day)]
+function byDay<Row extends { period: number }, Tally>(
+  rows: readonly Row[],
+  { nameOf }: Days,
+  tally: (rows: Row[]) => Tally,
+) {
+  return [...groupBy(rows, (row) => nameOf(row.period))]
     .map(([day, own]) => ({ day, ...tally(own) }))
     .sort((a, b) => compareText(a.day, b.day));
 }
@@ -62,7 +64,7 @@ async function reportJudges(
   db: Database,
   projectId: number,
   isCounted: RawBuilder<boolean>,
-  { judges, answerModels }: { judges: string[]; answerModels: string[] },
+  { judges, answerModels, calendar }: { judges: string[]; answerModels: string[]; calendar: Days },
 ): Promise<JudgeReport[]> {
   const rows = await db
     .selectFrom('traceChecks')
@@ -71,9 +73,9 @@ async function reportJudges(
         .onRef('traceVerdicts.projectId', '=', 'traceChecks.projectId')
         .onRef('traceVerdicts.traceId', '=', 'traceChecks.traceId'),
     )
-    .select(['judge as name', 'version', 'passed', day, count])
+    .select(['judge as name', 'version', 'passed', periodAmong(calendar.breaks).as('period'), count])
     .where(isCounted)
-    .groupBy(['judge', 'version', 'passed', DATE])
+    .groupBy(['judge', 'version', 'passed', 'period'])
     .execute();
   const current = await Promise.all(judges.map((name) => getJudge(db, projectId, name)));
   const versions = groupBy([...current, ...rows], ({ name, version }) => `${version} ${name}`);
@@ -82,7 +84,7 @@ async function reportJudges(
     const counts = tallyVerdicts(own);
     const trust = await trustOf(db, projectId, await getJudge(db, projectId, name, version), answerModels);
     const rate = rateOf(counts.failed, counts.passed + counts.failed);
-    return { name, version, ...counts, ...rate, trust, days: byDay(own, tallyVerdicts) };
+    return { name, version, ...counts, ...rate, trust, days: byDay(own, calendar, tallyVerdicts) };
   });
   return (await Promise.all(reports)).sort((a, b) => compareText(a.name, b.name) || b.version - a.version);
 }
@@ -91,23 +93,25 @@ export async function reportOn(
   db: Database,
   project: Project,
   feature: string,
-  { from, to }: ReportQuery,
+  { from, to, timeZone }: ReportQuery,
 ): Promise<MonitorReport> {
   const definition = await getDefinition(db, project.id, feature);
   const isCounted = sql<boolean>`trace_checks.project_id = ${project.id} and feature = ${feature}
     and timestamp >= ${from ?? '-infinity'} and timestamp < ${to ?? 'infinity'}`;
+  const { models, calendar, days } = await withTally(db, project, (tally) =>
+    readTraffic(tally, { feature, from, to }, timeZone),
+  );
   const failures = await db
     .selectFrom('traceChecks')
-    .select(['failed', day, count])
+    .select(['failed', periodAmong(calendar.breaks).as('period'), count])
     .where(isCounted)
     .where(sql<boolean>`failed <> '{}'`)
-    .groupBy(['failed', DATE])
+    .groupBy(['failed', 'period'])
     .execute();
-  const { models, days } = await withTally(db, project, (tally) => readTraffic(tally, { feature, from, to }));
 
   const [checked, failed] = [sumOf(days, (row) => row.checked), sumOf(days, (row) => row.failed)];
   const failedByCheck = countByCheck(failures);
-  const failuresByDay = groupBy(failures, (row) => row.day);
+  const failuresByDay = groupBy(failures, (row) => calendar.nameOf(row.period));
   const names = new Set([...checkNamesOf(definition), ...Object.keys(failedByCheck)]);
   const answerModels = models.flatMap(({ model }) => model ?? []);
   return {
@@ -121,6 +125,6 @@ export async function reportOn(
       ...rateOf(failedByCheck[name] ?? 0, checked),
     })),
     days: days.map((row) => ({ ...row, failedByCheck: countByCheck(failuresByDay.get(row.day) ?? []) })),
-    judges: await reportJudges(db, project.id, isCounted, { judges: definition.judges, answerModels }),
+    judges: await reportJudges(db, project.id, isCounted, { judges: definition.judges, answerModels, calendar }),
   };
 }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { CheckResult, Expectations, SuiteSettings } from '../engine/schemas.ts';
 import { JudgeTrust } from '../judges/schemas.ts';
 import { Interval, Label, Name, Timestamp } from '../lib/schemas.ts';
+import { TimeZone } from '../overview/schemas.ts';
 
 export const FeatureParams = z.object({ feature: Label });
 
@@ -57,12 +58,12 @@ export const Monitor = z.object({
 });
 export type Monitor = z.infer<typeof Monitor>;
 
-export const ReportQuery = z.strictObject({ from: Timestamp.optional(), to: Timestamp.optional() });
+export const ReportQuery = z.strictObject({ from: Timestamp.optional(), to: Timestamp.optional(), timeZone: TimeZone });
 export type ReportQuery = z.infer<typeof ReportQuery>;
 
 /** Null where nothing was checked. */
 const rate = { failureRate: z.number().nullable(), failureRateInterval: Interval.nullable() };
-/** As YYYY-MM-DD in UTC, by the trace's time. Days without a result are left out. */
+/** As YYYY-MM-DD in `timeZone`, by the trace's time. Days without a result are left out. */
 const day = z.string();
 const checkCounts = { checked: z.int(), failed: z.int() };
 /** `unreadable` counts replies without a verdict, and refusals. They are in no rate. */

@@ -13,6 +13,7 @@ const LONGEST_DAYS: [Step, number][] = [
 ];
 
 function wallClockOf(timeZone: string): WallClock {
+  if (timeZone === 'UTC') return (instant) => instant;
   const offsets = new Intl.DateTimeFormat('en', { timeZone, timeZoneName: 'longOffset' });
   return (instant) => {
     const [, sign, hours = 0, minutes = 0, seconds = 0] =
@@ -43,13 +44,32 @@ function nextStart(wallClock: WallClock, step: Step, after: number): number {
   return start > after ? start : nextStart(wallClock, step, after + HOUR_MS);
 }
 
+function startsBetween(wallClock: WallClock, step: Step, start: number, end: number): string[] {
+  const starts: string[] = [];
+  for (let at = nextStart(wallClock, step, start); at < end; at = nextStart(wallClock, step, at))
+    starts.push(new Date(at).toISOString());
+  return starts;
+}
+
+export interface Days {
+  breaks: string[];
+  /** As YYYY-MM-DD. Day 0 ends at the first break. */
+  nameOf: (period: number) => string;
+}
+
+/** The zone's days, from that of one instant to that of another. */
+export function daysSpanning(first: string, last: string, timeZone: string): Days {
+  const wallClock = wallClockOf(timeZone);
+  const breaks = startsBetween(wallClock, 'day', Date.parse(first), Date.parse(last) + 1);
+  return {
+    breaks,
+    nameOf: (period) => new Date(wallClock(Date.parse(breaks[period - 1] ?? first))).toISOString().slice(0, 10),
+  };
+}
+
 /** Cuts a range wherever an hour, a day, a week (on Monday), a month or a year begins in the zone. */
 export function cutRange(from: string, to: string, timeZone: string): { step: Step; breaks: string[] } {
   const [start, end] = [Date.parse(from), Date.parse(to)];
   const [step = 'year'] = LONGEST_DAYS.find(([, days]) => end - start <= days * DAY_MS) ?? [];
-  const wallClock = wallClockOf(timeZone);
-  const breaks: string[] = [];
-  for (let at = nextStart(wallClock, step, start); at < end; at = nextStart(wallClock, step, at))
-    breaks.push(new Date(at).toISOString());
-  return { step, breaks };
+  return { step, breaks: startsBetween(wallClockOf(timeZone), step, start, end) };
 }

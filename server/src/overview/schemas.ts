@@ -10,9 +10,15 @@ function isTimeZone(timeZone: string): boolean {
   }
 }
 
+export const TimeZone = z
+  .string()
+  .max(100)
+  .refine(isTimeZone, 'must be an IANA time zone, such as Asia/Kolkata')
+  .default('UTC');
+
 export const OverviewQuery = TraceFilters.pick({ feature: true, environment: true, model: true, from: true, to: true })
   .extend({
-    timeZone: z.string().max(100).refine(isTimeZone, 'must be an IANA time zone, such as Asia/Kolkata').default('UTC'),
+    timeZone: TimeZone,
   })
   .refine(({ from, to }) => !from || !to || !(toMicros(from) >= toMicros(to)), {
     path: ['to'],

@@ -1,12 +1,13 @@
 import Activity from '@lucide/svelte/icons/activity';
 import Database from '@lucide/svelte/icons/database';
+import GitCompare from '@lucide/svelte/icons/git-compare';
 import MessageSquareText from '@lucide/svelte/icons/message-square-text';
 import Scale from '@lucide/svelte/icons/scale';
 import Search from '@lucide/svelte/icons/search';
 import { createQuery } from '@tanstack/svelte-query';
 import { cache } from '../../api/cache.ts';
 import { queries } from '../../api/queries.ts';
-import { one } from '../../api/query-options.ts';
+import { one, whole } from '../../api/query-options.ts';
 import type { Page, TraceSummary } from '../../api/types.ts';
 import { judgeQueries } from '../../judges/api.ts';
 import { createSettled } from '../../lib/settled.svelte.ts';
@@ -38,6 +39,7 @@ export function createSearch(readText: () => string): { readonly groups: Group[]
   const datasets = createQuery(queries.datasets);
   const prompts = createQuery(queries.prompts);
   const judges = createQuery(judgeQueries.named);
+  const features = createQuery(() => whole<{ name: string }>('/features'));
   const settled = createSettled(readText);
   const withId = createQuery(() => ({ ...queries.tracesWithId(settled.current), enabled: !!settled.current }));
   const withText = createQuery(() => ({
@@ -55,6 +57,7 @@ export function createSearch(readText: () => string): { readonly groups: Group[]
     const things = [
       { title: 'Datasets', commands: named(datasets.data, Database, links.dataset) },
       { title: 'Prompts', commands: named(prompts.data, MessageSquareText, links.prompt) },
+      { title: 'Features', commands: named(features.data, GitCompare, links.feature) },
       { title: 'Judges', commands: named(judges.data, Scale, links.judge) },
       { title: 'Projects', commands: projectCommands() },
     ];
@@ -73,7 +76,7 @@ export function createSearch(readText: () => string): { readonly groups: Group[]
       return groups;
     },
     get error() {
-      return [datasets, prompts, judges, withText].find(({ error }) => error)?.error ?? null;
+      return [datasets, prompts, features, judges, withText].find(({ error }) => error)?.error ?? null;
     },
   };
 }

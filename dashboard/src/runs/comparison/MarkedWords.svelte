@@ -25,6 +25,7 @@
   .json {
     font-family: var(--font-mono);
     font-size: var(--text-sm);
+    text-indent: 4ch hanging each-line;
   }
   /* Red and green would read as failed and passed. */
   mark {
