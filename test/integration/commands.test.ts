@@ -178,6 +178,20 @@ test('Ctrl-C leaves a check that resumes, and a stray error is no block', async 
   expect(await api.all('/api/release-checks')).toMatchObject([{ id, verdict: 'pass' }]);
 });
 
+test('what a module prints of a held-out case is dropped', async ({ api }) => {
+  await api.dataset(['dev', 'held-out'].map((split) => ({ id: split, split, input: `Input of ${split}`, expect: {} })));
+  const { run } = workspace(api, {
+    'app.mjs': `export default async (input) => {
+      console.log(input);
+      await new Promise((done) => setTimeout(() => process.stdout.write(input, done)));
+      return 'ok';
+    };`,
+  });
+  const { code, stdout, stderr } = await run('record-baseline --module app.mjs');
+  expect([code, stderr]).toEqual([0, expect.stringContaining('Input of dev')]);
+  expect(stdout + stderr).not.toContain('Input of held-out');
+});
+
 test('a report that rests on a judge says how far it can be trusted', async ({ api, model }) => {
   await setUp({ api, model }, { versions: { same: 'none' } });
   await api.dataset([{ id: 'judged', input: 'Hello', expect: { rubric: 'Is polite.' } }]);

@@ -6,6 +6,7 @@ import { parseExactJson, toJson } from '../../../sdk/src/json.ts';
 import { AppError, messageOf } from '../lib/errors.ts';
 import { isJsonObject } from '../lib/json.ts';
 import { truncate } from '../lib/text.ts';
+import { silentWhenHeldOut } from './held-out-output.ts';
 
 const MAX_OUTPUT_LENGTH = 16 * 2 ** 20;
 const KEPT_ERROR_LENGTH = 900;
@@ -22,7 +23,7 @@ export async function loadModule(path: string): Promise<{ generate: Generate; fi
     throw new AppError('invalid_input', `${path} must export a function, as \`generate\` or as its default.`);
   if (fingerprint !== undefined && typeof fingerprint !== 'string')
     throw new AppError('invalid_input', `The \`fingerprint\` that ${path} exports must be text.`);
-  return { generate: generate as Generate, fingerprint };
+  return { generate: silentWhenHeldOut(generate as Generate), fingerprint };
 }
 
 /** Ends what the shell started too. */
