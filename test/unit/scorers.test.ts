@@ -79,6 +79,7 @@ test.each([
   ['type: agreement, field: ok', '{"ok": true}', 'human_label: yes', true],
   ['type: agreement', '[1, "a"]', 'human_label: [1.0, a]', true],
   ['type: agreement, mode: within, tolerance: "1"', '{"score": 4}', 'human_label: 5', true],
+  ['type: agreement, mode: within, tolerance: 1', '4', 'human_label: "5"', true],
   ['type: agreement, mode: within, tolerance: 1', '3.5', 'human_label: 5', false],
 ])('{%s} on %j with {%s} passes: %s', async (spec, output, fields, passed) => {
   const result = await grade(spec, output, fields);
@@ -92,7 +93,7 @@ test.each([
   ['type: not-contains', 'x', '', 'expected'],
   ['type: agreement', '4', '', 'human_label'],
   ['type: agreement', '{"grade": 4}', 'human_label: 4', 'no field "score"'],
-  ['type: agreement, mode: within', '4', 'human_label: "4"', 'two numbers'],
+  ['type: agreement, mode: within', '4', 'human_label: good', 'two numbers'],
   ['type: agreement, mode: within', 'true', 'human_label: 1', 'two numbers'],
 ])('{%s} cannot grade %j with {%s}', async (spec, output, fields, message) => {
   await expect(grade(spec, output, fields)).rejects.toMatchObject(scorerError(message));

@@ -31,7 +31,7 @@ export function agreementScorer({ mode, tolerance, field }: SpecOf<'agreement'>)
     const detail = `predicted=${pythonRepr(predicted)} label=${pythonRepr(label)}`;
     if (mode === 'exact') return { ...passOrFail(pythonEquals(normal(predicted), normal(label)), detail), detail };
 
-    const [a, b] = [numberOf(predicted), numberOf(label)];
+    const [a, b] = [numberOf(normal(predicted)), numberOf(normal(label))];
     if (a === undefined || b === undefined) throw new ScorerError(`The mode within needs two numbers: ${detail}.`);
     return { ...passOrFail(Math.abs(a - b) <= tolerance, detail), detail };
   };
