@@ -4,6 +4,7 @@ models:
   - id: keywords
     provider: command
     command: node keywords.mjs
+    depends_on: [] # it reads no data, so its cached answers hold until it is edited
   - id: gpt-6-luna
     provider: openai
 

@@ -182,11 +182,17 @@ describe('a command', () => {
     const models = [command('sh "my model.sh" 2>> errors.log', { depends_on: ['corpus'] })];
     const project = evalProject({ models }, { 'my model.sh': 'cat corpus/a.txt; echo x >&2', 'corpus/a.txt': 'one' });
     await project.run();
-    expect((await project.run()).counts.cached).toBe(1);
+    expect(await project.run()).toMatchObject({ counts: { cached: 1 }, warnings: [] });
     project.write('corpus/a.txt', 'two');
     expect((await project.run()).cells[0].output).toBe('two');
     project.write('my model.sh', 'printf three');
     expect((await project.run()).cells[0].output).toBe('three');
+  });
+
+  test('is said to be cached blindly while it has no depends_on', async () => {
+    const project = evalProject({ models: [command('echo one')] });
+    expect((await project.run()).warnings).toEqual([]);
+    expect((await project.run()).warnings).toEqual([expect.stringMatching(/came from the cache.*depends_on/)]);
   });
 });
 

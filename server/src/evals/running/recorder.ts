@@ -7,6 +7,10 @@ import type { RunWriter } from '../store/runs.ts';
 import type { Cell, Run } from '../store/schemas.ts';
 import type { Plan } from './plan.ts';
 
+const staleWarning = (model: string): string =>
+  `Answers of "${model}" came from the cache, which sees no change in the data or packages that its code reads. ` +
+  'List those in its depends_on ([] if there are none), or run with --no-cache.';
+
 /** Stores a run's cells, and keeps only sums of them. */
 export class Recorder {
   /** Cells with at least one criterion that was graded. */
@@ -17,10 +21,14 @@ export class Recorder {
   readonly #writer: RunWriter;
   readonly #aggregator = new Aggregator();
   readonly #archived = new Set<string>();
+  /** Models that are the user's own code, and do not say what else it reads. */
+  readonly #mayBeStale: Set<string>;
 
   constructor(plan: Plan, writer: RunWriter) {
     this.#plan = plan;
     this.#writer = writer;
+    const undeclared = plan.suite.models.filter(({ command, file, depends_on }) => (command ?? file) && !depends_on);
+    this.#mayBeStale = new Set(undeclared.map(({ id }) => id));
   }
 
   /** For a cell that is already stored. */
@@ -42,6 +50,7 @@ export class Recorder {
   record(cell: Cell): void {
     this.#writer.append(cell);
     this.count(cell);
+    if (cell.cached && this.#mayBeStale.has(cell.model)) this.#plan.warnings.add(staleWarning(cell.model));
     for (const part of cell.messages.flatMap(({ parts }) => parts)) {
       if (part.type === 'text' || !part.source || this.#archived.has(part.sha256)) continue;
       this.#archived.add(part.sha256);
