@@ -12,7 +12,7 @@ import { needleOf, searchableText } from './text.ts';
 
 const FIRST_ROUND_BLOCKS = 4;
 const MOST_ROUND_BLOCKS = 256;
-/** Up to this many traces that pass the other filters, only their blocks are read. */
+/** The blocks of this many traces that pass the other filters are read first. They often fill a page, or are all. */
 const FEW_TRACES = 500;
 
 /** A page's worth: the newest `count` traces that sort after a time and a trace id. */
@@ -23,7 +23,7 @@ export interface Wanted {
 
 interface Search {
   needles: string[];
-  among: ReadonlySet<string> | undefined;
+  among?: ReadonlySet<string>;
   from: string | undefined;
   to: string | undefined;
 }
@@ -74,13 +74,40 @@ async function* rounds(db: Database, projectId: number, { needles, among, from, 
   }
 }
 
-async function fewMatching(db: Database, project: Project, filters: RowFilters): Promise<Set<string> | undefined> {
-  if (Object.keys(filters).every((name) => name === 'from' || name === 'to')) return undefined;
-  const traces = await matchingTraces(db, project, filters)
-    .select('traces.traceId')
-    .limit(FEW_TRACES + 1)
+function newestMatching(
+  db: Database,
+  project: Project,
+  filters: RowFilters,
+  { after, count }: Wanted,
+): Promise<{ traceId: string; timestamp: string }[]> {
+  return matchingTraces(db, project, filters)
+    .select(['traces.traceId', 'timestamp'])
+    .$if(after !== undefined, (traces) =>
+      traces.where(sql<boolean>`(timestamp, traces.trace_id) < (${sql.join(after ?? [])})`),
+    )
+    .orderBy('timestamp', 'desc')
+    .orderBy('traces.traceId', 'desc')
+    .limit(count)
     .execute();
-  return traces.length > FEW_TRACES ? undefined : new Set(traces.map(({ traceId }) => traceId));
+}
+
+async function find(
+  db: Database,
+  project: Project,
+  filters: RowFilters,
+  search: Search,
+  wanted?: Wanted,
+): Promise<string[]> {
+  let found = new Set<string>();
+  for await (const { traceIds, unreadUpTo } of rounds(db, project.id, search)) {
+    for (const traceId of traceIds) if (search.among?.has(traceId) ?? true) found.add(traceId);
+    if (!wanted || !unreadUpTo || found.size < wanted.count) continue;
+    const newest = await newestMatching(db, project, { ...filters, foundIds: [...found] }, wanted);
+    found = new Set(newest.map(({ traceId }) => traceId));
+    const last = newest[wanted.count - 1];
+    if (last && toMicros(last.timestamp) > toMicros(unreadUpTo)) break;
+  }
+  return [...found];
 }
 
 /** Turns `q` into the ids of the traces that hold it. With `wanted`, it stops once it has those of the page. */
@@ -91,29 +118,17 @@ export async function resolveSearch(
   wanted?: Wanted,
 ): Promise<RowFilters> {
   if (!q) return filters;
-  const among = await fewMatching(db, project, filters);
-  if (among?.size === 0) return { ...filters, foundIds: [] };
   // An email address is stored as its placeholder.
   const needles = redactorOf(project).storedForms(q).map(needleOf);
-  const search = { needles, among, from: filters.from, to: wanted?.after?.[0] ?? filters.to };
+  const search = { needles, from: filters.from, to: wanted?.after?.[0] ?? filters.to };
 
-  let found = new Set<string>();
-  for await (const { traceIds, unreadUpTo } of rounds(db, project.id, search)) {
-    for (const traceId of traceIds) found.add(traceId);
-    if (!wanted || !unreadUpTo || found.size < wanted.count) continue;
-    const { after, count } = wanted;
-    const newest = await matchingTraces(db, project, { ...filters, foundIds: [...found] })
-      .select(['traces.traceId', 'timestamp'])
-      .$if(after !== undefined, (traces) =>
-        traces.where(sql<boolean>`(timestamp, traces.trace_id) < (${sql.join(after ?? [])})`),
-      )
-      .orderBy('timestamp', 'desc')
-      .orderBy('traces.traceId', 'desc')
-      .limit(count)
-      .execute();
-    found = new Set(newest.map(({ traceId }) => traceId));
-    const last = newest[count - 1];
-    if (last && toMicros(last.timestamp) > toMicros(unreadUpTo)) break;
+  if (Object.keys(filters).some((name) => name !== 'from' && name !== 'to')) {
+    const first = await newestMatching(db, project, filters, { after: wanted?.after, count: FEW_TRACES });
+    const isAll = first.length < FEW_TRACES;
+    const among = new Set(first.map(({ traceId }) => traceId));
+    const foundIds =
+      among.size && (isAll || wanted) ? await find(db, project, filters, { ...search, among }, wanted) : [];
+    if (isAll || (wanted && foundIds.length >= wanted.count)) return { ...filters, foundIds };
   }
-  return { ...filters, foundIds: [...found] };
+  return { ...filters, foundIds: await find(db, project, filters, search, wanted) };
 }
