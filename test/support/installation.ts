@@ -13,7 +13,8 @@ import { goldtrace, makeFolder } from './process.ts';
 /** One database of the lane's kind, and the built servers and workers that a test starts on it. */
 export async function createInstallation(model, { fresh = false, clusterUrl = inject('clusterUrl'), parent } = {}) {
   const dataDir = makeFolder(parent);
-  const database = clusterUrl && (await createDatabase(clusterUrl));
+  const citus = clusterUrl === inject('clusterUrl') ? inject('citus') : undefined;
+  const database = clusterUrl && (await createDatabase(clusterUrl, citus));
   if (!database && !fresh) cpSync(inject('embeddedTemplate'), dataDir, { recursive: true });
   const settings = {
     DATABASE_URL: database?.url,

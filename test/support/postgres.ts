@@ -73,11 +73,17 @@ export async function startCluster({ parent, initdbFlags = [] } = {}) {
   };
 }
 
-export async function createDatabase(clusterUrl) {
+export const urlOfDatabase = (clusterUrl, name) => Object.assign(new URL(clusterUrl), { pathname: name }).href;
+
+/** On Citus each worker needs a database of the same name. */
+export async function createDatabase(clusterUrl, { workerUrls = [], template = 'template1' } = {}) {
   const name = `goldtrace_test_${randomUUID().replaceAll('-', '')}`;
-  await query(clusterUrl, `create database ${name}`);
+  await Promise.all([clusterUrl, ...workerUrls].map((url) => query(url, `create database ${name} template ${template}`)));
   return {
-    url: Object.assign(new URL(clusterUrl), { pathname: name }).href,
-    drop: () => query(clusterUrl, `drop database ${name} with (force)`),
+    name,
+    url: urlOfDatabase(clusterUrl, name),
+    async drop() {
+      for (const url of [clusterUrl, ...workerUrls]) await query(url, `drop database ${name} with (force)`);
+    },
   };
 }

@@ -44,12 +44,3 @@ export async function listForeignKeys(client: pg.PoolClient): Promise<{ drop: st
   );
   return rows;
 }
-
-/** The quoted names of the tables that Citus keeps on its workers. None without Citus. */
-export async function listDistributed(client: pg.PoolClient): Promise<string[]> {
-  if (!(await client.query(`select from pg_extension where extname = 'citus'`)).rowCount) return [];
-  const { rows } = await client.query<{ name: string }>(
-    'select logicalrelid::text as name from pg_dist_partition order by 1',
-  );
-  return rows.map(({ name }) => name);
-}

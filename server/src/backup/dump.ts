@@ -4,8 +4,9 @@ import { constants, createGzip } from 'node:zlib';
 import pg from 'pg';
 import packageJson from '../../../package.json' with { type: 'json' };
 import { appliedMigrations, inLongTransaction } from '../db/migrate.ts';
+import { listDistributed } from '../db/shards.ts';
 import { AppError } from '../lib/errors.ts';
-import { fixTextForms, listDistributed, listTables, readSequences } from './catalog.ts';
+import { fixTextForms, listTables, readSequences } from './catalog.ts';
 import { FORMAT, type Heading, type Row, toLine } from './file.ts';
 
 const BATCH_CHARACTERS = 2 ** 21;

@@ -1,7 +1,8 @@
 import pg from 'pg';
 import { appliedMigrations, inLongTransaction, lockSchema, migrate } from '../db/migrate.ts';
+import { listDistributed } from '../db/shards.ts';
 import { AppError, messageOf } from '../lib/errors.ts';
-import { fixTextForms, listDistributed, listForeignKeys, listTables } from './catalog.ts';
+import { fixTextForms, listForeignKeys, listTables } from './catalog.ts';
 import { copyInto, toCopyLine } from './copy.ts';
 import { type Backup, damaged, type Ending, type Heading } from './file.ts';
 

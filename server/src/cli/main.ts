@@ -7,6 +7,7 @@ import { repeated, wholeNumber } from './arguments.ts';
 import type { BackupOptions, RestoreOptions } from './backup.ts';
 import type { ExportOptions, ImportOptions } from './dataset.ts';
 import type { DemoOptions } from './demo.ts';
+import type { DistributeOptions } from './distribute.ts';
 import { addEvalCommands } from './evals/commands.ts';
 import { addFileCommands } from './files/commands.ts';
 import { addProjectCommands } from './files/project-commands.ts';
@@ -67,6 +68,13 @@ program
   .addOption(dataDir)
   .option('--url <url>', "the server's address (default: GOLDTRACE_PUBLIC_URL, or http://127.0.0.1:4318)")
   .action(async (options: SignInLinkOptions) => (await import('./sign-in-link.ts')).signInLink(options));
+
+program
+  .command('distribute')
+  .description("spread the trace tables of DATABASE_URL over Citus's workers; safe to run again")
+  .option('--worker <host:port>', 'register this Citus worker first; can be repeated', repeated)
+  .option('--shards <count>', 'shards of each table, fixed from then on (default: 32)', wholeNumber(1, 1024))
+  .action(async (options: DistributeOptions) => (await import('./distribute.ts')).distribute(options));
 
 addEvalCommands(program);
 

@@ -1,6 +1,7 @@
 import { AppError } from '../lib/errors.ts';
 import { isOutage, type Storage } from './connection.ts';
 import type { Database } from './tables.ts';
+import { withRetries } from './transactions.ts';
 
 /** Commits under way at once. */
 const POSTGRES_LANES = 3;
@@ -27,7 +28,7 @@ export class GroupCommit<Item, Result = void> {
 
   constructor({ db, embedded }: Storage, store: (tx: Database, projectId: number, items: Item[]) => Promise<Result>) {
     this.#idleLanes = embedded ? 1 : POSTGRES_LANES;
-    this.#commit = (projectId, items) => db.transaction().execute((tx) => store(tx, projectId, items));
+    this.#commit = (projectId, items) => withRetries(db, (tx) => store(tx, projectId, items));
   }
 
   /** Resolves after the commit, with the result of the whole group. */

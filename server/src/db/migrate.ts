@@ -2,6 +2,7 @@ import { Kysely, Migrator, PostgresAdapter, PostgresDialect, type PostgresPoolCl
 import type pg from 'pg';
 import { migrations } from '../../../migrations/index.ts';
 import { AppError, messageOf } from '../lib/errors.ts';
+import { followTraces } from './shards.ts';
 
 /** Kysely's own, which say what a schema is and hold no data. */
 export const MIGRATION_TABLES = ['kysely_migration', 'kysely_migration_lock'];
@@ -73,4 +74,5 @@ export async function migrate(client: pg.PoolClient, target = Object.keys(migrat
   if (!target || (await appliedMigrations(client)).includes(target)) return;
   const { error } = await migratorOn(client).migrateTo(target);
   if (error) throw new AppError('unavailable', `Could not migrate the database: ${messageOf(error)}`, { cause: error });
+  await followTraces(client);
 }

@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import { isAnyOf } from '../db/bulk.ts';
+import { findOccurring } from '../db/occurring.ts';
 import type { Database } from '../db/tables.ts';
 import { addTombstones, digestOf } from '../privacy/tombstones.ts';
 import { noteForReview } from '../review/queue/changes.ts';
@@ -43,12 +44,9 @@ export async function eraseFeedbackOfUser(tx: Database, projectId: number, userI
 /** Scores of these sessions, where no trace of the session is left. */
 export async function eraseSessionFeedback(tx: Database, projectId: number, sessionIds: string[]): Promise<void> {
   if (!sessionIds.length) return;
-  const { rows } = await sql<{ id: string }>`
-    select distinct id from unnest(${sessionIds}::text[]) as session(id)
-    where not exists (select from traces where project_id = ${projectId} and session_id = session.id and listed)`.execute(
-    tx,
-  );
-  const emptied = rows.map(({ id }) => id);
+  const traces = tx.selectFrom('traces').where('projectId', '=', projectId).where(sql<boolean>`listed`);
+  const remaining = await findOccurring(traces, 'sessionId', sessionIds);
+  const emptied = [...new Set(sessionIds)].filter((id) => !remaining.has(id));
   // A score may still be on its way, and names no user.
   await addTombstones(
     tx,

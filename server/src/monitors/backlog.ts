@@ -1,6 +1,7 @@
 import { type RawBuilder, sql } from 'kysely';
 import type { MonitorKey } from '../db/tables/monitors.ts';
 import type { Database } from '../db/tables.ts';
+import { WRITER_HAS_FINISHED } from '../db/transactions.ts';
 import { slicesOf } from '../lib/collections.ts';
 
 /** Short steps, since the embedded database serves nothing else during one. */
@@ -41,6 +42,7 @@ export async function takeDue(tx: Database, projectId: number): Promise<Waiting[
     .select(['id', sql<number>`cardinality(trace_ids)`.as('size')])
     .where('projectId', '=', projectId)
     .where('dueAt', '<=', sql<string>`now()`)
+    .where(WRITER_HAS_FINISHED)
     .orderBy('dueAt')
     .limit(TRACES_A_STEP)
     .execute();

@@ -105,6 +105,12 @@ async function checkTraces(tx: Database, project: Project, due: Waiting[]): Prom
   await storeResults(tx, project.id, [...waiting.keys()], results);
 }
 
+/** Waits for the step under way, and lets no other begin until the transaction ends. */
+export async function holdOffChecks(tx: Database, projectId: number): Promise<void> {
+  await holdOffErasure(tx, projectId);
+  await sql`select pg_advisory_xact_lock(${LOCK_CLASS}::integer, ${projectId}::integer)`.execute(tx);
+}
+
 /** One worker at a time checks a project, or an older reading of a trace could overwrite a newer one. */
 async function takeStep(tx: Database, project: Project): Promise<boolean> {
   await holdOffErasure(tx, project.id);

@@ -1,18 +1,21 @@
 import { sql } from 'kysely';
 import { getProject } from '../access/projects.ts';
 import { isAnyOf } from '../db/bulk.ts';
+import { findOccurring } from '../db/occurring.ts';
 import type { MonitorKey } from '../db/tables/monitors.ts';
 import type { Database } from '../db/tables.ts';
+import { withRetries } from '../db/transactions.ts';
 import type { VersionedJudge } from '../engine/grading.ts';
 import { type JudgeSource, loadJudge } from '../judges/asking.ts';
 import { materialOfTrace } from '../judges/trace-material.ts';
 import { getJudge } from '../judges/versions.ts';
+import { groupBy } from '../lib/collections.ts';
 import { AppError } from '../lib/errors.ts';
 import { stringifyJson } from '../lib/json.ts';
 import { readSpending, today } from '../runs/spending.ts';
 import { readTraces } from '../traces/queries.ts';
 import { affordable, roomOf, type Spent, SPENT_COLUMNS } from './budget.ts';
-import { anyDone } from './checking.ts';
+import { anyDone, holdOffChecks } from './checking.ts';
 import { digestOfAnswer, JUDGED_BY } from './results.ts';
 import type { Pause } from './schemas.ts';
 import { type Asking, getVerdict, unreachable } from './verdicts.ts';
@@ -25,17 +28,36 @@ const PAUSE_SECONDS = 20;
 type Leased = MonitorKey & Spent & { pause: Pause | null };
 const inSeconds = (seconds: number) => sql<string>`now() + make_interval(secs => ${seconds})`;
 
+const isDue = sql<boolean>`leased_until <= now() and resume_at <= now()`;
+
+/** The monitors that are free and have traces in their sample. */
+async function findWaiting(db: Database): Promise<MonitorKey[]> {
+  const due = await db
+    .selectFrom('monitors')
+    .select(['projectId', 'feature'])
+    .where(isDue)
+    .where(sql<boolean>`json_array_length(definition -> 'judges') > 0`)
+    .execute();
+  const waiting: MonitorKey[] = [];
+  for (const [projectId, own] of groupBy(due, ({ projectId }) => projectId)) {
+    const samples = db.selectFrom('traceChecks').where('projectId', '=', projectId).where('sampledAt', 'is not', null);
+    const features = await findOccurring(samples, 'feature', own.map(({ feature }) => feature));
+    waiting.push(...own.filter(({ feature }) => features.has(feature)));
+  }
+  return waiting;
+}
+
 /** One worker at a time spends a monitor's budget. */
-function leaseMonitors(db: Database): Promise<Leased[]> {
+async function leaseMonitors(db: Database): Promise<Leased[]> {
+  const waiting = await findWaiting(db);
+  if (!waiting.length) return [];
+  const keys = sql`unnest(${waiting.map(({ projectId }) => projectId)}::integer[], ${waiting.map(({ feature }) => feature)}::text[])`;
   return db
     .updateTable('monitors')
     .set({ leasedUntil: inSeconds(LEASE_SECONDS) })
     .where(
       sql<boolean>`(project_id, feature) in (
-        select project_id, feature from monitors as due
-        where leased_until <= now() and resume_at <= now() and (
-          select true from trace_checks where project_id = due.project_id and feature = due.feature and sampled_at is not null limit 1
-        )
+        select project_id, feature from monitors where ${isDue} and (project_id, feature) in (select * from ${keys})
         order by leased_until limit ${MONITORS_AT_ONCE} for update skip locked
       )`,
     )
@@ -43,14 +65,14 @@ function leaseMonitors(db: Database): Promise<Leased[]> {
     .execute();
 }
 
-/** Takes traces out of the sample. It leaves those that are being checked again, so the two never wait for each other. */
-async function dropSamples(db: Database, { projectId, feature }: MonitorKey, which: unknown): Promise<void> {
-  await sql`
-    update trace_checks set sampled_at = null where project_id = ${projectId} and trace_id = any(array(
-      select trace_id from trace_checks
-      where project_id = ${projectId} and feature = ${feature} and sampled_at is not null and ${which}
-      for no key update skip locked
-    ))`.execute(db);
+/** Takes traces out of the sample. It takes turns with the checks, which lock the same rows in another order. */
+function dropSamples(db: Database, { projectId, feature }: MonitorKey, which: unknown): Promise<void> {
+  return withRetries(db, async (tx) => {
+    await holdOffChecks(tx, projectId);
+    await sql`
+      update trace_checks set sampled_at = null
+      where project_id = ${projectId} and feature = ${feature} and sampled_at is not null and ${which}`.execute(tx);
+  });
 }
 
 /** About the newest traces of the sample that lack a verdict. Those that lack none leave the sample. */

@@ -1,9 +1,11 @@
 import { sql } from 'kysely';
 import { type Actor, audit } from '../access/audit.ts';
 import type { Project } from '../access/principal.ts';
-import { excluded } from '../db/bulk.ts';
+import { countWhere } from '../db/aggregates.ts';
+import { excluded, isAnyOf } from '../db/bulk.ts';
 import { readPage } from '../db/keyset.ts';
 import type { Database } from '../db/tables.ts';
+import { withRetries } from '../db/transactions.ts';
 import { getJudge } from '../judges/versions.ts';
 import { AppError, messageOf } from '../lib/errors.ts';
 import { stringifyJson } from '../lib/json.ts';
@@ -34,28 +36,38 @@ async function readMonitors(
       'updatedBy',
       'updatedAt',
       'pause',
-      sql<Monitor['pastWeek']>`(
-        select json_build_object('checked', count(*), 'failed', count(*) filter (where failed <> '{}'))
-        from trace_checks where ${own} and timestamp >= now() - interval '7 days'
-      )`.as('pastWeek'),
       sql<number>`(select coalesce(sum(cardinality(trace_ids)), 0) from monitor_backlog where ${own})`.as('traces'),
       sql<number>`(select greatest(0, extract(epoch from now() - min(due_at))) from monitor_backlog where ${own})`.as(
         'lagSeconds',
       ),
       sql<string | null>`(select reached from monitor_sweeps where ${own})`.as('reached'),
-      sql<number>`(select count(*) from trace_checks where ${own} and sampled_at is not null)`.as('waiting'),
     ])
     .where((eb) => eb.and({ projectId: project.id, feature }));
   const { items, nextCursor } = await readPage(rows, query, { feature: 'text' }, 'asc');
   const spending = await readSpending(db, project.id);
+  const checks = db
+    .selectFrom('traceChecks')
+    .select(['feature', sql<number>`count(*)`.as('count')])
+    .where('projectId', '=', project.id)
+    .where(isAnyOf('feature', items.map(({ feature }) => feature)))
+    .groupBy('feature');
+  const [recent, sampled] = await Promise.all([
+    checks
+      .select(countWhere(sql`failed <> '{}'`).as('failed'))
+      .where(sql<boolean>`timestamp >= now() - interval '7 days'`)
+      .execute(),
+    checks.where('sampledAt', 'is not', null).execute(),
+  ]);
   return {
     nextCursor,
     items: items.map((row) => {
-      const { definition, traces, lagSeconds, reached, waiting, callsToday, usdToday, pause } = row;
+      const { definition, traces, lagSeconds, reached, callsToday, usdToday, pause } = row;
+      const { count: checked = 0, failed = 0 } = recent.find(({ feature }) => feature === row.feature) ?? {};
+      const waiting = sampled.find(({ feature }) => feature === row.feature)?.count ?? 0;
       const room = definition.judges.length > 0 && roomOf(project, spending, row);
       const paused = room && 'reason' in room ? room : waiting && pause?.reason === 'provider' ? pause : null;
       const judging = { waiting, callsToday, usdToday, paused };
-      return { ...row, ...definition, backlog: { traces, lagSeconds, reached }, judging };
+      return { ...row, ...definition, pastWeek: { checked, failed }, backlog: { traces, lagSeconds, reached }, judging };
     }),
   };
 }
@@ -96,7 +108,7 @@ export async function saveMonitor(db: Database, by: Actor, feature: string, chan
   const { checkSince, ...definition } = change;
   const key = { projectId: by.project.id, feature };
   await refuseUnworkable(db, key.projectId, definition);
-  await db.transaction().execute(async (tx) => {
+  await withRetries(db, async (tx) => {
     // So each trace is either stored by now, for the sweep to find, or written by someone who sees the monitor.
     await holdOffWriters(tx, key.projectId);
     const existed = await tx

@@ -16,9 +16,8 @@ async function eraseDrawTraces(tx: Database, projectId: number, runIds: string[]
   const families = runIds.flatMap((runId) => caseIds.map((caseId) => drawFamily('dev', runId, caseId)));
   await addTombstones(tx, projectId, families.map(digestOfTrace));
   const { rows } = await sql<{ traceId: string }>`
-    select trace_id from unnest(${families}::text[]) as family cross join lateral (
-      select trace_id from traces where project_id = ${projectId} and trace_id between family and family || '~' offset 0
-    ) as own`.execute(tx);
+    select trace_id from unnest(${families}::text[]) as family
+    join traces on trace_id between family and family || '~' and project_id + 0 = ${projectId}`.execute(tx);
   await deleteTraces(
     tx,
     projectId,

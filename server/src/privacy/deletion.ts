@@ -6,11 +6,11 @@ import { eraseFromRollups } from '../rollups/marks.ts';
 import { removeFromSearch } from '../search/blocks.ts';
 import { releaseInstructions } from '../traces/instructions.ts';
 
-/** The tables with rows for each trace from which they can simply be deleted. */
+/** The tables with rows for each trace from which they can simply be deleted, in the order that writers lock them. */
 const TRACE_TABLES = [
   'spanSupplements',
-  'feedback',
   'traceSignals',
+  'feedback',
   'traceChecks',
   'traceVerdicts',
   'reviewBands',
@@ -33,6 +33,12 @@ export async function deleteTraces(tx: Database, projectId: number, traceIds: st
   if (!traceIds.length) return [];
   const named = ofTraces(projectId, traceIds);
   await eraseReviewItems(tx, projectId, traceIds);
+  await eraseFromRollups(tx, projectId, traceIds);
+  const deleted = await tx
+    .deleteFrom('traces')
+    .where(named)
+    .returning(['traceId', 'sessionId', 'userId', 'otherUserIds', 'spanCount'])
+    .execute();
   const spans = await tx.deleteFrom('spans').where(named).returning('instructionsDigest').execute();
   await releaseInstructions(
     tx,
@@ -42,11 +48,6 @@ export async function deleteTraces(tx: Database, projectId: number, traceIds: st
   for (const table of TRACE_TABLES) await tx.deleteFrom(table).where(named).execute();
   await tx.deleteFrom('reviewChanges').where('projectId', '=', projectId).where(isAnyOf('traceId', traceIds)).execute();
   await eraseFromBacklog(tx, projectId, traceIds);
-  await eraseFromRollups(tx, projectId, traceIds);
   await removeFromSearch(tx, projectId, traceIds);
-  return tx
-    .deleteFrom('traces')
-    .where(named)
-    .returning(['traceId', 'sessionId', 'userId', 'otherUserIds', 'spanCount'])
-    .execute();
+  return deleted;
 }

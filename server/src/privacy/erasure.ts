@@ -2,6 +2,7 @@ import { sql } from 'kysely';
 import { type Actor, audit } from '../access/audit.ts';
 import { isAnyOf } from '../db/bulk.ts';
 import type { Database } from '../db/tables.ts';
+import { withRetries } from '../db/transactions.ts';
 import { eraseFeedbackOfUser, eraseSessionFeedback } from '../feedback/erasure.ts';
 import { redactorOf } from '../ingest/redaction/redactor.ts';
 import { deleteItems } from '../judges/labels/items.ts';
@@ -11,7 +12,7 @@ import type { Erased } from './schemas.ts';
 import { addTombstones, digestOf, digestOfTrace, holdOffWriters } from './tombstones.ts';
 
 function alone<Result>(db: Database, projectId: number, work: (tx: Database) => Promise<Result>): Promise<Result> {
-  return db.transaction().execute(async (tx) => {
+  return withRetries(db, async (tx) => {
     await holdOffWriters(tx, projectId);
     return work(tx);
   });

@@ -2,6 +2,7 @@ import { type RawBuilder, sql } from 'kysely';
 import type { Project } from '../access/principal.ts';
 import { isAnyOf } from '../db/bulk.ts';
 import type { Database } from '../db/tables.ts';
+import { atOneMoment } from '../db/transactions.ts';
 import { redactorOf } from '../ingest/redaction/redactor.ts';
 import { groupBy } from '../lib/collections.ts';
 import { matchingTraces, type RowFilters } from '../traces/filters.ts';
@@ -88,18 +89,27 @@ async function answer<By extends Dimension, Wanted extends Measure>(
   return [...groupBy(parts, keyOf).values()].map((own) => combine(own));
 }
 
+async function findStaleRuns(db: Database, { id }: Project): Promise<Run[]> {
+  const buckets = await findStaleBuckets(db, id);
+  return buckets ? runsOf(buckets, MOST_STALE_RUNS) : [ALL_TIME];
+}
+
 /** Every question that `read` asks sees one moment, so a trace that moves meanwhile still counts once. */
 export function withTally<Result>(
   db: Database,
   project: Project,
   read: (tally: Tally) => Promise<Result>,
 ): Promise<Result> {
-  async function within(tx: Database): Promise<Result> {
-    const buckets = await findStaleBuckets(tx, project.id);
-    const stale = buckets ? runsOf(buckets, MOST_STALE_RUNS) : [ALL_TIME];
-    return read((question) => answer(tx, project, stale, question));
-  }
-  return db.isTransaction ? within(db) : db.transaction().setIsolationLevel('repeatable read').execute(within);
+  let stale: Run[] = [];
+  return atOneMoment(
+    db,
+    async (tx) => {
+      stale = await findStaleRuns(tx, project);
+      return read((question) => answer(tx, project, stale, question));
+    },
+    // A trace can only have passed between the rollups and the rest if a bucket that was fresh is so no longer.
+    async () => (await findStaleRuns(db, project)).every((run) => !without(run, stale).length),
+  );
 }
 
 export function tally<By extends Dimension, Wanted extends Measure>(

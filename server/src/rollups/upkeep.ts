@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { type Project, PROJECT_COLUMNS } from '../access/principal.ts';
 import type { Database } from '../db/tables.ts';
+import { WRITER_HAS_FINISHED } from '../db/transactions.ts';
 import { anyDone } from '../monitors/checking.ts';
 import { holdOffErasure } from '../privacy/tombstones.ts';
 import { SPANS } from './buckets.ts';
@@ -17,12 +18,10 @@ const QUIET_SECONDS_A_TRACE = 0.0001;
 /** Moves the oldest marks into `stale_buckets`. Returns whether more may be waiting. */
 async function takeMarks(tx: Database, { id: projectId }: Project): Promise<boolean> {
   await holdOffErasure(tx, projectId);
-  // On Citus a mark shows a moment before the rows on other nodes do. Its writer keeps its own lock until they all do.
   const { rows } = await sql<{ buckets: number[]; traceIds: string[] }>`
     delete from rollup_marks where id = any(array(
       select id from rollup_marks
-      where project_id = ${projectId}
-        and xmin <> all(array(select transactionid from pg_locks where locktype = 'transactionid'))
+      where project_id = ${projectId} and ${WRITER_HAS_FINISHED}
       order by id limit ${MARKS_A_STEP}
     ))
     returning buckets, trace_ids`.execute(tx);

@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { rowsOfTraces } from '../db/bulk.ts';
 import type { Database } from '../db/tables.ts';
+import { WRITER_HAS_FINISHED } from '../db/transactions.ts';
 import { slicesOf } from '../lib/collections.ts';
 import { holdOffErasure } from '../privacy/tombstones.ts';
 import { readContents } from '../traces/contents.ts';
@@ -21,7 +22,7 @@ async function findDue(db: Database): Promise<{ projectId: number; ids: number[]
       array_agg(size order by pending.id) as sizes
     from projects cross join lateral (
       select id, created_at, cardinality(span_ids) as size from text_blocks
-      where project_id = projects.id and terms is null order by id limit ${SPANS_A_STEP}
+      where project_id = projects.id and terms is null and ${WRITER_HAS_FINISHED} order by id limit ${SPANS_A_STEP}
     ) as pending
     group by projects.id
     having sum(size) >= ${SPANS_A_BLOCK} or min(pending.created_at) < now() - make_interval(mins => ${LONGEST_WAIT_MINUTES})

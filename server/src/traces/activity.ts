@@ -1,7 +1,8 @@
 import { type AliasedRawBuilder, type RawBuilder, sql } from 'kysely';
 import type { Project } from '../access/principal.ts';
 import { isAnyOf } from '../db/bulk.ts';
-import { readCursor, readPage, type SortKey } from '../db/keyset.ts';
+import { pageAmong, readCursor, readPage } from '../db/keyset.ts';
+import { findOccurring } from '../db/occurring.ts';
 import type { Database } from '../db/tables.ts';
 import { AppError } from '../lib/errors.ts';
 import type { Page, PageQuery } from '../lib/paging.ts';
@@ -14,8 +15,12 @@ import type { SessionSummary, SessionTurn, TraceListQuery, UserSummary } from '.
 /** What the traces of one session, or of one user, add up to. */
 type Activity = SessionSummary & UserSummary;
 type Owner = 'sessionId' | 'userId';
+interface Latest {
+  id: string;
+  lastAt: string;
+}
 
-const LATEST_FIRST: SortKey = { lastAt: 'time', id: 'text' };
+const LATEST_FIRST = { lastAt: 'time', id: 'text' } as const;
 /** How many traces are read for each row of a page at first, and how much further each later look goes. */
 const REACH = 20;
 
@@ -40,6 +45,24 @@ function added(traces: TraceRows, owner: Owner): TraceRows<Activity> {
   return traces.select(ACTIVITY).select(own).$castTo<Activity>();
 }
 
+/** More than a page of owners, if there are so many, without those that a `later` trace put on an earlier page. */
+async function unlisted(
+  read: (query: PageQuery) => Promise<Page<Latest>>,
+  later: TraceRows,
+  owner: Owner,
+  query: PageQuery,
+): Promise<Latest[]> {
+  const found: Latest[] = [];
+  for (let { cursor, limit } = query; cursor && found.length <= query.limit; ) {
+    limit *= 2;
+    const { items, nextCursor } = await read({ cursor, limit });
+    const listed = await findOccurring(later, owner, items.map(({ id }) => id));
+    for (const item of items) if (!listed.has(item.id)) found.push(item);
+    cursor = nextCursor ?? undefined;
+  }
+  return found;
+}
+
 /**
  * Grouping every trace would take longer as the project grows. So this groups the latest few before the cursor,
  * and reaches further back only while they do not fill the page.
@@ -52,7 +75,7 @@ async function latestOwners(
 ): Promise<Page<{ id: string }>> {
   const [until] = query.cursor ? (readCursor(query.cursor, LATEST_FIRST) as [string]) : [];
   const earlier = until ? traces.where(sql<boolean>`timestamp <= ${until}`) : traces;
-  const listedBefore = traces.select(owner).where(sql<boolean>`${sql.ref(owner)} = latest.id and timestamp > ${until}`);
+  const later = until ? traces.where(sql<boolean>`timestamp > ${until}`) : undefined;
 
   for (let reach = REACH * query.limit; ; reach *= REACH) {
     const edge = await earlier
@@ -66,8 +89,10 @@ async function latestOwners(
       .select([sql.ref<string>(owner).as('id'), sql<string>`max(timestamp)`.as('lastAt')])
       .groupBy(owner);
     const owners = db.selectFrom(latest.as('latest')).selectAll();
-    const unlisted = until ? owners.where(sql<boolean>`not exists ${listedBefore}`) : owners;
-    const page = await readPage(unlisted, query, LATEST_FIRST, 'desc');
+    const read = (next: PageQuery): Promise<Page<Latest>> => readPage(owners, next, LATEST_FIRST, 'desc');
+    const page = later
+      ? await pageAmong(db, await unlisted(read, later, owner, query), query, LATEST_FIRST, 'desc')
+      : await read(query);
     if (page.nextCursor || !edge) return page;
   }
 }

@@ -119,9 +119,9 @@ export async function insertOrLockTraces(tx: Database, rows: readonly WrittenTra
     tx,
     rows.toSorted((a, b) => compareText(a.traceId, b.traceId)),
   )
-    // An update that never applies still takes the lock.
+    // An update that never applies still takes the lock. Citus takes no parameter in this clause.
     .onConflict((conflict) =>
-      conflict.columns(['projectId', 'traceId']).doUpdateSet({ spanCount: 0 }).where(sql.lit(false)),
+      conflict.columns(['projectId', 'traceId']).doUpdateSet({ spanCount: sql.lit(0) }).where(sql.lit(false)),
     )
     .returning('traceId')
     .execute();

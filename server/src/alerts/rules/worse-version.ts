@@ -1,5 +1,7 @@
 import { type Selectable, sql } from 'kysely';
 import type { Project } from '../../access/principal.ts';
+import { countWhere } from '../../db/aggregates.ts';
+import { findOccurring } from '../../db/occurring.ts';
 import type { Database, Tables } from '../../db/tables.ts';
 import { stringifyJson } from '../../lib/json.ts';
 import { CHECKPOINTS, testCheckpoint } from '../../stats/alarms.ts';
@@ -24,26 +26,17 @@ function tracesOf(tx: Database, project: Project, { feature, since }: Trial, pro
 }
 
 /** Reads only the traces since the last count, so a poll between checkpoints costs little however long the trial is. */
-async function countOn(tx: Database, traces: TraceRows, trial: Trial): Promise<Progress> {
-  const { projectId, feature, version, since, counted, countedUntil } = trial;
-  const users = (countedUntil ? traces.where('timestamp', '>', countedUntil) : traces)
-    .select(['userId', sql`count(*)`.as('traces'), sql`max(timestamp)`.as('last')])
-    .groupBy('userId');
-  const countedBefore = sql`(
-    select true from traces
-    where project_id = ${projectId} and user_id = users.user_id and listed and feature = ${feature}
-      and prompt_version = ${version} and timestamp > ${since ?? '-infinity'} and timestamp <= ${countedUntil}
-    order by timestamp desc limit 1
-  )`;
-  const isNew = countedUntil ? sql`${countedBefore} is null` : sql`true`;
-  const { more, last } = await tx
-    .selectFrom(users.as('users'))
+async function countOn(traces: TraceRows, { counted, countedUntil }: Trial): Promise<Progress> {
+  const { anonymous, userIds, last } = await (countedUntil ? traces.where('timestamp', '>', countedUntil) : traces)
     .select([
-      sql<number | null>`sum(case when user_id is null then traces when ${isNew} then 1 end)`.as('more'),
-      sql<string | null>`max(last)`.as('last'),
+      countWhere(sql`user_id is null`).as('anonymous'),
+      sql<string[] | null>`array_agg(distinct user_id) filter (where user_id is not null)`.as('userIds'),
+      sql<string | null>`max(timestamp)`.as('last'),
     ])
     .executeTakeFirstOrThrow();
-  return { counted: counted + (more ?? 0), countedUntil: last ?? countedUntil };
+  const users = userIds ?? [];
+  const known = countedUntil ? await findOccurring(traces.where('timestamp', '<=', countedUntil), 'userId', users) : undefined;
+  return { counted: counted + anonymous + users.length - (known?.size ?? 0), countedUntil: last ?? countedUntil };
 }
 
 /** Both versions' counts at the moments when the new one reached these checkpoints. */
@@ -97,7 +90,7 @@ async function advance(tx: Database, project: Project, trial: Trial): Promise<Tr
   }
 
   const traces = tracesOf(tx, project, trial, version);
-  const progress = await countOn(tx, traces, trial);
+  const progress = await countOn(traces, trial);
   const due = CHECKPOINTS.slice(trial.checkpoints.length).filter((count) => count <= progress.counted);
   if (!due.length) return { ...trial, ...progress };
 

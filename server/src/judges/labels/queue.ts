@@ -106,10 +106,14 @@ async function fromRuns(tx: Database, by: Actor, { name }: JudgeVersion): Promis
 async function fromProduction(tx: Database, by: Actor, { name: judge, criterion }: JudgeVersion): Promise<ItemId> {
   const projectId = by.project.id;
   const selection = 'random-from-production';
-  const itemIs = (condition: unknown) => sql<boolean>`exists (
-    select from label_items where project_id = ${projectId} and trace_id = trace_verdicts.trace_id
-      and judge = ${judge} and selection = ${selection} and ${condition}
-  )`;
+  const items = await tx
+    .selectFrom('labelItems')
+    .select([sql<string>`trace_id`.as('traceId'), 'labellers'])
+    .where((eb) => eb.and({ projectId, judge, selection }))
+    .where('traceId', 'is not', null)
+    .where(sql<boolean>`(labellers > 0 or ${heldByAnother(by.actor)})`)
+    .execute();
+  const labelled = new Set(items.flatMap(({ traceId, labellers }) => (labellers ? [traceId] : [])));
   const strata = [];
   for (const passed of [true, false]) {
     const verdicts = tx
@@ -117,14 +121,13 @@ async function fromProduction(tx: Database, by: Actor, { name: judge, criterion 
       .selectAll()
       .where((eb) => eb.and({ projectId, judge, passed }))
       .orderBy('lot');
-    const isLabelled = itemIs(sql`labellers > 0`);
-    const first = await verdicts.select(isLabelled.as('isLabelled')).limit(ENOUGH_LABELS).execute();
+    const first = await verdicts.limit(ENOUGH_LABELS).execute();
     const unlabelled = await verdicts
-      .where(sql<boolean>`not ${isLabelled} and not ${itemIs(heldByAnother(by.actor))}`)
+      .where(sql<boolean>`trace_id <> all(${items.map(({ traceId }) => traceId)})`)
       .limit(1)
       .execute();
     strata.push({
-      labelled: first.filter((one) => one.isLabelled).length,
+      labelled: first.filter(({ traceId }) => labelled.has(traceId)).length,
       unlabelled: unlabelled.map((one) => ({ ...one, lot: one.lot.toFixed(18) })),
     });
   }

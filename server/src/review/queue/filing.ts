@@ -1,6 +1,7 @@
 import type { Project } from '../../access/principal.ts';
 import { bulkTable, excluded, isAnyOf } from '../../db/bulk.ts';
 import type { Database } from '../../db/tables.ts';
+import { WRITER_HAS_FINISHED } from '../../db/transactions.ts';
 import { keyedHash } from '../../lib/hashes.ts';
 import { readQuestions } from '../questions.ts';
 import { hasNewComplaint, severityOf, weightOf } from '../reasons.ts';
@@ -61,7 +62,7 @@ export async function fileTraces(
 ): Promise<Item[]> {
   const projectId = project.id;
   // First, so that a change which commits from here on is filed again.
-  await tx.deleteFrom('reviewChanges').where('projectId', '=', projectId).where(isAnyOf('traceId', traceIds)).execute();
+  await tx.deleteFrom('reviewChanges').where('projectId', '=', projectId).where(isAnyOf('traceId', traceIds)).where(WRITER_HAS_FINISHED).execute();
   const evidence = await readEvidence(tx, projectId, traceIds);
   const stored = new Map((await readItems(tx, projectId, traceIds)).map((item) => [item.traceId, item]));
 

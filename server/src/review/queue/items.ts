@@ -2,6 +2,7 @@ import { type Expression, type Selectable, sql, type SqlBool } from 'kysely';
 import type { Project } from '../../access/principal.ts';
 import { isAnyOf, ofTraces, rowsOfTraces } from '../../db/bulk.ts';
 import type { Database, Tables } from '../../db/tables.ts';
+import { withRetries } from '../../db/transactions.ts';
 import { redactorOf } from '../../ingest/redaction/redactor.ts';
 import { holdOffErasure } from '../../privacy/tombstones.ts';
 import { weightOf } from '../reasons.ts';
@@ -17,7 +18,7 @@ export function withQueue<Result>(
   projectId: number,
   work: (tx: Database) => Promise<Result>,
 ): Promise<Result> {
-  return db.transaction().execute(async (tx) => {
+  return withRetries(db, async (tx) => {
     await holdOffErasure(tx, projectId);
     await sql`select pg_advisory_xact_lock(${LOCK_CLASS}::integer, ${projectId}::integer)`.execute(tx);
     return work(tx);
