@@ -41,6 +41,8 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       lease_id uuid,
       lease_until timestamptz not null default now(),
       takeovers integer not null default 0,
+      -- Its share of the day's budget, for as long as its lease lasts.
+      held_usd double precision not null default 0,
       -- Draws of these that were still under way are not stored.
       erased_case_ids text[] not null default '{}',
       foreign key (dataset_id, dataset_revision) references dataset_revisions

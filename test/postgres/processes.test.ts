@@ -26,23 +26,57 @@ test('processes that start at once migrate once, and share one project and one f
   expect(await c.api.all('/api/metrics')).toMatchObject([{ traces: 200 }]);
 });
 
-test("a separate worker takes runs, and finishes a killed worker's", async ({ installation, model }) => {
-  model.script = () => sleep(30, 'ok');
-  const { api } = await installation.serve({ args: ['--no-worker'] });
-  await api.dataset(
-    Array.from({ length: 100 }, (_, i) => ({ id: `c${i}`, input: `Question ${i}`, expect: { mustInclude: ['ok'] } })),
-  );
+const questions = (length) =>
+  Array.from({ length }, (_, i) => ({ id: `c${i}`, input: `Question ${i}`, expect: { mustInclude: ['ok'] } }));
+const RUN = { dataset: 'd', prompt: 'p', version: 'v1' };
+const twoServers = async (installation) =>
+  (await Promise.all([1, 2].map(() => installation.serve({ args: ['--no-worker'] })))).map(({ api }) => api);
+
+test("a worker finishes a killed worker's run, and each draw is stored once", async ({ installation, model }) => {
+  const [api, second] = await twoServers(installation);
+  await api.dataset(questions(100));
   await api.prompt('v1', 'Answer.');
-  const { id } = await api.post('/api/runs', { dataset: 'd', prompt: 'p', version: 'v1' });
+  let open;
+  const killed = new Promise((resolve) => (open = resolve));
+  model.script = () => (model.calls.length > 50 ? killed : 'ok');
+  const { id } = await api.post('/api/runs', RUN);
   const doomed = await startWorker(installation);
   await expect.poll(() => model.calls.length).toBeGreaterThan(50);
-  await doomed.stop('SIGKILL');
-  expect((await api.get(`/api/runs/${id}`)).status).toBe('running');
-
   const port = await freePort();
   await startWorker(installation, '--health-port', String(port));
   expect((await fetch(`http://127.0.0.1:${port}/healthz`)).status).toBe(200);
-  expect(await api.finished(`/api/runs/${id}`)).toMatchObject({ status: 'complete', completed: 300 });
+
+  await expect.poll(() => second.get(`/api/runs/${id}`)).toMatchObject({ status: 'running', completed: 50 });
+  await doomed.stop('SIGKILL');
+  const lost = model.calls.length - 50;
+  open('ok');
+  expect(await second.finished(`/api/runs/${id}`)).toMatchObject({ status: 'complete', completed: 300 });
+  expect(await api.all(`/api/runs/${id}/results`)).toHaveLength(300);
+  expect(model.calls).toHaveLength(300 + lost);
+});
+
+test('runs on two workers spend a daily budget to the last dollar, and no more', async ({ installation, model }) => {
+  const apis = await twoServers(installation);
+  const [api] = apis;
+  // Each call costs one dollar.
+  await api.patch('/api/settings', {
+    prices: [{ model: 'acme', input: 0, output: 50_000 }],
+    budget: { dailyUsd: 500, releaseReserveUsd: 0, perPersonUsd: null },
+  });
+  await api.dataset(questions(10));
+  await api.prompt('v1', 'Answer.', { model: 'acme' });
+  await Promise.all([startWorker(installation), startWorker(installation)]);
+  let open;
+  const allRunning = new Promise((resolve) => (open = resolve));
+  model.script = () => allRunning.then(() => sleep(20, 'ok'));
+  // More than one worker takes at a time.
+  const runs = await Promise.all(Array.from({ length: 20 }, (_, i) => apis[i % 2].post('/api/runs', RUN)));
+  const running = "select from runs where status = 'running'";
+  await expect.poll(() => query(installation.databaseUrl, running)).toHaveLength(runs.length);
+  open();
+
+  for (const { id } of runs) await api.finished(`/api/runs/${id}`);
+  expect([model.calls.length, (await api.get('/api/spending')).totalUsd]).toEqual([500, 500]);
 });
 
 test('a stalled database gives 429, a lost connection 503, and a retry then counts once', async ({ installation }) => {
@@ -115,8 +149,10 @@ test('tables with rows for each trace can be distributed by trace id', async ({ 
     `select pg_get_constraintdef(oid) as text from pg_constraint where contype != 'n' and (conrelid in (${tables}) or confrelid in (${tables}))`,
   );
   expect(constraints.length).toBeGreaterThan(8);
-  expect(constraints.filter(({ text }) => !text.startsWith('PRIMARY KEY (project_id, trace_id'))).toEqual([]);
-  expect(await query(installation.databaseUrl, `select tgname from pg_trigger where tgrelid in (${tables})`)).toEqual(
+  expect(
+    constraints.filter(({ text }) => !/^PRIMARY KEY \((project_id, trace_id|trace_id, project_id)/.test(text)),
+  ).toEqual([]);
+  expect(await query(installation.databaseUrl, `select tgname from pg_trigger where not tgisinternal and tgrelid in (${tables})`)).toEqual(
     [],
   );
 });

@@ -28,11 +28,27 @@ interface Spending {
 /** Whether one more draw may start. */
 export type SpendingRule = (spending: Spending) => boolean;
 
+export interface Need {
+  /** For the draws that have begun and are not saved yet. */
+  underWayUsd: number;
+  withNextUsd: number;
+}
+
+/** A run's part of limits that other runs draw on at the same time. */
+export interface Share {
+  covers(need: Need): boolean;
+  /** Tries to make it cover the need. If others hold the money, it resolves when another try is worth it. */
+  ask(need: Need): Promise<void>;
+}
+
+/** Until a draw has ended, only the estimate says what one costs, so it must leave much room. */
+const roomForOne = ({ settled, expectedUsd }: Pick<Spending, 'settled' | 'expectedUsd'>): number =>
+  settled ? expectedUsd : Math.max(10 * expectedUsd, 0.05);
+
 /** Stops short of the limit. */
 const whileTheNextFits: SpendingRule = ({ leftUsd, isAlone, underWay, settled, expectedUsd }) => {
   if (isAlone) return !settled || expectedUsd <= leftUsd;
-  // Until a draw has ended, only the estimate says what one costs, so it must leave much room.
-  return (underWay + 1) * (settled ? expectedUsd : Math.max(10 * expectedUsd, 0.05)) <= leftUsd;
+  return (underWay + 1) * roomForOne({ settled, expectedUsd }) <= leftUsd;
 };
 
 /** Needs no estimate, since the first call goes alone. The last may end beyond the limit. */
@@ -44,6 +60,7 @@ export class Allowance {
   readonly #tightest: () => Limit | undefined;
   readonly #waiting: (() => void)[] = [];
   readonly #rule: SpendingRule;
+  readonly #share: Share | undefined;
   #expectedUsd: number;
   #dearestUsd = 0;
   #settled = 0;
@@ -51,7 +68,12 @@ export class Allowance {
   #unsaved = 0;
   #unsavedUsd = 0;
 
-  constructor(estimatedDrawUsd: number, tightest: () => Limit | undefined, rule = whileTheNextFits) {
+  constructor(
+    estimatedDrawUsd: number,
+    tightest: () => Limit | undefined,
+    { rule = whileTheNextFits, share }: { rule?: SpendingRule; share?: Share } = {},
+  ) {
+    this.#share = share;
     this.#rule = rule;
     this.#expectedUsd = estimatedDrawUsd;
     this.#tightest = tightest;
@@ -63,7 +85,14 @@ export class Allowance {
       const leftUsd = limit.leftUsd - this.#unsavedUsd;
       const isAlone = this.#unsaved === 0;
       const costs = { settled: this.#settled, expectedUsd: this.#expectedUsd, dearestUsd: this.#dearestUsd };
-      if (leftUsd > 0 && this.#rule({ leftUsd, isAlone, underWay: this.#unsettled, ...costs })) break;
+      if (leftUsd > 0 && this.#rule({ leftUsd, isAlone, underWay: this.#unsettled, ...costs })) {
+        const needFor = (draws: number): number =>
+          Math.min(limit.leftUsd, this.#unsavedUsd + draws * roomForOne(costs));
+        const need = { underWayUsd: needFor(this.#unsettled), withNextUsd: needFor(this.#unsettled + 1) };
+        if (!this.#share || this.#share.covers(need)) break;
+        await this.#share.ask(need);
+        continue;
+      }
       if (isAlone) throw new NotCompleted('budget', limit.message, { halts: true });
       await new Promise<void>((resolve) => this.#waiting.push(resolve));
     }

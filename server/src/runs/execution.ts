@@ -4,7 +4,7 @@ import { readSuiteSettings } from '../datasets/queries.ts';
 import type { GroupCommit } from '../db/group-commit.ts';
 import type { Jobs } from '../db/jobs.ts';
 import type { Database } from '../db/tables.ts';
-import { Allowance } from '../engine/allowance.ts';
+import { Allowance, type Limit } from '../engine/allowance.ts';
 import { createChecker } from '../engine/checks.ts';
 import { casesInPrompt, textsIn } from '../engine/contamination.ts';
 import type { GateCase } from '../engine/gate.ts';
@@ -24,6 +24,7 @@ import { type LeasedDraw, readAnswers, readEarlierDraws } from './draws.ts';
 import type { ClaimedRun } from './lease.ts';
 import { ProcessExchange } from './process/exchange.ts';
 import type { Spending, TargetSpec } from './schemas.ts';
+import { BudgetShare } from './share.ts';
 import { dailyLimits, dollars, readSpending, tightest } from './spending.ts';
 import { totalDraws } from './totals.ts';
 
@@ -53,21 +54,27 @@ export interface Prepared {
 }
 
 /** The run's allowance, and the way to tell it of each saved draw. */
-async function openPurse(db: Database, run: ClaimedRun, budget: Budget) {
+async function openPurse(db: Database, run: ClaimedRun, budget: Budget, signal: AbortSignal) {
   let today = await readSpending(db, run.projectId);
   let spentUsd = (await totalDraws(db, run.id)).costUsd ?? 0;
   const { maxCostUsd } = run.options;
   const message = `The cap of this run, ${dollars(maxCostUsd ?? 0)}, was reached. With a higher one it goes on from the draws that it has.`;
-  const allowance = new Allowance(run.estimatedDrawUsd ?? 0, () =>
+  function note(latest: Spending): void {
+    // Commits may answer out of order.
+    if (latest.day > today.day || (latest.day === today.day && latest.totalUsd > today.totalUsd)) today = latest;
+  }
+  const share = dailyLimits(budget, today, run).length
+    ? new BudgetShare(db, run, budget, { spentUsd: () => spentUsd, note }, signal)
+    : undefined;
+  const limit = (): Limit | undefined =>
     tightest([
       ...(maxCostUsd ? [{ leftUsd: maxCostUsd - spentUsd, message }] : []),
       ...dailyLimits(budget, today, run),
-    ]),
-  );
+    ]);
+  const allowance = new Allowance(run.estimatedDrawUsd ?? 0, limit, { share });
   function count(costUsd: number | null, latest: Spending): void {
     spentUsd += costUsd ?? 0;
-    // Commits may answer out of order.
-    if (latest.day > today.day || (latest.day === today.day && latest.totalUsd > today.totalUsd)) today = latest;
+    note(latest);
   }
   return { allowance, count };
 }
@@ -89,7 +96,7 @@ export async function createRunner<Item extends RunnableCase>(
 ): Promise<Runner<Item>> {
   const { id: runId, projectId, leaseId, options } = run;
   const { prices, budget } = (await getProject(db, projectId)).settings;
-  const purse = await openPurse(db, run, budget);
+  const purse = await openPurse(db, run, budget, signal);
   return new Runner<Item>({
     ...{ ...parts, runId, prices, signal },
     drawer: targetDrawer(targets, grader),

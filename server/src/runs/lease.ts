@@ -25,6 +25,7 @@ export function claimRun(db: Database, runId: string): Promise<ClaimedRun | unde
       status: 'running',
       leaseId: randomUUID(),
       leaseUntil: renewed,
+      heldUsd: 0,
       takeovers: sql`takeovers + (lease_id is not null)::integer`,
     })
     .where('id', '=', runId)
@@ -46,9 +47,13 @@ async function updateIfHeld(
   return numUpdatedRows > 0n;
 }
 
-/** Each of these three returns whether the lease was still held, and otherwise changes nothing. */
+/** Each of these four returns whether the lease was still held, and otherwise changes nothing. */
 export function renewLease(db: Database, run: ClaimedRun): Promise<boolean> {
   return updateIfHeld(db, run, { leaseUntil: renewed });
+}
+
+export function holdMoney(db: Database, run: ClaimedRun, heldUsd: number): Promise<boolean> {
+  return updateIfHeld(db, run, { heldUsd });
 }
 
 export function releaseLease(db: Database, run: ClaimedRun): Promise<boolean> {

@@ -69,6 +69,18 @@ export async function readSpending(db: Database, projectId: number): Promise<Spe
   };
 }
 
+/** As if the runs had spent what they hold. */
+export function withHeld(spent: Spending, held: (Spender & { usd: number })[]): Spending {
+  const ofPeople = held.flatMap(({ kind, startedBy: actor, usd }) => (isForRelease(kind) ? [] : [{ actor, usd }]));
+  const byPerson = groupBy([...spent.byPerson, ...ofPeople], ({ actor }) => actor);
+  return {
+    day: spent.day,
+    totalUsd: spent.totalUsd + sumOf(held, ({ usd }) => usd),
+    releaseUsd: spent.releaseUsd + sumOf(held, ({ kind, usd }) => (isForRelease(kind) ? usd : 0)),
+    byPerson: [...byPerson].map(([actor, own]) => ({ actor, usd: sumOf(own, ({ usd }) => usd) })),
+  };
+}
+
 /** The limits of the project's budget that hold for this run, with what each has left today. */
 export function dailyLimits(
   { dailyUsd, releaseReserveUsd, perPersonUsd }: Budget,

@@ -45,6 +45,7 @@ export interface RunTables {
     leaseId: string | null;
     leaseUntil: Generated<string>;
     takeovers: Generated<number>;
+    heldUsd: Generated<number>;
     erasedCaseIds: Generated<string[]>;
   };
   pinnedRuns: { datasetId: number; runId: string };

@@ -25,7 +25,7 @@ export class Ledger {
     const message = 'The cost cap was reached.';
     const limit = () =>
       maxCostUsd === undefined ? undefined : { leftUsd: Number((maxCostUsd - this.spentUsd).toFixed(10)), message };
-    this.#allowance = new Allowance(0, limit, whileAnyIsLeft);
+    this.#allowance = new Allowance(0, limit, { rule: whileAnyIsLeft });
   }
 
   /** Equal requests that are under way together share one call. */
