@@ -78,7 +78,9 @@ export const urlOfDatabase = (clusterUrl, name) => Object.assign(new URL(cluster
 /** On Citus each worker needs a database of the same name. */
 export async function createDatabase(clusterUrl, { workerUrls = [], template = 'template1' } = {}) {
   const name = `goldtrace_test_${randomUUID().replaceAll('-', '')}`;
-  await Promise.all([clusterUrl, ...workerUrls].map((url) => query(url, `create database ${name} template ${template}`)));
+  await Promise.all(
+    [clusterUrl, ...workerUrls].map((url) => query(url, `create database ${name} template ${template}`)),
+  );
   return {
     name,
     url: urlOfDatabase(clusterUrl, name),

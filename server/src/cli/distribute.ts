@@ -27,5 +27,7 @@ export async function distribute({ worker = [], shards }: DistributeOptions): Pr
   console.log(moved ? 'Distributed the trace tables by trace id.' : 'The trace tables are distributed already.');
   for (const { host, port, shards } of workers) console.log(`  ${host}:${port}  ${plural(shards, 'shard')}`);
   if (workers.some(({ shards }) => !shards))
-    console.log('To move shards to a worker that has none, run this on the coordinator: select citus_rebalance_start()');
+    console.log(
+      'To move shards to a worker that has none, run this on the coordinator: select citus_rebalance_start()',
+    );
 }

@@ -44,7 +44,10 @@ export async function eraseFeedbackOfUser(tx: Database, projectId: number, userI
 /** Scores of these sessions, where no trace of the session is left. */
 export async function eraseSessionFeedback(tx: Database, projectId: number, sessionIds: string[]): Promise<void> {
   if (!sessionIds.length) return;
-  const traces = tx.selectFrom('traces').where('projectId', '=', projectId).where(sql<boolean>`listed`);
+  const traces = tx
+    .selectFrom('traces')
+    .where('projectId', '=', projectId)
+    .where(sql<boolean>`listed`);
   const remaining = await findOccurring(traces, 'sessionId', sessionIds);
   const emptied = [...new Set(sessionIds)].filter((id) => !remaining.has(id));
   // A score may still be on its way, and names no user.

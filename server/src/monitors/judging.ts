@@ -41,7 +41,11 @@ async function findWaiting(db: Database): Promise<MonitorKey[]> {
   const waiting: MonitorKey[] = [];
   for (const [projectId, own] of groupBy(due, ({ projectId }) => projectId)) {
     const samples = db.selectFrom('traceChecks').where('projectId', '=', projectId).where('sampledAt', 'is not', null);
-    const features = await findOccurring(samples, 'feature', own.map(({ feature }) => feature));
+    const features = await findOccurring(
+      samples,
+      'feature',
+      own.map(({ feature }) => feature),
+    );
     waiting.push(...own.filter(({ feature }) => features.has(feature)));
   }
   return waiting;

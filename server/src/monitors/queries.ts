@@ -49,7 +49,12 @@ async function readMonitors(
     .selectFrom('traceChecks')
     .select(['feature', sql<number>`count(*)`.as('count')])
     .where('projectId', '=', project.id)
-    .where(isAnyOf('feature', items.map(({ feature }) => feature)))
+    .where(
+      isAnyOf(
+        'feature',
+        items.map(({ feature }) => feature),
+      ),
+    )
     .groupBy('feature');
   const [recent, sampled] = await Promise.all([
     checks
@@ -67,7 +72,13 @@ async function readMonitors(
       const room = definition.judges.length > 0 && roomOf(project, spending, row);
       const paused = room && 'reason' in room ? room : waiting && pause?.reason === 'provider' ? pause : null;
       const judging = { waiting, callsToday, usdToday, paused };
-      return { ...row, ...definition, pastWeek: { checked, failed }, backlog: { traces, lagSeconds, reached }, judging };
+      return {
+        ...row,
+        ...definition,
+        pastWeek: { checked, failed },
+        backlog: { traces, lagSeconds, reached },
+        judging,
+      };
     }),
   };
 }

@@ -53,10 +53,14 @@ async function unlisted(
   query: PageQuery,
 ): Promise<Latest[]> {
   const found: Latest[] = [];
-  for (let { cursor, limit } = query; cursor && found.length <= query.limit; ) {
+  for (let { cursor, limit } = query; cursor && found.length <= query.limit;) {
     limit *= 2;
     const { items, nextCursor } = await read({ cursor, limit });
-    const listed = await findOccurring(later, owner, items.map(({ id }) => id));
+    const listed = await findOccurring(
+      later,
+      owner,
+      items.map(({ id }) => id),
+    );
     for (const item of items) if (!listed.has(item.id)) found.push(item);
     cursor = nextCursor ?? undefined;
   }

@@ -72,13 +72,15 @@ async function readStored(db: Database, projectId: number, keys: readonly SpanKe
           projectId,
           keys.map(({ traceId }) => traceId),
         )} and span_id || ' ' || trace_id = any(${keys.map(nameOfSpan)})`;
+  // Citus sends the query to one shard only if the subquery names the trace too.
+  const ownTrace = keys.every(({ traceId }) => traceId === first?.traceId) ? first?.traceId : sql`spans.trace_id`;
   const { rows } = await sql<Stored>`
     select trace_id, span_id, error, retrieved_ids, instructions_digest,
       case when octet_length(payload) <= ${share}::float8 then payload end as payload, (
         select case when sum(pg_column_size(content)) > ${share}::float8 then 'false'
           else json_agg(content order by timestamp, arrived_at) end
         from span_supplements
-        where trace_id = spans.trace_id and project_id = spans.project_id and span_id = spans.span_id
+        where trace_id = ${ownTrace} and project_id = spans.project_id and span_id = spans.span_id
       ) as supplements
     from spans where ${ofKeys}`.execute(db);
   return rows;

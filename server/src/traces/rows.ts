@@ -121,7 +121,10 @@ export async function insertOrLockTraces(tx: Database, rows: readonly WrittenTra
   )
     // An update that never applies still takes the lock. Citus takes no parameter in this clause.
     .onConflict((conflict) =>
-      conflict.columns(['projectId', 'traceId']).doUpdateSet({ spanCount: sql.lit(0) }).where(sql.lit(false)),
+      conflict
+        .columns(['projectId', 'traceId'])
+        .doUpdateSet({ spanCount: sql.lit(0) })
+        .where(sql.lit(false)),
     )
     .returning('traceId')
     .execute();

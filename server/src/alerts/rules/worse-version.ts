@@ -35,7 +35,9 @@ async function countOn(traces: TraceRows, { counted, countedUntil }: Trial): Pro
     ])
     .executeTakeFirstOrThrow();
   const users = userIds ?? [];
-  const known = countedUntil ? await findOccurring(traces.where('timestamp', '<=', countedUntil), 'userId', users) : undefined;
+  const known = countedUntil
+    ? await findOccurring(traces.where('timestamp', '<=', countedUntil), 'userId', users)
+    : undefined;
   return { counted: counted + anonymous + users.length - (known?.size ?? 0), countedUntil: last ?? countedUntil };
 }
 

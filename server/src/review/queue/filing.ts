@@ -62,7 +62,12 @@ export async function fileTraces(
 ): Promise<Item[]> {
   const projectId = project.id;
   // First, so that a change which commits from here on is filed again.
-  await tx.deleteFrom('reviewChanges').where('projectId', '=', projectId).where(isAnyOf('traceId', traceIds)).where(WRITER_HAS_FINISHED).execute();
+  await tx
+    .deleteFrom('reviewChanges')
+    .where('projectId', '=', projectId)
+    .where(isAnyOf('traceId', traceIds))
+    .where(WRITER_HAS_FINISHED)
+    .execute();
   const evidence = await readEvidence(tx, projectId, traceIds);
   const stored = new Map((await readItems(tx, projectId, traceIds)).map((item) => [item.traceId, item]));
 
