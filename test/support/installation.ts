@@ -11,9 +11,10 @@ import { createDatabase, query } from './postgres.ts';
 import { goldtrace, makeFolder } from './process.ts';
 
 /** One database of the lane's kind, and the built servers and workers that a test starts on it. */
-export async function createInstallation(model, { fresh = false, clusterUrl = inject('clusterUrl'), parent } = {}) {
+export async function createInstallation(model, { fresh = false, clusterUrl = inject('clusterUrl'), parent, empty = false } = {}) {
   const dataDir = makeFolder(parent);
-  const citus = clusterUrl === inject('clusterUrl') ? inject('citus') : undefined;
+  // On Citus a database begins with its tables distributed, unless a test needs one with none.
+  const citus = !empty && clusterUrl === inject('clusterUrl') ? inject('citus') : undefined;
   const database = clusterUrl && (await createDatabase(clusterUrl, citus));
   if (!database && !fresh) cpSync(inject('embeddedTemplate'), dataDir, { recursive: true });
   const settings = {

@@ -43,10 +43,9 @@ test('an installation moves from PostgreSQL to the embedded database and back, w
     expect(await readAnswers((await serveStill(moved)).api, Object.keys(answers))).toEqual(answers);
 });
 
-test('a backup leaves an older schema as it is, and a restore migrates it', async ({
-  installation: old,
-  freshInstallation: target,
-}) => {
+test('a backup leaves an older schema as it is, and a restore migrates it', async ({ model }) => {
+  const [old, target] = await Promise.all([1, 2].map(() => createInstallation(model, { empty: true })));
+  for (const { remove } of [old, target]) onTestFinished(remove);
   const names = Object.keys(migrations);
   const pool = new pg.Pool({ connectionString: old.databaseUrl });
   await inLongTransaction(pool, (client) => migrate(client, names[0]));
