@@ -1,7 +1,9 @@
 import { join } from 'node:path';
 import pg from 'pg';
 import { describe, expect, inject, onTestFinished } from 'vitest';
-import { SHARDED_TABLES } from '../../server/src/db/shards.ts';
+import { addWorker, enableCitus } from '../../server/src/citus/nodes.ts';
+import { inLongTransaction, migrate } from '../../server/src/db/migrate.ts';
+import { distributeTable, followTraces, SHARDED_TABLES } from '../../server/src/db/shards.ts';
 import { createUndistributed, NEEDS_CITUS, workerFlags } from '../support/citus.ts';
 import { createClient, thumb, trace } from '../support/client.ts';
 import { test } from '../support/fixtures.ts';
@@ -98,6 +100,35 @@ describe('on Citus', () => {
     expect((await installation.start(['backup', file], env).exited).code).toBe(0);
     expect((await installation.start(['restore', file]).exited).code).toBe(0);
     expect(await contentsOf((await installation.serve()).api)).toEqual(contents);
+  });
+
+  test('a start migrates a distributed database, and shards the trace tables that this adds', async ({
+    installation,
+  }) => {
+    const database = await createUndistributed(inject('clusterUrl'), workerUrls);
+    onTestFinished(database.drop);
+    const pool = new pg.Pool({ connectionString: database.url });
+    for (const step of [
+      enableCitus,
+      ...workerUrls
+        .map((url) => new URL(url))
+        .map(
+          ({ hostname: host, port }) =>
+            (client) =>
+              addWorker(client, { host, port }),
+        ),
+      (client) => migrate(client, '0002-traces'),
+      (client) => distributeTable(client, 'traces', 4).then(() => followTraces(client)),
+    ])
+      await inLongTransaction(pool, step);
+    await pool.end();
+    const distributed = () => query(database.url, 'select from pg_dist_partition');
+    expect((await distributed()).length).toBeLessThan(SHARDED_TABLES.length);
+
+    const { api } = await installation.serve({ env: { DATABASE_URL: database.url } });
+    expect(await distributed()).toHaveLength(SHARDED_TABLES.length);
+    await api.post('/api/traces', trace('t'));
+    expect(await api.found({ checks: 'none' })).toEqual(['t']);
   });
 
   test('shards fill evenly, whatever the ids look like', async ({ installation }) => {

@@ -152,7 +152,10 @@ test('tables with rows for each trace can be distributed by trace id', async ({ 
   expect(
     constraints.filter(({ text }) => !/^PRIMARY KEY \((project_id, trace_id|trace_id, project_id)/.test(text)),
   ).toEqual([]);
-  expect(await query(installation.databaseUrl, `select tgname from pg_trigger where not tgisinternal and tgrelid in (${tables})`)).toEqual(
-    [],
-  );
+  expect(
+    await query(
+      installation.databaseUrl,
+      `select tgname from pg_trigger where not tgisinternal and tgrelid in (${tables})`,
+    ),
+  ).toEqual([]);
 });

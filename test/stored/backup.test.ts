@@ -2,10 +2,11 @@ import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from '
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
-import { expect } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { expectEachDrawOnce, prepareRuns, startLoad, startRun } from '../faults/load.ts';
 import { trace } from '../support/client.ts';
 import { test } from '../support/fixtures.ts';
+import { createInstallation } from '../support/installation.ts';
 import { linesOf } from './answers.ts';
 import { attempt, succeed } from './commands.ts';
 import { ENV } from './story.ts';
@@ -53,10 +54,9 @@ test('a backup of a busy server is of one moment, and its unfinished run goes on
   await expectEachDrawOnce(api, run);
 });
 
-test('nothing is written over, and a bad file leaves nothing behind', async ({
-  installation,
-  freshInstallation: target,
-}) => {
+test('nothing is written over, and a bad file leaves nothing behind', async ({ installation, model }) => {
+  const target = await createInstallation(model, { fresh: true, empty: true });
+  onTestFinished(target.remove);
   const file = join(installation.dataDir, 'backup.gz');
   expect(await attempt(target, ['backup', file])).toMatchObject(
     refusal(target.databaseUrl ? 'no Goldtrace data' : 'no database'),

@@ -11,7 +11,10 @@ import { createDatabase, query } from './postgres.ts';
 import { goldtrace, makeFolder } from './process.ts';
 
 /** One database of the lane's kind, and the built servers and workers that a test starts on it. */
-export async function createInstallation(model, { fresh = false, clusterUrl = inject('clusterUrl'), parent, empty = false } = {}) {
+export async function createInstallation(
+  model,
+  { fresh = false, clusterUrl = inject('clusterUrl'), parent, empty = false } = {},
+) {
   const dataDir = makeFolder(parent);
   // On Citus a database begins with its tables distributed, unless a test needs one with none.
   const citus = !empty && clusterUrl === inject('clusterUrl') ? inject('citus') : undefined;
@@ -55,8 +58,10 @@ export async function createInstallation(model, { fresh = false, clusterUrl = in
       for (const { name } of await rows('select relid::regclass::text as name from pg_stat_user_tables'))
         tables[name] = (await rows(`select one::text as text from ${name} as one`)).map(({ text }) => text);
       // Packed, a payload would hide what a test looks for.
-      for (const [i, { payload }] of (tables.spans ? await rows('select payload from spans') : []).entries())
-        tables.spans[i] += stringifyJson(unpackPayload(payload));
+      if (tables.spans) {
+        const spans = await rows('select one::text as text, payload from spans as one');
+        tables.spans = spans.map(({ text, payload }) => text + stringifyJson(unpackPayload(payload)));
+      }
       if (embedded) await embedded.close();
       return tables;
     },

@@ -2,7 +2,7 @@ import { Kysely, Migrator, PostgresAdapter, PostgresDialect, type PostgresPoolCl
 import type pg from 'pg';
 import { migrations } from '../../../migrations/index.ts';
 import { AppError, messageOf } from '../lib/errors.ts';
-import { followTraces } from './shards.ts';
+import { followTraces, listDistributed } from './shards.ts';
 
 /** Kysely's own, which say what a schema is and hold no data. */
 export const MIGRATION_TABLES = ['kysely_migration', 'kysely_migration_lock'];
@@ -12,10 +12,28 @@ class InsideTransaction extends PostgresAdapter {
   override get supportsTransactionalDdl(): boolean {
     return false;
   }
+
+  // The caller has locked the schema. Kysely's own unlocking fails after a failed migration, and hides its error.
+  override async acquireMigrationLock(): Promise<void> {}
+  override async releaseMigrationLock(): Promise<void> {}
 }
 
-function migratorOn(client: pg.PoolClient): Migrator {
-  const lent = { query: client.query.bind(client), release() {} } as PostgresPoolClient;
+/** Up to a semicolon that is in no comment, quotes or dollar quotes. */
+const STATEMENT = /(?:--.*|'[^']*'|"[^"]*"|\$(\w*)\$[^]*?\$\1\$|[^;])+/g;
+
+/** For a change to a distributed table, Citus sends its workers the whole text that the statement came in. */
+function oneAtATime(client: pg.PoolClient) {
+  return async (text: string, values: unknown[]): Promise<pg.QueryResult | undefined> => {
+    if (values.length) return client.query(text, values);
+    let result;
+    for (const [statement] of text.matchAll(STATEMENT)) if (statement.trim()) result = await client.query(statement);
+    return result;
+  };
+}
+
+async function migratorOn(client: pg.PoolClient): Promise<Migrator> {
+  const query = (await listDistributed(client)).length ? oneAtATime(client) : client.query.bind(client);
+  const lent = { query, release() {} } as unknown as PostgresPoolClient;
   const dialect = new PostgresDialect({ pool: { connect: async () => lent, end: async () => {} } });
   dialect.createAdapter = () => new InsideTransaction();
   return new Migrator({ db: new Kysely({ dialect }), provider: { getMigrations: async () => migrations } });
@@ -72,7 +90,7 @@ export async function appliedMigrations(client: pg.PoolClient): Promise<string[]
 export async function migrate(client: pg.PoolClient, target = Object.keys(migrations).sort().at(-1)): Promise<void> {
   // Kysely reads the whole catalog even when there is nothing to do, which would slow every start.
   if (!target || (await appliedMigrations(client)).includes(target)) return;
-  const { error } = await migratorOn(client).migrateTo(target);
+  const { error } = await (await migratorOn(client)).migrateTo(target);
   if (error) throw new AppError('unavailable', `Could not migrate the database: ${messageOf(error)}`, { cause: error });
   await followTraces(client);
 }

@@ -74,7 +74,7 @@ export function withHeld(spent: Spending, held: (Spender & { usd: number })[]): 
   const ofPeople = held.flatMap(({ kind, startedBy: actor, usd }) => (isForRelease(kind) ? [] : [{ actor, usd }]));
   const byPerson = groupBy([...spent.byPerson, ...ofPeople], ({ actor }) => actor);
   return {
-    day: spent.day,
+    ...spent,
     totalUsd: spent.totalUsd + sumOf(held, ({ usd }) => usd),
     releaseUsd: spent.releaseUsd + sumOf(held, ({ kind, usd }) => (isForRelease(kind) ? usd : 0)),
     byPerson: [...byPerson].map(([actor, own]) => ({ actor, usd: sumOf(own, ({ usd }) => usd) })),
