@@ -10,6 +10,7 @@ const fakeKey = (prefix) => `${prefix}${'Ab3'.repeat(10)}`;
 
 test.for([
   ["Write to 'lan.o'neil+shop@mail.example.org'.", "Write to '<email>'."],
+  ['Пишите на иван@пример.рф, δοκιμή@παράδειγμα.ελ या राम@डाटा.भारत', 'Пишите на <email>, <email> या <email>'],
   ['我的邮箱是lan@example.com谢谢', '我的邮箱是<email>谢谢'],
   ['/reset?to=lan%40example.com&x=1', '/reset?to=<email>&x=1'],
   ['Card 4111 1111 1111 1111 2028, or 378282246310005.', 'Card <card> 2028, or <card>.'],

@@ -48,7 +48,9 @@ const isAmount = (text: string): boolean => /^\+(?:\d{1,3}(?:\.\d{3})+|\d+\.\d+)
 const isInternational = (text: string): boolean =>
   !isAmount(text) && isPossiblePhoneNumber(text) && digitsOf(text).length >= 7;
 
-const NAME_CHARACTER = String.raw`\p{sc=Latin}\p{M}\d_%+\-`;
+// Only scripts that set a word off with spaces, so that Chinese, Thai or Korean text that touches an address stays.
+const ADDRESS_LETTER = String.raw`\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{sc=Devanagari}\p{M}`;
+const NAME_CHARACTER = String.raw`${ADDRESS_LETTER}\d_%+\-`;
 const PHONE_WORD =
   'phones?|tel|telephone|mobile|cell|whatsapp|call me|sđt|thoại|teléfono|téléphone|telefon|電話|电话|手机|手機|携帯|전화';
 const ORDER_WORD = 'order|订单|单号|訂單|單號|注文番号|주문번호';
@@ -62,9 +64,8 @@ export const DETECTORS: readonly Detector[] = [
   {
     kind: 'email',
     signs: ['@', '%40'],
-    // Latin letters only, so that Chinese or Thai text that touches an address stays.
     pattern: new RegExp(
-      String.raw`(?<![${NAME_CHARACTER}])[${NAME_CHARACTER}][${NAME_CHARACTER}.']{0,63}(?:@|%40)(?:[\p{sc=Latin}\p{M}\d\-]{1,63}\.){1,8}\p{sc=Latin}{2,24}`,
+      String.raw`(?<![${NAME_CHARACTER}])[${NAME_CHARACTER}][${NAME_CHARACTER}.']{0,63}(?:@|%40)(?:[${ADDRESS_LETTER}\d\-]{1,63}\.){1,8}(?:\p{sc=Latin}{2,24}|[${ADDRESS_LETTER}]{2,24})`,
       'gu',
     ),
     confirm: (match) => (/@v\d+\.|@\dx\.(?:png|jpe?g|webp|svg|gif)$/i.test(match) ? undefined : match),
