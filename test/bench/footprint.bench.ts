@@ -1,20 +1,14 @@
-import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
 import { test } from '../support/fixtures.ts';
 import { residentMb } from '../support/process.ts';
 import { report } from './load.ts';
+import { cpuSeconds } from './usage.ts';
 
 const SETTLING_MS = 10_000;
 /** A whole minute, so that the work which recurs each minute is in it. */
 const IDLE_SECONDS = 60;
 const RESTARTS = 5;
-
-function cpuSeconds(pid) {
-  const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(' ');
-  // User and system time, in Linux's ticks of 10 ms.
-  return (Number(fields[13]) + Number(fields[14])) / 100;
-}
 
 test.skipIf(process.platform !== 'linux')('footprint', async ({ freshInstallation: installation }) => {
   const { databaseUrl } = installation;

@@ -3,10 +3,11 @@ import { expect, inject } from 'vitest';
 import { thumb } from '../support/client.ts';
 import { test } from '../support/fixtures.ts';
 import { query } from '../support/postgres.ts';
+import { residentMb } from '../support/process.ts';
 import { batchesOf, copyFloor, p95Ms, report, sampleTrace, timeAll, TRACES } from './load.ts';
 import { mlflowRate } from './mlflow.ts';
 import { MONTH_MS, otlpBodies, sender, TEXT_SOURCE, traceIdAt } from './otlp-load.ts';
-import { busySeconds, diskUsed, indexed, peakMb, pendingSpans } from './usage.ts';
+import { busySeconds, cpuSeconds, diskUsed, indexed, peakMb, pendingSpans } from './usage.ts';
 
 const START = Date.now() - MONTH_MS - 3_600_000;
 const timeOf = (i) => START + (i * MONTH_MS) / TRACES;
@@ -62,8 +63,8 @@ async function giveFeedback(api) {
 }
 
 /** Until the worker has filed and summed what came. */
-async function settled() {
-  for (let busy = -Infinity; busySeconds() - busy > 0.5; await sleep(3000)) busy = busySeconds();
+async function settled({ pid }) {
+  for (let used = -Infinity; cpuSeconds(pid) - used > 0.15; await sleep(5000)) used = cpuSeconds(pid);
 }
 
 const READS = {
@@ -131,12 +132,14 @@ test('a burst, and the pages after it', async ({ installation }) => {
   const { api } = server;
   await burst(server, installation.databaseUrl, peer);
   await giveFeedback(api);
-  await settled();
+  report('The review queue and the rollups catch up in', await timeAll([server], 1, settled), 's');
   // Autovacuum would do this within a minute.
   if (installation.databaseUrl) await query(installation.databaseUrl, 'vacuum analyze');
   for (const [name, path] of Object.entries(READS)) report(name, await p95Ms(60, (i) => api.get(path(i))), 'ms p95');
   for (const [name, path] of Object.entries(SLOW_READS)) report(name, await p95Ms(1, () => api.get(path())), 'ms');
   await remove(server);
+  await settled(server);
+  report('Memory after all this', residentMb(server.pid), 'MB', `peak ${Math.round(peakMb(server))}`);
 });
 
 test.skipIf(!inject('clusterUrl'))('the text index under a steady load', async ({ installation }) => {

@@ -7,6 +7,12 @@ import { timeAll } from './load.ts';
 
 export const peakMb = ({ pid }) => Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
 
+export function cpuSeconds(pid) {
+  const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(' ');
+  // User and system time, in Linux's ticks of 10 ms.
+  return (Number(fields[13]) + Number(fields[14])) / 100;
+}
+
 /** Of the whole machine, so that the database and the load count too. */
 export function busySeconds() {
   const [user, nice, system, , , irq, softIrq] = readFileSync('/proc/stat', 'utf8').split(/\s+/).slice(1).map(Number);

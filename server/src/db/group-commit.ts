@@ -1,5 +1,6 @@
 import { AppError } from '../lib/errors.ts';
 import { isOutage, type Storage } from './connection.ts';
+import { DatabaseDown } from './outages.ts';
 import type { Database } from './tables.ts';
 import { withRetries } from './transactions.ts';
 
@@ -67,6 +68,11 @@ export class GroupCommit<Item, Result = void> {
     return group;
   }
 
+  #takeAll(): Waiter<Item, Result>[] {
+    this.#waitingBytes = 0;
+    return this.#waiting.splice(0);
+  }
+
   async #settle(projectId: number, group: Waiter<Item, Result>[]): Promise<void> {
     try {
       const result = await this.#commit(
@@ -75,6 +81,8 @@ export class GroupCommit<Item, Result = void> {
       );
       for (const waiter of group) waiter.resolve(result);
     } catch (error) {
+      // Those behind would each wait out the same time limit.
+      if (error instanceof DatabaseDown) group.push(...this.#takeAll());
       if (group.length === 1 || isOutage(error)) for (const waiter of group) waiter.reject(error);
       // One request that the database refuses must not take the others down.
       else for (const waiter of group) await this.#settle(projectId, [waiter]);
