@@ -1,7 +1,8 @@
-import { expect, inject } from 'vitest';
+import { expect } from 'vitest';
 import { test } from '../support/fixtures.ts';
-import { query } from '../support/postgres.ts';
-import { batchesOf, p95Ms, report, sampleTrace, timeAll, TRACES } from './load.ts';
+import { onServer, until } from './growth.ts';
+import { batchesOf, sampleTrace, timeAll, TRACES } from './load.ts';
+import { indexed } from './usage.ts';
 
 const MONITOR = '/api/monitors/watched';
 
@@ -16,42 +17,30 @@ function traceOf(i, feature) {
   };
 }
 
-test('monitors', async ({ installation }) => {
-  console.log(`\nMonitors, ${inject('clusterUrl') ? 'PostgreSQL' : 'embedded'}`);
-  const alone = await installation.serve({ args: ['--no-worker'] });
-  const outputSchema = { type: 'object', required: ['summary', 'category'] };
-  await alone.api.put(MONITOR, {
-    outputSchema,
-    textField: 'summary',
-    expect: { mustExclude: ['as an AI'], maxWords: 1000 },
-  });
-  // In turns, so that both meet a database of the same size.
-  const seconds = { unwatched: 0, watched: 0 };
-  for (const numbers of batchesOf([...Array(TRACES).keys()], 1000))
-    for (const feature of Object.keys(seconds)) {
-      const batches = batchesOf(
-        numbers.map((i) => traceOf(i, feature)),
-        500,
-      );
-      seconds[feature] += await timeAll(batches, 2, (batch) => alone.api.post('/api/traces', batch));
+test('monitors', ({ installation }) =>
+  onServer('Monitors', installation, TRACES / 5, async ({ size, step, api, reads, settle }) => {
+    const outputSchema = { type: 'object', required: ['summary', 'category'] };
+    await api.put(MONITOR, { outputSchema, textField: 'summary', expect: { mustExclude: ['as an AI'], maxWords: 1000 } });
+    const floor = 'Store and index unwatched traces';
+    for (const [name, feature, options] of [
+      [floor, 'unwatched'],
+      ['Store, index and check watched ones', 'watched', { floor }],
+    ]) {
+      const traces = Array.from({ length: size }, (_, i) => traceOf(i, feature));
+      async function work() {
+        await timeAll(batchesOf(traces, 500), 2, (batch) => api.post('/api/traces', batch));
+        await until(() => api.get(MONITOR), { backlog: { traces: 0 } });
+        await indexed(api);
+      }
+      await step(name, work, options);
     }
-  report('Ingest without a monitor', TRACES / seconds.unwatched, 'traces/s');
-  report('Ingest with one', TRACES / seconds.watched, 'traces/s');
-  await alone.stop();
+    expect(await api.get(`${MONITOR}/report`)).toMatchObject({ checked: size, failed: Math.ceil(size / 100) });
+    await settle();
 
-  const { api } = await installation.serve();
-  const checked = () =>
-    expect.poll(() => api.get(MONITOR), { interval: 500, timeout: 900_000 }).toMatchObject({ backlog: { traces: 0 } });
-  report('Checking', TRACES / (await timeAll([0], 1, checked)), 'traces/s', 'while the text index catches up too');
-  expect(await api.get(`${MONITOR}/report`)).toMatchObject({ checked: TRACES, failed: Math.ceil(TRACES / 100) });
-  // Autovacuum would do this within a minute.
-  if (installation.databaseUrl) await query(installation.databaseUrl, 'vacuum analyze');
-
-  const reads = {
-    'The list of monitors': '/api/monitors',
-    'The report': `${MONITOR}/report`,
-    'The traces that failed': '/api/traces?feature=watched&failedCheck=outputSchema',
-    'A check that none failed': '/api/traces?feature=watched&failedCheck=maxWords',
-  };
-  for (const [name, path] of Object.entries(reads)) report(name, await p95Ms(20, () => api.get(path)), 'ms p95');
-});
+    await reads({
+      'The list of monitors': '/api/monitors',
+      'The report': `${MONITOR}/report`,
+      'The traces that failed': '/api/traces?feature=watched&failedCheck=outputSchema',
+      'A check that none failed': '/api/traces?feature=watched&failedCheck=maxWords',
+    });
+  }));

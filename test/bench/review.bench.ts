@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import { expect, inject } from 'vitest';
+import { expect } from 'vitest';
 import { thumb, trace } from '../support/client.ts';
 import { test } from '../support/fixtures.ts';
-import { query } from '../support/postgres.ts';
-import { batchesOf, p95Ms, report, timeAll, TRACES } from './load.ts';
+import { onServer } from './growth.ts';
+import { batchesOf, timeAll, TRACES } from './load.ts';
 
 /** Sixteen words out of 4,096, so that no two are alike. */
 const question = (i) =>
@@ -17,38 +17,50 @@ const question = (i) =>
 const traceOf = (i) =>
   trace(`t${i}`, {
     input: question(i),
-    promptVersion: i === TRACES - 2 ? 'rare' : `v${i % 5}`,
+    promptVersion: i === 500 ? 'rare' : `v${i % 5}`,
     timestamp: new Date(Date.UTC(2026, 11, 1) + i * 1000).toISOString(),
     ...(i % 2 && { error: `429 Try again in ${i % 60} s` }),
   });
 
-test('review', async ({ installation }) => {
-  console.log(`\nReview, ${inject('clusterUrl') ? 'PostgreSQL' : 'embedded'}`);
-  const { api } = await installation.serve({ args: ['--no-worker'] });
-  const traces = Array.from({ length: TRACES }, (_, i) => traceOf(i));
+async function review({ size, step, api, reads, connect, settle }) {
+  const traces = Array.from({ length: size }, (_, i) => traceOf(i));
   const ordinary = traces
-    .slice(0, TRACES / 4)
+    .slice(0, size / 4)
     .map((one) => ({ ...one, traceId: `fine-${one.traceId}`, feature: 'chat', error: null }));
   await timeAll(batchesOf([...traces, ...ordinary], 1000), 2, (batch) => api.post('/api/traces', batch));
   const thumbs = traces.filter(({ error }) => !error).map(({ traceId }) => thumb(traceId, 'down'));
   await timeAll(batchesOf(thumbs, 1000), 2, (batch) => api.post('/api/feedback', batch));
 
-  const filed = () =>
-    expect.poll(() => api.get('/api/review-count'), { interval: 1, timeout: 500_000 }).toEqual({ open: TRACES });
-  report('Filing', TRACES / (await timeAll([0], 1, filed)), 'items/s');
-  // Autovacuum would do this within a minute.
-  if (installation.databaseUrl) await query(installation.databaseUrl, 'vacuum analyze');
+  // With no worker, each read files a part.
+  await step('File them all', () =>
+    expect.poll(() => api.get('/api/review-count'), { interval: 1, timeout: 900_000 }).toEqual({ open: size }),
+  );
+  await settle();
 
-  const reads = {
+  await reads({
     'First page': '/api/review',
     'First page, grouped': '/api/review?grouped=true',
     'The outage alone, grouped': '/api/review?grouped=true&reason=error',
     'A prompt version with one item': '/api/review?grouped=true&promptVersion=rare',
     Count: '/api/review-count',
     Proposals: '/api/review-samples?feature=chat',
-  };
-  for (const [name, path] of Object.entries(reads)) report(name, await p95Ms(20, () => api.get(path)), 'ms p95');
-  report('Claim the next item', await p95Ms(20, () => api.post('/api/review-claims')), 'ms p95');
-  report('Dismiss one', await p95Ms(20, (i) => api.post(`/api/review/t${i * 2}/dismiss`)), 'ms p95');
-  report('Dismiss the outage', await timeAll([0], 1, () => api.post('/api/review/t1/dismiss?group=true')), 's');
-});
+    "An item's draft": '/api/review/t100/draft',
+    'A trace in the playground': '/api/playground/source?trace=t100',
+  });
+  await api.put('/api/datasets/d', {});
+  const promotion = { dataset: 'd', split: 'dev', expect: { mustInclude: ['refund'] } };
+  await step('Claim the next item', () => api.post('/api/review-claims'), { times: 5 });
+  await step('Dismiss one', (i) => api.post(`/api/review/t${i * 2}/dismiss`), { times: 5 });
+  await step('Promote one', (i) => api.post(`/api/review/t${20 + i * 2}/promote`, promotion), { times: 5 });
+
+  const tool = await connect();
+  await tool('list_review_queue', { grouped: true });
+  await tool('search_traces', { thumb: 'down' });
+  await tool('get_trace', { traceId: 't100' });
+  await tool('promote_trace', { traceId: 't100', ...promotion }, 1);
+  const outage = await step('Dismiss the outage', () => api.post('/api/review/t1/dismiss?group=true'));
+  expect(outage).toMatchObject({ dismissed: size / 2 });
+  await reads({ 'First page after that': '/api/review' });
+}
+
+test('review', ({ installation }) => onServer('Review queue', installation, TRACES, review, { args: ['--no-worker'] }));
