@@ -2,7 +2,6 @@
 import { Command, CommanderError, Option } from 'commander';
 import packageJson from '../../../package.json' with { type: 'json' };
 import { FORMS } from '../formats/forms.ts';
-import { AppError } from '../lib/errors.ts';
 import { repeated, wholeNumber } from './arguments.ts';
 import type { BackupOptions, RestoreOptions } from './backup.ts';
 import type { ExportOptions, ImportOptions } from './dataset.ts';
@@ -128,7 +127,8 @@ try {
 } catch (error) {
   if (error instanceof CommanderError) process.exit(error.exitCode && EXIT_ERROR);
   // A file that cannot be read or written is no fault of the program's, and the message names it.
-  const expected = error instanceof AppError || (error instanceof Error && 'syscall' in error);
+  // `run` is bundled apart, with an AppError of its own.
+  const expected = error instanceof Error && (error.name === 'AppError' || 'syscall' in error);
   console.error(expected ? `goldtrace: ${error.message}` : error);
   process.exit(EXIT_ERROR);
 }

@@ -9,7 +9,7 @@ import { callerOf } from './provider.ts';
 import { classify, isBillingError } from './providers/failures.ts';
 import { ErrorBody } from './providers/openai-wire.ts';
 import { pricing } from './providers/pricing.ts';
-import { type Server, TokenCount, urlUnder } from './providers/types.ts';
+import { isJev, type Server, TokenCount, urlUnder } from './providers/types.ts';
 import { NotCompleted } from './types.ts';
 
 const PASSES_AT = 0.5;
@@ -63,8 +63,6 @@ const OPENAI_DECISIONS: Protocol = {
     .object({ answers: z.tuple([z.object({ type: z.literal('predicate'), probability: Probability })], z.unknown()) })
     .transform(({ answers }) => answers[0].probability),
 };
-
-export const isJev = (model: string): boolean => /\bjev\b/i.test(model);
 
 /** Never rounded across the line: 0.496 is a fail, and must not read as 50%. */
 const likelihood = (probability: number): string =>

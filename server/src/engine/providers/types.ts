@@ -56,3 +56,5 @@ export function urlUnder(baseUrl: string, path: string): URL {
   url.pathname = url.pathname.replace(/\/$/, '') + path;
   return url;
 }
+
+export const isJev = (model: string): boolean => /\bjev\b/i.test(model);

@@ -1,11 +1,11 @@
 import { usd } from '../../client/reports/phrases.ts';
-import { percent, plural } from '../../lib/text.ts';
+import { percent, plural, whole } from '../../lib/text.ts';
 import { byGroup, failedCriteria, verdictOf } from '../aggregate.ts';
 import type { Cell, Figures, Group, Part, Run } from '../store/schemas.ts';
 
 export type Outcome = 'pass' | 'fail' | 'error' | 'skipped';
 
-export const whole = (count: number): string => count.toLocaleString('en');
+export { whole };
 export const groupName = ({ variant, model }: Group): string => `${variant} × ${model}`;
 export const caseName = ({ case_id, repeat }: Cell): string => (repeat ? `${case_id} #${repeat}` : case_id);
 export const cellName = (cell: Cell): string => `${groupName(cell)} × ${caseName(cell)}`;

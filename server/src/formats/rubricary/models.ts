@@ -1,4 +1,4 @@
-import { isJev } from '../../engine/probability-judge.ts';
+import { isJev } from '../../engine/providers/types.ts';
 import { AppError } from '../../lib/errors.ts';
 import type { JsonObject } from '../../lib/json.ts';
 import type { SuiteModel } from '../evals/suite.ts';
