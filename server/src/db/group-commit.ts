@@ -23,11 +23,20 @@ interface Waiter<Item, Result> {
  */
 export class GroupCommit<Item, Result = void> {
   readonly #commit: (projectId: number, items: Item[]) => Promise<Result>;
+  readonly #lanesAProject: number;
+  /** The project of each commit under way. */
+  readonly #underWay: number[] = [];
   #idleLanes: number;
   #waiting: Waiter<Item, Result>[] = [];
   #waitingBytes = 0;
 
-  constructor({ db, embedded }: Storage, store: (tx: Database, projectId: number, items: Item[]) => Promise<Result>) {
+  /** Where a project's commits all lock one row, a second lane would only wait there, with a smaller group. */
+  constructor(
+    { db, embedded }: Storage,
+    store: (tx: Database, projectId: number, items: Item[]) => Promise<Result>,
+    { lanesAProject = POSTGRES_LANES } = {},
+  ) {
+    this.#lanesAProject = lanesAProject;
     this.#idleLanes = embedded ? 1 : POSTGRES_LANES;
     this.#commit = (projectId, items) => withRetries(db, (tx) => store(tx, projectId, items));
   }
@@ -49,10 +58,17 @@ export class GroupCommit<Item, Result = void> {
 
   async #drain(): Promise<void> {
     this.#idleLanes--;
-    for (let first = this.#waiting[0]; first; first = this.#waiting[0]) {
-      await this.#settle(first.projectId, this.#takeGroup(first.projectId));
+    for (let projectId = this.#nextProject(); projectId !== undefined; projectId = this.#nextProject()) {
+      this.#underWay.push(projectId);
+      await this.#settle(projectId, this.#takeGroup(projectId));
+      this.#underWay.splice(this.#underWay.indexOf(projectId), 1);
     }
     this.#idleLanes++;
+  }
+
+  #nextProject(): number | undefined {
+    const lanesOf = (projectId: number): number => this.#underWay.filter((id) => id === projectId).length;
+    return this.#waiting.find(({ projectId }) => lanesOf(projectId) < this.#lanesAProject)?.projectId;
   }
 
   #takeGroup(projectId: number): Waiter<Item, Result>[] {

@@ -89,7 +89,10 @@ export function dailyLimits(
 ): Limit[] {
   const limit = (what: string, usd: number, usedUsd: number): Limit => ({
     leftUsd: usd - usedUsd,
-    message: `${what}, ${dollars(usd)}, is used up for today (UTC). An admin can raise it in the project's settings.`,
+    // Limits are asked for at every draw, and formatting an amount is slow.
+    get message() {
+      return `${what}, ${dollars(usd)}, is used up for today (UTC). An admin can raise it in the project's settings.`;
+    },
   });
   const limits = dailyUsd === null ? [] : [limit("The project's daily budget", dailyUsd, spent.totalUsd)];
   if (isForRelease(kind)) return limits;

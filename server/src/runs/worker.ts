@@ -45,7 +45,9 @@ export async function startWorker({
   log,
 }: WorkerOptions): Promise<() => Promise<void>> {
   const { db } = storage;
-  const bench: Workbench = { db, jobs, connections, concurrency, draws: new GroupCommit(storage, storeDraws) };
+  // Each commit adds to the project's row of spending.
+  const draws = new GroupCommit(storage, storeDraws, { lanesAProject: 1 });
+  const bench: Workbench = { db, jobs, connections, concurrency, draws };
   const active = new Map<string, { interrupt: AbortController; ended: Promise<void> }>();
   const report = (err: unknown): void => log.error({ err }, 'The worker hit an error');
   let stopping = false;
