@@ -55,6 +55,27 @@ describe('statistics', () => {
       expect(fallPValue(shuffled)).toBeCloseTo(p, 9);
     }));
 
+  test.each([0, 440, 560, 600, 660])(
+    'on hundreds of cases of two weights, %i weighted passes get the binomial tail',
+    (passes) => {
+      // With one draw a side and one pass, each case is a coin. 400 weigh 1, and 400 weigh 2.
+      const coins = (weight, heads) =>
+        Array.from({ length: 400 }, (_, i) => ({
+          baseline: Number(i >= heads),
+          candidate: Number(i < heads),
+          baselineDraws: 1,
+          candidateDraws: 1,
+          weight,
+        }));
+      const binomial = [2 ** -400];
+      for (let k = 0; k < 400; k++) binomial.push((binomial[k] * (400 - k)) / (k + 1));
+      let tail = 0;
+      for (const [light, a] of binomial.entries())
+        for (const [heavy, b] of binomial.entries()) if (light + 2 * heavy <= passes) tail += a * b;
+      expect(fallPValue([...coins(1, passes / 2), ...coins(2, passes / 4)]) / tail).toBeCloseTo(1, 9);
+    },
+  );
+
   test('one case is blocked by chance no more often than its p-value says', () =>
     holds(fc.integer({ min: 1, max: 8 }), fc.integer({ min: 1, max: 19 }), (count, twentieths) => {
       const rate = twentieths / 20;
