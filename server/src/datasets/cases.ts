@@ -66,7 +66,13 @@ export async function carryOut(
       .execute();
   }
   for (const slice of slicesOf(rows, ROWS_AN_INSERT)) await CASES.insert(tx, slice).execute();
-  await setAsideExposed(tx, by, dataset, revision);
+  await setAsideExposed(
+    tx,
+    by,
+    dataset,
+    revision,
+    rows.filter(({ split }) => split === 'dev'),
+  );
   return { revision, added, changed, unchanged };
 }
 

@@ -1,4 +1,3 @@
-import { sql } from 'kysely';
 import { type Actor, audit } from '../access/audit.ts';
 import { isAnyOf } from '../db/bulk.ts';
 import type { Database } from '../db/tables.ts';
@@ -58,11 +57,13 @@ export async function findTwins(
  * A sealed case whose input has come into the dev split no longer measures anything unseen, so release checks
  * leave it out from this revision on. Only admins are told, since anyone else could test guesses with it.
  */
-export async function setAsideExposed(tx: Database, by: Actor, dataset: DatasetHead, revision: number): Promise<void> {
-  const { rows } = await sql<{ inputHash: string }>`
-    select input_hash from cases where dataset_id = ${dataset.id} and from_revision = ${revision} and split = 'dev'`.execute(
-    tx,
-  );
+export async function setAsideExposed(
+  tx: Database,
+  by: Actor,
+  dataset: DatasetHead,
+  revision: number,
+  devCases: readonly { inputHash: string }[],
+): Promise<void> {
   const exposed = await tx
     .updateTable('cases')
     .set({ setAsideFrom: revision })
@@ -72,7 +73,7 @@ export async function setAsideExposed(tx: Database, by: Actor, dataset: DatasetH
     .where(
       isAnyOf(
         'inputHash',
-        rows.map(({ inputHash }) => inputHash),
+        devCases.map(({ inputHash }) => inputHash),
       ),
     )
     .returning('caseId')

@@ -1,11 +1,11 @@
 import type { Project } from '../../access/principal.ts';
-import { bulkTable, excluded, isAnyOf } from '../../db/bulk.ts';
+import { bulkTable, excluded } from '../../db/bulk.ts';
 import type { Database } from '../../db/tables.ts';
-import { WRITER_HAS_FINISHED } from '../../db/transactions.ts';
 import { keyedHash } from '../../lib/hashes.ts';
 import { readQuestions } from '../questions.ts';
 import { hasNewComplaint, severityOf, weightOf } from '../reasons.ts';
 import { condensed, type Sketch, sketchOf } from '../similarity.ts';
+import { forgetChanges } from './changes.ts';
 import { type Evidence, findRepeated, readEvidence } from './evidence.ts';
 import { assignGroups, handOver, passedOverIn } from './groups.ts';
 import { electLeads, type Item, readItems } from './items.ts';
@@ -62,12 +62,7 @@ export async function fileTraces(
 ): Promise<Item[]> {
   const projectId = project.id;
   // First, so that a change which commits from here on is filed again.
-  await tx
-    .deleteFrom('reviewChanges')
-    .where('projectId', '=', projectId)
-    .where(isAnyOf('traceId', traceIds))
-    .where(WRITER_HAS_FINISHED)
-    .execute();
+  await forgetChanges(tx, projectId, traceIds);
   const evidence = await readEvidence(tx, projectId, traceIds);
   const stored = new Map((await readItems(tx, projectId, traceIds)).map((item) => [item.traceId, item]));
 
