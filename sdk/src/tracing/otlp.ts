@@ -25,9 +25,14 @@ export interface SpanData {
 
 const PLAIN_LABEL = /^[\w .:/-]{0,64}$/;
 
-/** Most strings are names and ids, for which starting `JSON.stringify` costs more than the work. */
-function quote(text: string): string {
-  return typeof text === 'string' && PLAIN_LABEL.test(text) ? `"${text}"` : JSON.stringify(String(text));
+// eslint-disable-next-line no-control-regex
+const RARELY_ESCAPED = /[\0-\x1f\ud800-\udfff]/;
+
+/** Most strings are names, ids or JSON, which `JSON.stringify` takes twice as long over. */
+function quote(given: string): string {
+  const text = String(given);
+  if (PLAIN_LABEL.test(text)) return `"${text}"`;
+  return RARELY_ESCAPED.test(text) ? JSON.stringify(text) : `"${text.replaceAll('\\', '\\\\').replaceAll('"', '\\"')}"`;
 }
 
 /**
@@ -70,10 +75,30 @@ function encodeAttributes(groups: readonly Attributes[]): string {
   for (const attributes of groups) {
     for (const name in attributes) {
       const value = attributes[name];
-      if (value != null) json += `${json && ','}{"key":${quote(name)},"value":${encodeValue(value)}}`;
+      if (value != null) json += (json && ',') + encodeAttribute(name, value);
     }
   }
   return `[${json}]`;
+}
+
+const MOST_REMEMBERED_NAMES = 256;
+const LONGEST_REMEMBERED = 200;
+/** By name, how an attribute begins and what it last was. Most are the same from one span to the next. */
+const remembered = new Map<string, { start: string; value?: AttributeValue; json: string }>();
+
+function encodeAttribute(name: string, value: AttributeValue): string {
+  let last = remembered.get(name);
+  if (last?.value === value) return last.json;
+  if (!last) {
+    if (remembered.size >= MOST_REMEMBERED_NAMES) remembered.clear();
+    remembered.set(name, (last = { start: `{"key":${quote(name)},"value":`, json: '' }));
+  }
+  const encoded = encodeValue(value);
+  // A list may be changed in place.
+  if (typeof value === 'object' || encoded.length > LONGEST_REMEMBERED) return `${last.start}${encoded}}`;
+  last.value = value;
+  // Joined, it is one piece of memory, and not a chain that each span would walk again.
+  return (last.json = [last.start, encoded, '}'].join(''));
 }
 
 function encodeValue(value: AttributeValue | null | undefined): string {
