@@ -35,7 +35,7 @@ test('datasets', ({ installation }) =>
     });
     const edit = (i) => api.patch(`/api/datasets/d/cases/case-${i}`, { revision: 2, input: `Edited ${i}` });
     await step('Edit one', edit, { times: 3 });
-    const add = (i) => api.post('/api/datasets/d/cases', [{ id: `new-${i}`, input: `New ${i}`, split: 'held-out' }]);
+    const add = (i) => api.post('/api/datasets/d/cases', [caseOf(null, size + 10 * i + 9)]);
     await step('Add one', add, { times: 3 });
     const ids = dev.slice(-Math.min(10_000, size / 10)).map(({ id }) => id);
     await step('Tag a tenth', () => api.patch('/api/datasets/d/cases', { ids, addTags: ['new'] }));

@@ -37,7 +37,10 @@ once('the other commands and tools for eval files', () =>
     const { project, options, cli } = await projectOf(size);
     const tool = await connect(options);
     await tool('run_eval', { label: 'a' }, 1);
-    project.write('ratings.csv', `case_id,rating\n${Array.from({ length: size }, (_, i) => `c${i},${i % 5}\n`).join('')}`);
+    project.write(
+      'ratings.csv',
+      `case_id,rating\n${Array.from({ length: size }, (_, i) => `c${i},${i % 5}\n`).join('')}`,
+    );
     for (const line of [
       'validate',
       'doctor',

@@ -110,4 +110,6 @@ export async function onServer(title, installation, large, scenario, serving) {
 }
 
 /** Asks often, so that the wait adds little to a figure. */
-export const until = (read, expected) => expect.poll(read, { interval: 100, timeout: 900_000 }).toMatchObject(expected);
+export async function until(read, expected, interval = 100) {
+  await expect.poll(read, { interval, timeout: 900_000 }).toMatchObject(expected);
+}

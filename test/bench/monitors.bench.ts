@@ -20,7 +20,12 @@ function traceOf(i, feature) {
 test('monitors', ({ installation }) =>
   onServer('Monitors', installation, TRACES / 5, async ({ size, step, api, reads, settle }) => {
     const outputSchema = { type: 'object', required: ['summary', 'category'] };
-    await api.put(MONITOR, { outputSchema, textField: 'summary', expect: { mustExclude: ['as an AI'], maxWords: 1000 } });
+    const definition = {
+      outputSchema,
+      textField: 'summary',
+      expect: { mustExclude: ['as an AI'], maxWords: 1000 },
+    };
+    await api.put(MONITOR, definition);
     const floor = 'Store and index unwatched traces';
     for (const [name, feature, options] of [
       [floor, 'unwatched'],
@@ -35,6 +40,11 @@ test('monitors', ({ installation }) =>
       await step(name, work, options);
     }
     expect(await api.get(`${MONITOR}/report`)).toMatchObject({ checked: size, failed: Math.ceil(size / 100) });
+    await step('Check the stored ones of a new monitor', async () => {
+      await api.put('/api/monitors/unwatched', { ...definition, checkSince: '2020-01-01T00:00:00Z' });
+      await until(() => api.get('/api/monitors/unwatched'), { backlog: { traces: 0, reached: null } });
+    });
+    expect(await api.get('/api/monitors/unwatched/report')).toMatchObject({ checked: size });
     await settle();
 
     await reads({

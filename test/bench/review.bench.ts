@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { expect } from 'vitest';
 import { thumb, trace } from '../support/client.ts';
 import { test } from '../support/fixtures.ts';
-import { onServer } from './growth.ts';
+import { onServer, until } from './growth.ts';
 import { batchesOf, timeAll, TRACES } from './load.ts';
 
 /** Sixteen words out of 4,096, so that no two are alike. */
@@ -32,9 +32,7 @@ async function review({ size, step, api, reads, connect, settle }) {
   await timeAll(batchesOf(thumbs, 1000), 2, (batch) => api.post('/api/feedback', batch));
 
   // With no worker, each read files a part.
-  await step('File them all', () =>
-    expect.poll(() => api.get('/api/review-count'), { interval: 1, timeout: 900_000 }).toEqual({ open: size }),
-  );
+  await step('File them all', () => until(() => api.get('/api/review-count'), { open: size }, 1));
   await settle();
 
   await reads({

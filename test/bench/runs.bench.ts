@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { fallPValue } from '../../server/src/stats/exact-test.ts';
+import { ECHO } from '../support/eval-project.ts';
 import { test } from '../support/fixtures.ts';
 import { atSizes, onServer, runNode, until } from './growth.ts';
 import { CASES } from './load.ts';
@@ -12,7 +13,7 @@ const FLOOR = 'A bare fetch loop';
 const casesOf = (size, fields) =>
   Array.from({ length: size }, (_, i) => ({
     id: `c${i}`,
-    input: `${text(600)}${i}`,
+    input: `${text(600)}${100 + i}`,
     tags: [`topic-${i % 40}`],
     expect: { mustInclude: ['ok'], maxWords: 5 },
     ...fields?.(i),
@@ -73,6 +74,10 @@ test('runs', ({ installation, model }) =>
     await tool('get_server_run', { runId: baseline });
     await tool('get_server_results', { runId: baseline });
     await tool('compare_server_runs', { baseline, candidate });
+
+    writeFileSync(join(folder, 'eval.yaml'), JSON.stringify({ ...ECHO, cases: { file: 'cases.jsonl' } }));
+    await cli(['run', '--no-cache']);
+    await step('upload of a run on files', () => cli(['upload', 'latest', '--suite', 'files']));
   }));
 
 test('release checks', ({ installation, model }) =>

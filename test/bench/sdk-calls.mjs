@@ -12,13 +12,24 @@ const chunks = [
   choice({ delta: {}, finish_reason: 'stop' }),
   { ...head, choices: [], usage },
 ];
-const reply = stream
-  ? `${chunks.map((chunk) => `data: ${JSON.stringify(chunk)}\n\n`).join('')}data: [DONE]\n\n`
-  : JSON.stringify({ ...choice({ message: { role: 'assistant', content: answer }, finish_reason: 'stop' }), usage });
+// Ids and token counts differ from call to call, as real ones do.
+const replyOf = (_, i) =>
+  stream
+    ? `${chunks.map((chunk) => `data: ${JSON.stringify(chunk)}\n\n`).join('')}data: [DONE]\n\n`
+    : JSON.stringify({
+        ...choice({ message: { role: 'assistant', content: answer }, finish_reason: 'stop' }),
+        id: `chatcmpl-${i}`,
+        usage: { prompt_tokens: 100 + i, completion_tokens: 20 + i, total_tokens: 120 + 2 * i },
+      });
+const replies = Array.from({ length: 16 }, replyOf);
+let served = 0;
 const headers = { 'content-type': stream ? 'text/event-stream' : 'application/json' };
 
 // The model answers from memory, which makes the bare call as cheap as it can be.
-const bare = new OpenAI({ apiKey: 'scripted', fetch: async () => new Response(reply, { headers }) });
+const bare = new OpenAI({
+  apiKey: 'scripted',
+  fetch: async () => new Response(replies[served++ % replies.length], { headers }),
+});
 const goldtrace = new Goldtrace({ mask: masked ? (text) => text.replace(/\b\d{16}\b/g, '<card>') : undefined });
 const wrapped = goldtrace.wrapOpenAI(bare, { feature: 'summary', promptVersion: 'v7' });
 
