@@ -35,7 +35,8 @@ const NOT_RUN = {
     example('CONTRIBUTING.md', 'npm run fixture'),
     example('test/support/README.md', 'npx vitest'),
   ],
-  'It needs a Docker daemon.': [example('docs/deployment.md', 'docker compose up')],
+  'It needs a Docker daemon.': ['deployment', 'scaling'].map((page) => example(`docs/${page}.md`, 'docker compose')),
+  'It needs a Citus cluster.': [example('docs/scaling.md', 'goldtrace distribute')],
   "It needs the reader's own PostgreSQL. test/stored/postgres makes the same move.": [
     example('docs/durability.md', 'move.gz'),
   ],

@@ -62,7 +62,7 @@ test('every command and flag that is named exists, and every command is named', 
   const flagsIn = (code) => matchesIn(code, /(?<=^|[\s[])--[a-z][\w-]*/g);
   const named = new Set();
   const unknown = mentions.flatMap(({ path, code }) => {
-    const [, prefix, line] = /^(.*?(?:\bgoldtrace|dist\/cli\.js) )?(.*)/.exec(code);
+    const [, prefix, line] = /^((?:.*? )?(?:goldtrace|dist\/cli\.js) )?(.*)/.exec(code);
     const words = line.split(' ').filter((word) => !word.startsWith('-'));
     const command = commands.findLast(({ name }) => name && `${words.join(' ')} `.startsWith(`${name} `));
     let known;
