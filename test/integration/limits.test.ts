@@ -7,15 +7,21 @@ import { startModel } from '../support/model.ts';
 
 // Each input here would take gigabytes or hours without its limit. The cap and the tests' time-out make that a failure.
 const test = base.extend({
-  api: [
+  model: [
     async ({}, use) => {
       const model = await startModel();
+      await use(model);
+      model.close();
+    },
+    { scope: 'file' },
+  ],
+  api: [
+    async ({ model }, use) => {
       const installation = await createInstallation(model);
       const { api } = await installation.serve({ env: { NODE_OPTIONS: '--max-old-space-size=768' } });
       await api.dataset([{ id: 'a', input: { word: 'x' }, expect: { maxWords: 9 } }]);
       await use(api);
       await installation.remove();
-      model.close();
     },
     { scope: 'file' },
   ],
@@ -90,11 +96,21 @@ test.for([
   expect(await api.run('fine', { repeats: 1 })).toMatchObject({ status: 'complete' });
 });
 
-test("a schema's pattern that backtracks for years ends its check", async ({ api }) => {
+test("a schema's pattern that backtracks for years ends its check, and decides no draw", async ({ api, model }) => {
   await api.put('/api/datasets/slow', { outputSchema: { type: 'string', pattern: '^(a+)+$' } });
   await api.post('/api/traces', trace('slow', { output: JSON.stringify(`${'a'.repeat(80)}!`) }));
-  const { checks } = await api.post('/api/review/slow/trial', { dataset: 'slow', expect: {} });
+  const { checks, caught } = await api.post('/api/review/slow/trial', { dataset: 'slow', expect: {} });
   expect(checks).toMatchObject([{ name: 'outputSchema', detail: expect.stringContaining('timed out') }]);
+  expect(caught).toBe(false);
+
+  model.script = () => JSON.stringify(`${'a'.repeat(80)}!`);
+  await api.post('/api/datasets/slow/cases', [{ id: 'a', input: 'Q', split: 'dev', expect: {} }]);
+  await api.prompt('v1', 'Answer.');
+  expect(await api.run('v1', { dataset: 'slow', repeats: 1 })).toMatchObject({
+    status: 'incomplete',
+    passRate: null,
+    notCompletedByReason: { schema_unchecked: 1 },
+  });
 });
 
 test('a redaction pattern that rereads the text for each match hides what it had no time for', async ({ api }) => {

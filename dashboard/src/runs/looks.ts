@@ -48,4 +48,5 @@ export const REASONS: Record<NotCompletedReason, string> = {
   budget: 'A spending limit was reached. Raise it, and resume.',
   billing: 'The account at the provider is out of credit or quota.',
   unreadable_verdict: 'The judge gave no readable verdict. Try another judge model.',
+  schema_unchecked: 'The output schema could not be checked in time. Simplify its patterns, or resume.',
 };

@@ -1,5 +1,6 @@
+import { messageOf } from '../lib/errors.ts';
 import { fold, plural, truncate } from '../lib/text.ts';
-import { compileOutputSchema } from './output-schema.ts';
+import { compileOutputSchema, type SchemaCheck } from './output-schema.ts';
 import type { CheckResult, Expectations, SuiteSettings } from './schemas.ts';
 import type { Answer } from './types.ts';
 
@@ -10,6 +11,8 @@ export interface Checked {
   checks: CheckResult[];
   /** False when the answer is malformed. It then gets no other check and no judge. */
   wellFormed: boolean;
+  /** Why the schema could not be checked. Its check is listed as failed, but the answer may be sound. */
+  undecided?: string;
 }
 
 export type Checker = (answer: Pick<Answer, 'output' | 'fault' | 'retrievedIds'>, expect: Expectations) => Checked;
@@ -46,6 +49,16 @@ function fieldOf(value: unknown, field: string): unknown {
     : undefined;
 }
 
+function checkForm(value: unknown, checkSchema: SchemaCheck): Checked {
+  try {
+    const check = result('outputSchema', value === undefined ? 'The output is not JSON.' : checkSchema(value));
+    return { checks: [check], wellFormed: check.passed };
+  } catch (error) {
+    const undecided = `The schema could not be checked: ${messageOf(error)}`;
+    return { checks: [result('outputSchema', undecided)], wellFormed: false, undecided };
+  }
+}
+
 function checkText(text: string, { mustInclude, mustExclude, maxWords }: Expectations): CheckResult[] {
   const folded = fold(text);
   const isPresent = (phrase: string): boolean => folded.includes(fold(phrase));
@@ -78,9 +91,9 @@ export function createChecker({ outputSchema, textField }: Pick<SuiteSettings, '
     const checks: CheckResult[] = [];
 
     if (checkSchema) {
-      const schema = result('outputSchema', value === undefined ? 'The output is not JSON.' : checkSchema(value));
-      if (!schema.passed) return { checks: [schema], wellFormed: false };
-      checks.push(schema);
+      const checked = checkForm(value, checkSchema);
+      if (!checked.wellFormed) return checked;
+      checks.push(...checked.checks);
     }
 
     const text = textField ? fieldOf(value, textField) : output;

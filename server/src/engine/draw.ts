@@ -65,7 +65,7 @@ async function answerAndGrade(
   requireJudges(grader, expect);
   const answer = await target({ input, variables }, attempt);
   const { output, model, latencyMs, timeToFirstTokenMs = null, context = null, retrievedIds = null } = answer;
-  const { checks, wellFormed } = grader.check(answer, expect);
+  const { checks, wellFormed, undecided } = grader.check(answer, expect);
   const { costUsd: answerCostUsd = null, outputTokens: answerOutputTokens = null } = attempt.calls.at(-1) ?? {};
   Object.assign(draw, {
     output,
@@ -74,13 +74,14 @@ async function answerAndGrade(
     timeToFirstTokenMs,
     context,
     retrievedIds,
-    checks,
+    checks: undecided ? [] : checks,
     answerCostUsd,
     answerOutputTokens,
   });
 
   draw.answeredAt = new Date().toISOString();
 
+  if (undecided) throw new NotCompleted('schema_unchecked', undecided);
   if (wellFormed)
     await addJudgements(checks, grader, { expect, material: materialOf(testCase, answer), known }, attempt);
   draw.outcome = checks.every(({ passed }) => passed) ? 'passed' : 'failed';

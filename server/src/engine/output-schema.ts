@@ -2,7 +2,6 @@ import { Ajv, type Options } from 'ajv';
 import { Ajv2019 } from 'ajv/dist/2019.js';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import formats from 'ajv-formats';
-import { messageOf } from '../lib/errors.ts';
 import { type JsonObject, stringifyJson } from '../lib/json.ts';
 import { inTime } from '../lib/time-limit.ts';
 
@@ -14,21 +13,14 @@ const COMPILE_LIMIT_MS = 3000;
 /** Regexes, comparisons of every pair, and references. Without them, a check takes time in proportion to the value. */
 const MAY_BE_SLOW = /"(?:pattern|patternProperties|format|uniqueItems|\$\w*[rR]ef)":/;
 
-/** Throws when the schema itself is wrong. Without `$schema` it is read as draft 2020-12. */
+/** Throws when the schema is wrong, and its check when it runs out of time or stack. Without `$schema` it is read as draft 2020-12. */
 export function compileOutputSchema(schema: JsonObject): SchemaCheck {
   const text = stringifyJson(schema);
   if (text.length > MAX_SCHEMA_LENGTH)
     throw new Error(`it is longer than ${MAX_SCHEMA_LENGTH.toLocaleString('en')} characters, which is the limit.`);
   const check = inTime(() => compileSchema(schema, { code: { optimize: false } }), COMPILE_LIMIT_MS);
-  const mayBeSlow = MAY_BE_SLOW.test(text);
-  return (value) => {
-    try {
-      // The time limit starts a thread, which costs more than most checks.
-      return mayBeSlow ? inTime(() => check(value)) : check(value);
-    } catch (error) {
-      return `The schema could not be checked: ${messageOf(error)}`;
-    }
-  };
+  // The time limit starts a thread, which costs more than most checks.
+  return MAY_BE_SLOW.test(text) ? (value) => inTime(() => check(value)) : check;
 }
 
 /** The check has no time limit of its own. */

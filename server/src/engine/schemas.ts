@@ -78,6 +78,7 @@ export const NotCompletedReason = z.enum([
   'billing',
   'budget',
   'unreadable_verdict',
+  'schema_unchecked',
 ]);
 export type NotCompletedReason = z.infer<typeof NotCompletedReason>;
 

@@ -14,6 +14,7 @@ const NOT_COMPLETED: Record<NotCompletedReason, string> = {
   budget: 'a spending limit was reached',
   billing: "the provider's account has no credit",
   unreadable_verdict: 'the judge gave no readable verdict',
+  schema_unchecked: 'the output schema could not be checked in time',
 };
 
 const NOT_COMPARED: Record<UncomparedCase['why'], string> = {

@@ -89,7 +89,7 @@ export async function runTrial(
 ): Promise<Trial> {
   const material = materialOfDraft(source, content);
   const retrievedIds = withStandIns(source.trace.retrievedIds);
-  const { checks, wellFormed } = createChecker(await readSuiteSettings(db, dataset))(
+  const { checks, wellFormed, undecided } = createChecker(await readSuiteSettings(db, dataset))(
     { output: material.output, retrievedIds },
     content.expect,
   );
@@ -97,7 +97,12 @@ export async function runTrial(
   if (wantsJudge && judge) checks.push(...(await judge(content.expect, material)));
 
   const duplicates = await findDuplicates(db, project, dataset.id, source, content, exceptId);
-  const trial = { answer: content.answer, caught: checks.some(({ passed }) => !passed), checks, duplicates };
+  const trial = {
+    answer: content.answer,
+    caught: !undecided && checks.some(({ passed }) => !passed),
+    checks,
+    duplicates,
+  };
   return { ...trial, warnings: warningsOf(content, trial, wantsJudge && !judge) };
 }
 
