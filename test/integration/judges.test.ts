@@ -167,6 +167,11 @@ test('a release check is incomplete, and calls nothing, until its judges agree w
     verdict: 'incomplete',
     summary: expect.stringContaining('kappa of 0.68 (0 is chance, 1 is perfect)'),
   });
+
+  const calls = model.calls.length;
+  await api.put('/api/datasets/d', { minKappa: 0.6 });
+  expect(await api.releaseCheck('v2', 'v1')).toMatchObject({ verdict: 'pass' });
+  expect(model.calls).toHaveLength(calls);
 });
 
 test("stored answers are graded again by today's judge and expectations, without a call to the target", async ({

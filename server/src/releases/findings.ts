@@ -92,13 +92,16 @@ export function unfilledFindings(setting: Setting, variables: string[]): Finding
   return withoutResults(setting, 'incomplete', `Incomplete. ${lack} Give the dataset default variables.`);
 }
 
+export const fallsShort = ({ calibrated, kappa }: JudgeTrust, minKappa: number): boolean =>
+  !calibrated || (kappa ?? -1) < minKappa;
+
 /** Undefined where each judge agrees with people as well as the dataset asks. */
 export function untrustedFindings(
   setting: Setting,
   judges: readonly JudgeTrust[],
   minKappa: number,
 ): Findings | undefined {
-  const lacking = judges.filter(({ calibrated, kappa }) => !calibrated || (kappa ?? -1) < minKappa);
+  const lacking = judges.filter((judge) => fallsShort(judge, minKappa));
   const demand = `The dataset asks for judges that agree with people at a kappa of ${minKappa} or more, so nothing was run.`;
   return lacking.length
     ? withoutResults(setting, 'incomplete', ['Incomplete.', demand, ...lacking.map(({ summary }) => summary)].join(' '))

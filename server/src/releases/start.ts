@@ -1,10 +1,12 @@
 import type { z } from 'zod';
 import { type Actor, audit } from '../access/audit.ts';
-import { lockDataset } from '../datasets/queries.ts';
+import { lockDataset, readSuiteSettings } from '../datasets/queries.ts';
 import type { Database } from '../db/tables.ts';
+import { trustOfRun } from '../judges/trust.ts';
 import { AppError } from '../lib/errors.ts';
 import { stringifyJson } from '../lib/json.ts';
 import { findJudges, versionsOf } from '../runs/judging.ts';
+import { getRun } from '../runs/queries.ts';
 import type { TargetSpec } from '../runs/schemas.ts';
 import {
   asStored,
@@ -17,6 +19,7 @@ import {
 } from '../runs/start.ts';
 import { type ResolvedTarget, resolveTarget } from '../runs/targets.ts';
 import { findRecording, matchRecording, requireIdentity } from './baselines.ts';
+import { fallsShort } from './findings.ts';
 import { fingerprintOf } from './fingerprint.ts';
 import { decide } from './limits.ts';
 import type { NewReleaseCheck, ReleaseCheckStarted } from './schemas.ts';
@@ -35,6 +38,7 @@ export interface CheckPlan extends RunPlan {
   fingerprint: string;
   baseline: TargetSpec;
   baselineRunId: string | null;
+  minKappa: number | null;
 }
 
 /** Call it outside a transaction. */
@@ -109,7 +113,20 @@ export async function planReleaseCheck(
     fingerprint,
     baseline: against,
     baselineRunId: recording?.id ?? null,
+    minKappa: (await readSuiteSettings(tx, dataset)).minKappa,
   };
+}
+
+/** A pass counts only while its judges agree with people as well as the dataset now asks. The check keeps its draws. */
+async function reopenIfUntrusted(tx: Database, id: string, { row, minKappa }: CheckPlan): Promise<void> {
+  if (minKappa === null) return;
+  const judges = await trustOfRun(tx, await getRun(tx, row.projectId, 'release', id));
+  if (judges.some((judge) => fallsShort(judge, minKappa)))
+    await tx
+      .updateTable('runs')
+      .set({ status: 'incomplete' })
+      .where((eb) => eb.and({ id, status: 'complete' }))
+      .execute();
 }
 
 /** One comparison has one check. Otherwise retrying until green would defeat the gate. */
@@ -160,6 +177,7 @@ export async function startReleaseCheck(
   const { target, options, datasetRevision, caseIds, cases, missingVariables } = row;
   // A check without a verdict has revealed nothing, so it may go on in another way. A block stands, also under looser limits.
   if (!override && verdict !== 'block') {
+    await reopenIfUntrusted(tx, id, plan);
     if (await resumeRun(tx, jobs, id, { target, options, datasetRevision, caseIds, cases, missingVariables }))
       await update.set({ ...asked, verdict: null, findings: null }).execute();
     else await update.set({ limits, verdict: findings && decide(findings, request.limits).verdict }).execute();
