@@ -4,7 +4,7 @@ import { type ExactNumber, type Json, mapJson, nestsDeeperThan, stringifyJson, t
 import { MAX_NESTING } from '../../lib/schemas.ts';
 import { type Detector, DETECTORS, KINDS, TELLING_KEY } from './detectors.ts';
 import { compilePattern, ID_KIND, type RedactionRules, spellingsOf } from './rules.ts';
-import { SECRET_KEY } from './secrets.ts';
+import { HAS_SECRET_KEY, SECRET_KEY } from './secrets.ts';
 import { plainlySpelled } from './spelling.ts';
 import { CODE_KEY, NAMES_PASSWORD } from './stated-secrets.ts';
 
@@ -19,7 +19,8 @@ const OWN_PATTERN_MS = 1000;
 const OWN_PATTERN_CHARACTERS_A_MS = 100;
 const IS_CODE_KEY = new RegExp(CODE_KEY, 'i');
 /** Every detector needs one of these, and many strings, such as keys and roles, have none. */
-const MAY_HOLD_ANY = /[\d@:=０-９＠٠-٩۰-۹]|[-_.][\w-]{20}|earer |PRIVATE|A[KS]IA|AIza|eyJ/;
+const MAY_HOLD_ANY = /[\d@:=]|[-_.][\w-]{20}|earer |PRIVATE|A[KS]IA|AIza|eyJ|SG\./;
+const mayHoldAny = (scanned: string): boolean => MAY_HOLD_ANY.test(scanned) || NAMES_PASSWORD.test(scanned);
 
 /** A file's bytes would now and then look like a key, and a placeholder would ruin it. */
 const WHOLE_FILE = /^(?:data:[\w./+;=-]{1,200};base64,[\w+/=]*|(?=\S{1024})[A-Za-z\d+/]+={0,2})$/;
@@ -91,13 +92,13 @@ export class Redactor {
   #text(text: string): string {
     if (BARE_BASE64.test(text)) text = this.file(text);
     else if (text.includes(';base64,')) text = text.replace(BASE64, this.file);
-    const mayHoldAny =
-      this.#patterns.length > 0 || text.length > SHORT_LENGTH || MAY_HOLD_ANY.test(text) || NAMES_PASSWORD.test(text);
-    if (!mayHoldAny || WHOLE_FILE.test(text)) return text;
+    const isSuspect = this.#patterns.length > 0 || text.length > SHORT_LENGTH || mayHoldAny(plainlySpelled(text));
+    if (!isSuspect || WHOLE_FILE.test(text)) return text;
     const redacted = this.#plainText(text);
-    if (!/^\s*[[{"]/.test(text) || (redacted === text && !text.includes('\\'))) return redacted;
+    if (!/^\s*[[{"]/.test(text)) return redacted;
+    if (redacted === text && !text.includes('\\') && !HAS_SECRET_KEY.test(text)) return redacted;
 
-    // Escapes can hide a value from the patterns, and a placeholder in place of a number would break the JSON.
+    // Escapes and layout can hide a value from the patterns, and a placeholder in place of a number would break the JSON.
     const inner = tryParseJson(text);
     if (inner === undefined || nestsDeeperThan(inner, MAX_NESTING)) return redacted;
     const rewritten = stringifyJson(this.value(inner));

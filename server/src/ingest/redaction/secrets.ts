@@ -5,6 +5,8 @@ const SECRET_WORD =
 
 /** An object's key whose whole value is a secret, whatever it looks like. */
 export const SECRET_KEY = new RegExp(`(?:${SECRET_WORD})$`, 'i');
+/** The same, somewhere in a JSON text. */
+export const HAS_SECRET_KEY = new RegExp(String.raw`(?:${SECRET_WORD})"\s*:`, 'i');
 /** A key whose value is a secret only if it looks like one. */
 export const CREDENTIAL_KEY = '(?:authorization|cookie|token)$';
 

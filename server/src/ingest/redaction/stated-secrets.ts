@@ -55,7 +55,7 @@ export const STATED_SECRETS: readonly Detector[] = [
   ),
   // A card is often pasted with its expiry date and its code, and no word.
   secret(
-    /\[card:\w{12}/,
+    /\[card:\w{12}/i,
     String.raw`(?=\d)(?<=\[card:\w{12}\][ ,|/]{1,3}(?:exp\w{0,4}:? ?)?\d\d[/|]\d\d(?:\d\d)?[ ,|/]{1,3})\d{3,4}(?![\w-]|[.,]\d)`,
   ),
 ];
