@@ -1,3 +1,5 @@
+import { Goldtrace } from '@goldtrace/sdk';
+import OpenAI from 'openai';
 import { expect } from 'vitest';
 import { trace } from '../support/client.ts';
 import { test } from '../support/fixtures.ts';
@@ -102,6 +104,44 @@ test("an agent's trace opens at its last call, with its tools, parameters and re
   expect((await open(api, { trace: id, span: spanId(3) })).input).toBe('Where is order 7?');
 });
 
+test('a call that the SDK traced is sent again with its tools, its format and its cap', async ({ api, model }) => {
+  const goldtrace = new Goldtrace({ url: api.url, apiKey: api.key });
+  // The scripted model has no Responses API, and a refused request is traced all the same.
+  const chatOnly = async (url, init) =>
+    url.endsWith('/responses') ? new Response('', { status: 404 }) : fetch(url, init);
+  const openai = goldtrace.wrapOpenAI(new OpenAI({ baseURL: model.url, apiKey: 'scripted', fetch: chatOnly }));
+  const schema = { type: 'object', properties: { id: { type: 'number' } } };
+  const [tool, format] = [
+    { name: 'find_order', description: 'By its id', parameters: schema, strict: true },
+    { name: 'order', schema },
+  ];
+  const sent = {
+    model: 'gpt-5-mini',
+    messages: [system('Use tools.'), user('Where is order 7?')],
+    tools: [{ type: 'function', function: tool }],
+    tool_choice: { type: 'function', function: { name: 'find_order' } },
+    response_format: { type: 'json_schema', json_schema: format },
+  };
+  const completion = await openai.chat.completions.create({ ...sent, max_completion_tokens: 50 });
+  const response = openai.responses.create({
+    model: sent.model,
+    input: sent.messages,
+    tools: [
+      { type: 'function', ...tool },
+      { type: 'mcp', server_label: 'orders', headers: { 'x-login': 'open sesame' } },
+    ],
+    tool_choice: { type: 'function', name: 'find_order' },
+    text: { format: { type: 'json_schema', ...format } },
+  });
+  await Promise.allSettled([response]);
+  await goldtrace.flush();
+
+  const resent = async (call) => replay(api, model, await open(api, { trace: goldtrace.traceIdOf(call) }));
+  expect(await resent(completion)).toEqual({ ...sent, max_completion_tokens: 50 });
+  expect(await resent(response)).toEqual(sent);
+  expect(await api.found({ q: 'sesame' })).toEqual([]);
+});
+
 test('a dev case grades the answer, and a held-out one is like one that does not exist', async ({ api, model }) => {
   await api.dataset(
     [
@@ -121,7 +161,7 @@ test('a dev case grades the answer, and a held-out one is like one that does not
     [
       await api.send('GET', `/api/playground/source?dataset=d&case=${id}`),
       await send(api, { gradedBy: { dataset: 'd', case: id } }),
-    ].map(({ status, text }) => [status, text.replace(id, '')]);
+    ].map(({ status, body: { error } }) => [status, error.code, error.message.replace(id, '')]);
   expect(await refusals('sealed')).toEqual(await refusals('absent'));
   expect((await refusals('sealed')).map(([status]) => status)).toEqual([404, 404]);
   expect(model.calls).toHaveLength(2);

@@ -25,12 +25,27 @@ const decoded = (value: Json | undefined): Json | undefined =>
 function asTool(recorded: Json | undefined): JsonObject[] {
   const tool = decoded(recorded);
   if (!isJsonObject(tool)) return [];
-  const { name, description, ...rest } = isJsonObject(tool.function) ? tool.function : tool;
+  const { name, description, strict, ...rest } = isJsonObject(tool.function) ? tool.function : tool;
   const parameters = rest.parameters ?? rest.inputSchema ?? rest.input_schema;
   if (typeof name !== 'string') return [];
-  return [
-    { type: 'function', function: { name, ...(description && { description }), ...(parameters && { parameters }) } },
-  ];
+  const details = { ...(description && { description }), ...(parameters && { parameters }), ...(strict && { strict }) };
+  return [{ type: 'function', function: { name, ...details } }];
+}
+
+/** The Responses API does not nest the schema. */
+function asFormat(format: Json): Json {
+  if (!isJsonObject(format) || format.type !== 'json_schema' || format.json_schema) return format;
+  const { type, ...described } = format;
+  return { type, json_schema: described };
+}
+
+/** Undefined for a choice that Chat Completions cannot make, such as of a built-in tool. */
+function asToolChoice(choice: Json | undefined): Json | undefined {
+  if (!isJsonObject(choice)) return choice === 'none' || choice === 'required' ? choice : undefined;
+  const { name } = isJsonObject(choice.function) ? choice.function : choice;
+  return name && (choice.type === 'function' || choice.type === 'tool')
+    ? { type: 'function', function: { name } }
+    : undefined;
 }
 
 /** The parameters and tools of a model call, as far as its span holds them. */
@@ -42,12 +57,19 @@ export function recordedParams(input: Json, attributes: JsonObject): JsonObject 
     isJsonObject,
   );
 
-  const settings = Object.entries(SETTINGS).flatMap(([setting, aliases]): [string, Json][] => {
-    const value = [setting, ...aliases]
+  const find = (...names: string[]): Json | undefined =>
+    names
       .flatMap((name) => [...bundles.map((bundle) => bundle[name]), attributes[`gen_ai.request.${name}`]])
       .find((found) => found != null);
-    return value == null ? [] : [[setting, setting === 'stop' ? value : (decoded(value) ?? value)]];
-  });
+  const params: JsonObject = {};
+  for (const [setting, aliases] of Object.entries(SETTINGS)) {
+    const value = find(setting, ...aliases);
+    if (value != null) params[setting] = setting === 'stop' ? value : (decoded(value) ?? value);
+  }
+  // The conventions record either cap under the older name.
+  if (params.max_completion_tokens) delete params.max_tokens;
+  if (params.response_format) params.response_format = asFormat(params.response_format);
+
   const tools = [
     ...bundles.map((bundle) => bundle.tools),
     ...TOOL_LISTS.map((name) => decoded(attributes[name])),
@@ -55,5 +77,7 @@ export function recordedParams(input: Json, attributes: JsonObject): JsonObject 
   ]
     .map((list) => (Array.isArray(list) ? list.flatMap(asTool) : []))
     .find((list) => list.length);
-  return { ...Object.fromEntries(settings), ...(tools && { tools }) };
+  const choice = find('tool_choice');
+  const toolChoice = tools && asToolChoice(decoded(choice) ?? choice);
+  return { ...params, ...(tools && { tools }), ...(toolChoice && { tool_choice: toolChoice }) };
 }

@@ -13,6 +13,7 @@ import {
   ATTR_GEN_AI_REQUEST_TOP_P,
 } from '@opentelemetry/semantic-conventions/incubating';
 import { toJson } from '../../json.ts';
+import { toolAttributes } from '../tools.ts';
 import { convertMessage } from './messages.ts';
 import type { ChatRequest } from './wire.ts';
 
@@ -29,7 +30,11 @@ export function describeRequest(body: ChatRequest): Attributes {
     [ATTR_GEN_AI_REQUEST_CHOICE_COUNT]: body.n ?? undefined,
     [ATTR_GEN_AI_REQUEST_STOP_SEQUENCES]: body.stop ? [body.stop].flat() : undefined,
     'gen_ai.request.reasoning_effort': body.reasoning_effort ?? undefined,
+    // Reasoning models refuse the older name, so whoever sends the call again must know which it was.
+    'gen_ai.request.max_completion_tokens': body.max_completion_tokens ?? undefined,
+    'gen_ai.request.response_format': body.response_format ? toJson(body.response_format) : undefined,
     [ATTR_GEN_AI_INPUT_MESSAGES]: body.messages && toJson(body.messages.map((message) => convertMessage(message))),
+    ...toolAttributes(body.tools, body.tool_choice),
   };
 }
 

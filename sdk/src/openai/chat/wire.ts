@@ -1,6 +1,7 @@
 // The fields of Chat Completions that tracing reads. All are optional, because compatible servers leave out any of them.
 import type { Maybe } from '../endpoint.ts';
 import type { ProviderError } from '../provider-error.ts';
+import type { Tool } from '../tools.ts';
 
 export interface ContentPart {
   type?: string;
@@ -52,6 +53,9 @@ export interface ChatRequest {
   n?: Maybe<number>;
   stop?: Maybe<string | string[]>;
   reasoning_effort?: Maybe<string>;
+  response_format?: Maybe<object>;
+  tools?: Maybe<Tool[]>;
+  tool_choice?: unknown;
 }
 
 export interface Choice {

@@ -1,6 +1,7 @@
 // The fields of the Responses API that tracing reads. All are optional, because compatible servers leave out any of them.
 import type { Maybe, RequestBody } from '../endpoint.ts';
 import type { ProviderError } from '../provider-error.ts';
+import type { Tool } from '../tools.ts';
 
 export interface Part {
   type?: string;
@@ -33,6 +34,9 @@ export interface ResponseRequest extends RequestBody {
   previous_response_id?: Maybe<string>;
   conversation?: Maybe<string | { id?: string }>;
   prompt?: Maybe<object>;
+  text?: Maybe<{ format?: Maybe<object> }>;
+  tools?: Maybe<Tool[]>;
+  tool_choice?: unknown;
 }
 
 export interface ModelResponse {
