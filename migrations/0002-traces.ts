@@ -81,6 +81,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       ${facts},
       provider text,
       reported_cost_usd double precision,
+      hour_cache_write_input_tokens bigint,
       fallback_feature text,
       retrieved_ids text[],
       instructions_digest uuid,

@@ -29,6 +29,7 @@ export function spanOfLlmTrace(trace: LlmTrace): IncomingSpan {
     outputTokens: trace.outputTokens ?? null,
     cachedInputTokens: trace.cachedInputTokens ?? null,
     cacheWriteInputTokens: trace.cacheWriteInputTokens ?? null,
+    hourCacheWriteInputTokens: trace.hourCacheWriteInputTokens ?? null,
     reasoningTokens: trace.reasoningTokens ?? null,
     reportedCostUsd: trace.costUsd ?? null,
     provider: null,

@@ -22,6 +22,8 @@ export const LlmTrace = z
     outputTokens: Tokens.nullish(),
     cachedInputTokens: Tokens.nullish(),
     cacheWriteInputTokens: Tokens.nullish(),
+    /** The part of those that is kept for an hour. */
+    hourCacheWriteInputTokens: Tokens.nullish(),
     reasoningTokens: Tokens.nullish(),
     costUsd: CostUsd.nullish(),
     retrievedIds: z.array(z.string()).nullish(),

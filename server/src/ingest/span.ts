@@ -72,6 +72,7 @@ export function toSpanRow(project: Project, span: IncomingSpan): SpanRow {
     outputTokens: including(span.outputTokens, span.reasoningTokens ?? 0),
     cachedInputTokens: span.cachedInputTokens,
     cacheWriteInputTokens: span.cacheWriteInputTokens,
+    hourCacheWriteInputTokens: span.hourCacheWriteInputTokens,
     reasoningTokens: span.reasoningTokens,
     reportedCostUsd: span.reportedCostUsd,
     costUsd: null,

@@ -69,6 +69,7 @@ export const SPANS = bulkTable<'spans', StoredRow>('spans', {
   kind: 'text',
   provider: 'text',
   reportedCostUsd: 'float8',
+  hourCacheWriteInputTokens: 'bigint',
   fallbackFeature: 'text',
   retrievedIds: 'text[]',
   instructionsDigest: 'uuid',
@@ -170,7 +171,7 @@ export async function readSpans(
   if (!traceIds.length) return new Map();
   const spans = await db
     .selectFrom(rowsOfTraces('spans', projectId, traceIds))
-    .select(['traceId', ...SPAN_SUMMARY_COLUMNS, 'reportedCostUsd', 'fallbackFeature'])
+    .select(['traceId', ...SPAN_SUMMARY_COLUMNS, 'reportedCostUsd', 'hourCacheWriteInputTokens', 'fallbackFeature'])
     .execute();
   const byTrace = groupBy(spans, ({ traceId }) => traceId);
 

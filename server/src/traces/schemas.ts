@@ -149,6 +149,8 @@ export type SpanSummary = z.infer<typeof SpanSummary>;
 export interface StoredSpan extends SpanSummary {
   /** What the sender says the call cost. It comes before any price. */
   reportedCostUsd: number | null;
+  /** The part of the cache writes that is kept for an hour, at a higher price. */
+  hourCacheWriteInputTokens: number | null;
   /** A convention's own name for the work. It counts only where no span of the trace names a feature. */
   fallbackFeature: string | null;
 }

@@ -19,6 +19,7 @@ export interface Facts {
   outputTokens: number;
   cachedInputTokens: number;
   cacheWriteInputTokens: number;
+  hourCacheWriteInputTokens: number;
   reasoningTokens: number;
   reportedCostUsd: number;
   timeToFirstTokenMs: number;

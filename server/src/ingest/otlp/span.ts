@@ -92,6 +92,7 @@ export function readSpan(otlp: OtlpSpan): IncomingSpan {
     outputTokens: ofCall('outputTokens'),
     cachedInputTokens: ofCall('cachedInputTokens'),
     cacheWriteInputTokens: ofCall('cacheWriteInputTokens'),
+    hourCacheWriteInputTokens: ofCall('hourCacheWriteInputTokens'),
     reasoningTokens: ofCall('reasoningTokens'),
     // Libraries write a zero where they do not know.
     reportedCostUsd: ofCall('reportedCostUsd') || null,

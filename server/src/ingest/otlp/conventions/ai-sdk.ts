@@ -6,7 +6,12 @@ import { messagesOfRequest } from '../content.ts';
 import type { Convention } from '../convention.ts';
 
 /** Anthropic's own counts, which version 5 passes on as they are: without the cache, and mostly without its shares. */
-function anthropicUsage(attributes: Attributes): { fresh?: number; read?: number; written?: number } {
+function anthropicUsage(attributes: Attributes): {
+  fresh?: number;
+  read?: number;
+  written?: number;
+  forAnHour?: number;
+} {
   const given = attributes.peek('ai.response.providerMetadata');
   if (typeof given !== 'string' || !given.includes('"anthropic"')) return {};
   const usage = at(unpacked(given), 'anthropic', 'usage');
@@ -14,6 +19,7 @@ function anthropicUsage(attributes: Attributes): { fresh?: number; read?: number
     fresh: count(at(usage, 'input_tokens')),
     read: count(at(usage, 'cache_read_input_tokens')),
     written: count(at(usage, 'cache_creation_input_tokens')),
+    forAnHour: count(at(usage, 'cache_creation', 'ephemeral_1h_input_tokens')),
   };
 }
 
@@ -46,6 +52,7 @@ export const aiSdk: Convention = {
     attributes.once(anthropicUsage).read,
   cacheWriteInputTokens: (attributes) =>
     attributes.take(count, 'ai.usage.inputTokenDetails.cacheWriteTokens') ?? attributes.once(anthropicUsage).written,
+  hourCacheWriteInputTokens: (attributes) => attributes.once(anthropicUsage).forAnHour,
   reasoningTokens: (attributes) =>
     attributes.take(count, 'ai.usage.outputTokenDetails.reasoningTokens', 'ai.usage.reasoningTokens'),
   timeToFirstTokenMs: (attributes) => attributes.take(amount, 'ai.response.msToFirstChunk'),

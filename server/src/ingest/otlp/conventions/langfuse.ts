@@ -55,7 +55,8 @@ function usageOf(details: JsonObject): Usage {
       : sum(/input|^prompt(_tokens)?$/),
     outputTokens: areShares ? output : sum(/output|^completion(_tokens)?$/),
     cachedInputTokens: find(/cached|cache_read/),
-    cacheWriteInputTokens: find(/cache_(creation|write)/),
+    cacheWriteInputTokens: sum(/cache_(creation|write)|ephemeral_(5m|1h)/) ?? find(/cache_(creation|write)/),
+    hourCacheWriteInputTokens: find(/(cache_creation|ephemeral)_1h/),
     reasoningTokens: find(/reasoning/),
   };
 }
@@ -88,6 +89,7 @@ export const langfuse: Convention = {
   outputTokens: (attributes) => attributes.once(usage).outputTokens,
   cachedInputTokens: (attributes) => attributes.once(usage).cachedInputTokens,
   cacheWriteInputTokens: (attributes) => attributes.once(usage).cacheWriteInputTokens,
+  hourCacheWriteInputTokens: (attributes) => attributes.once(usage).hourCacheWriteInputTokens,
   reasoningTokens: (attributes) => attributes.once(usage).reasoningTokens,
   reportedCostUsd(attributes) {
     const costs = object(attributes.peek('langfuse.observation.cost_details') ?? null) ?? {};

@@ -52,11 +52,18 @@ function takeValue(attributes: Attributes, side: 'input' | 'output'): Json | und
   return attributes.take(mediaType === 'text/plain' ? anything : unpacked, `${side}.value`);
 }
 
-/** Its LangChain instrumentation leaves out what was written to Anthropic's cache, which has a price of its own. */
-function cacheWritesIn(reply: Json | undefined): number | undefined {
-  if (typeof reply !== 'string' || !reply.includes('"cache_creation"')) return undefined;
-  const message = at(unpacked(reply), 'generations', 0, 0, 'message', 'kwargs');
-  return count(at(message, 'usage_metadata', 'input_token_details', 'cache_creation'));
+/** What was written to Anthropic's cache, and for how long, has a price of its own. Often only the raw reply says. */
+function cacheWrites(attributes: Attributes): { all?: number; forAnHour?: number } {
+  const given = attributes.peek('output.value');
+  if (typeof given !== 'string' || !given.includes('"cache_creation"')) return {};
+  const reply = unpacked(given);
+  const message = at(reply, 'generations', 0, 0, 'message', 'kwargs');
+  const details = at(message, 'usage_metadata', 'input_token_details');
+  const byLifetime =
+    at(reply, 'usage', 'cache_creation') ?? at(message, 'response_metadata', 'usage', 'cache_creation') ?? details;
+  const [brief = 0, forAnHour] = ['5m', '1h'].map((time) => count(at(byLifetime, `ephemeral_${time}_input_tokens`)));
+  // LangChain writes a total of 0 where it has the parts.
+  return { all: brief + (forAnHour ?? 0) || count(at(details, 'cache_creation')), forAnHour };
 }
 
 /** Of a chat completion, the flattened messages have neither a refusal nor a second choice. */
@@ -91,9 +98,11 @@ export const openInference: Convention = {
   inputTokens: (attributes) => attributes.take(count, 'llm.token_count.prompt'),
   outputTokens: (attributes) => attributes.take(count, 'llm.token_count.completion'),
   cachedInputTokens: (attributes) => attributes.take(count, 'llm.token_count.prompt_details.cache_read'),
-  cacheWriteInputTokens: (attributes) =>
-    attributes.take(count, 'llm.token_count.prompt_details.cache_write') ??
-    cacheWritesIn(attributes.peek('output.value')),
+  cacheWriteInputTokens(attributes) {
+    const tokens = attributes.take(count, 'llm.token_count.prompt_details.cache_write');
+    return tokens || (attributes.once(cacheWrites).all ?? tokens);
+  },
+  hourCacheWriteInputTokens: (attributes) => attributes.once(cacheWrites).forAnHour,
   reasoningTokens: (attributes) => attributes.take(count, 'llm.token_count.completion_details.reasoning'),
   reportedCostUsd: (attributes) => attributes.take(amount, 'llm.cost.total'),
 
