@@ -107,7 +107,7 @@ export function readSpan(otlp: OtlpSpan): IncomingSpan {
   if (documents) payload.documents = documents;
   if (hasKeys(span.metadata)) payload.metadata = span.metadata;
   if (hasKeys(variables)) payload.variables = variables;
-  if (events.length) payload.events = events;
+  if (span.events.length) payload.events = span.events;
   if (hasKeys(rest)) payload.attributes = rest;
   if (hasKeys(resource)) payload.resource = resource;
   return incoming;
