@@ -2,7 +2,7 @@ import type { Insertable } from 'kysely';
 import type { Actor } from '../access/audit.ts';
 import type { Database, Tables } from '../db/tables.ts';
 import { stringifyJson } from '../lib/json.ts';
-import { pricerOf } from '../runs/preflight.ts';
+import { pricerOf } from '../runs/estimate.ts';
 import { RunOptions, type Started } from '../runs/schemas.ts';
 import { findLimit, type Launcher, queueRun, refuseUnaffordable } from '../runs/start.ts';
 import type { JudgeVersion } from './schemas.ts';

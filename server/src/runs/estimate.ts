@@ -3,55 +3,21 @@ import type { Project } from '../access/principal.ts';
 import type { Connections } from '../connections/connections.ts';
 import type { Database } from '../db/tables.ts';
 import { costUsdOf } from '../engine/prices.ts';
-import { missingVariables, promptFiller } from '../engine/prompt-target.ts';
+import { promptFiller } from '../engine/prompt-target.ts';
 import { sellerAt } from '../engine/providers/pricing.ts';
 import type { Prompt } from '../engine/schemas.ts';
 import { NotCompleted } from '../engine/types.ts';
-import { compareText, sumKnown } from '../lib/collections.ts';
+import { sumKnown } from '../lib/collections.ts';
 import { type JsonObject, stringifyJson } from '../lib/json.ts';
 import { sumOf } from '../stats/interval.ts';
 import { type CaseChoice, casesOfRun } from './cases.ts';
 import type { JudgeUse } from './judging.ts';
-import type { MissingVariable } from './schemas.ts';
 import type { ResolvedTarget } from './targets.ts';
 
-const MAX_SHAPES = 200;
 const SAMPLED_CASES = 40;
 /** It holds for English, and within a factor of two for other scripts. */
 const BYTES_A_TOKEN = 4;
 const GUESSED = { answerTokens: 400, inputTokens: 200, judgeInputTokens: 150, judgeOutputTokens: 120 };
-
-const keysOf = (column: string) =>
-  sql`case when json_typeof(${sql.ref(column)}) = 'object' then array(select json_object_keys(${sql.ref(column)}) order by 1) end`;
-
-/** Tries the prompts on one case of each set of variables. What only some values lead to shows when that case is drawn. */
-export async function findMissingVariables(
-  db: Database,
-  run: CaseChoice,
-  prompts: Prompt[],
-  defaults: JsonObject | null,
-): Promise<MissingVariable[]> {
-  if (!prompts.some(({ messages }) => messages.some(({ content }) => /\{[{%]/.test(content)))) return [];
-  const shapes = await casesOfRun(db, run)
-    .select([sql<string>`min(case_id)`.as('example'), sql<number>`count(*)`.as('cases')])
-    .groupBy([sql`json_typeof(input)`, keysOf('input'), keysOf('variables')])
-    .orderBy('cases', 'desc')
-    .limit(MAX_SHAPES)
-    .execute();
-  const examples = await casesOfRun(db, { ...run, caseIds: shapes.map(({ example }) => example) })
-    .select(['caseId', 'input', 'variables'])
-    .execute();
-
-  const counts = new Map<string, number>();
-  for (const example of examples) {
-    const cases = shapes.find((shape) => shape.example === example.caseId)?.cases ?? 0;
-    for (const name of new Set(prompts.flatMap((prompt) => missingVariables(prompt, defaults, example))))
-      counts.set(name, (counts.get(name) ?? 0) + cases);
-  }
-  return [...counts]
-    .sort(([a], [b]) => compareText(a, b))
-    .map(([name, cases]) => ({ name, cases: run.kind === 'dev' ? cases : null }));
-}
 
 /** What answers of this model, or of the user's app, were like in the latest dev run that had some. */
 function lastAnswers(db: Database, run: CaseChoice, { prompt, spec }: ResolvedTarget) {
