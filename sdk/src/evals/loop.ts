@@ -13,7 +13,7 @@ const LONGEST_POLL_MS = 2000;
 
 export type Generators = Partial<Record<Side, Generate>>;
 
-export const isUnderWay = (status: RunStatus): boolean => status === 'queued' || status === 'running';
+const isUnderWay = (status: RunStatus): boolean => status === 'queued' || status === 'running';
 
 /** Answers a run's inputs until it ends. With no generator, it only waits for that. */
 export class Loop {

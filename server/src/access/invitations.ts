@@ -1,11 +1,11 @@
 import { excluded } from '../db/bulk.ts';
 import { readPage } from '../db/keyset.ts';
 import type { Database } from '../db/tables.ts';
+import { inSeconds, unexpired } from '../db/times.ts';
 import { AppError } from '../lib/errors.ts';
 import { randomToken, sha256 } from '../lib/hashes.ts';
 import type { Page, PageQuery } from '../lib/paging.ts';
 import { type Actor, audit } from './audit.ts';
-import { inSeconds, unexpired } from './links.ts';
 import { addMember, findMember } from './members.ts';
 import { checkPassword, forgetAttempts, hashPassword } from './passwords.ts';
 import type { Acceptance, Invitation, InvitationPreview, IssuedInvitation, NewInvitation } from './schemas.ts';

@@ -1,9 +1,7 @@
-import { type RawBuilder, sql } from 'kysely';
+import { sql } from 'kysely';
 import type { Database } from '../db/tables.ts';
+import { inSeconds } from '../db/times.ts';
 import { randomToken, sha256 } from '../lib/hashes.ts';
-
-export const inSeconds = (seconds: number): RawBuilder<string> => sql`now() + make_interval(secs => ${seconds})`;
-export const unexpired = sql<boolean>`expires_at > now()`;
 
 export async function removeExpired(db: Database): Promise<void> {
   for (const table of ['signInLinks', 'sessions', 'invitations', 'passwordResets'] as const)

@@ -1,9 +1,9 @@
 import { excluded } from '../db/bulk.ts';
 import type { Database } from '../db/tables.ts';
+import { inSeconds, unexpired } from '../db/times.ts';
 import { AppError } from '../lib/errors.ts';
 import { randomToken, sha256 } from '../lib/hashes.ts';
 import { audit } from './audit.ts';
-import { inSeconds, unexpired } from './links.ts';
 import { lockMember, projectsOf } from './members.ts';
 import { checkPassword, forgetAttempts, hashPassword } from './passwords.ts';
 import { actorOfUser, type Principal } from './principal.ts';

@@ -1,10 +1,11 @@
 import type { Database } from '../db/tables.ts';
+import { inSeconds, unexpired } from '../db/times.ts';
 import { AppError } from '../lib/errors.ts';
 import { keyedHash, randomToken, sha256 } from '../lib/hashes.ts';
 import { audit } from './audit.ts';
 import type { Keyring } from './keyring.ts';
 import { spendLinkFile } from './link-files.ts';
-import { inSeconds, removeExpired, unexpired } from './links.ts';
+import { removeExpired } from './links.ts';
 import { signInByPassword } from './passwords.ts';
 import { actorOfUser, type Principal, PROJECT_COLUMNS, ROLE_PERMISSIONS } from './principal.ts';
 import type { Installation } from './projects.ts';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { PageQuery } from '../lib/paging.ts';
-import { AnyObject } from '../lib/schemas.ts';
+import { AnyObject, Flag } from '../lib/schemas.ts';
 
 export const AlertKind = z.enum([
   'version-worse',
@@ -41,7 +41,7 @@ export const AlertListQuery = PageQuery.extend({
   state: z.enum(['open', 'all']).default('open'),
   kind: AlertKind.optional(),
   subject: Subject.optional(),
-  watched: z.enum(['true', 'false']).optional(),
+  watched: Flag.optional(),
 });
 export type AlertListQuery = z.infer<typeof AlertListQuery>;
 

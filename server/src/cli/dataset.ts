@@ -1,6 +1,7 @@
 import { mkdir, readdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { ApiClient, apiPath } from '../client/api-client.ts';
+import { printable } from '../client/reports/document.ts';
 import type { Imported, ImportPreview, ImportRequest } from '../datasets/import-schemas.ts';
 import { caseFile } from '../formats/case-folder.ts';
 import { type Form, formOfName, isVisible, MAX_FILE_BYTES } from '../formats/forms.ts';
@@ -26,7 +27,7 @@ export interface ExportOptions {
 
 const pathOf = (name: string): string => apiPath`/api/datasets/${name}`;
 /** A file's text must not be able to steer the terminal. */
-const printable = (text: string): string => text.replace(/[^\P{Cc}\n]/gu, '\ufffd');
+const printableLines = (text: string): string => text.split('\n').map(printable).join('\n');
 
 function failOnFile(error: unknown): never {
   throw error instanceof AppError ? error : new AppError('invalid_input', messageOf(error));
@@ -88,19 +89,19 @@ export async function importDataset(name: string, path: string, options: ImportO
 
   if (!options.dryRun) {
     const imported = await api.call<Imported>('POST', `${pathOf(name)}/imports`, request).catch((error: unknown) => {
-      throw error instanceof AppError ? new AppError(error.code, printable(error.message)) : error;
+      throw error instanceof AppError ? new AppError(error.code, printableLines(error.message)) : error;
     });
     const lines = [...describe(imported), `The dataset is at revision ${imported.revision}.`];
-    return console.log(options.json ? stringifyJson(imported, 2) : printable(lines.join('\n')));
+    return console.log(options.json ? stringifyJson(imported, 2) : printableLines(lines.join('\n')));
   }
   const preview = await api.call<ImportPreview>('POST', `${pathOf(name)}/import-previews`, request);
   const columns = preview.columns.map(({ name, target }) => `  ${name} -> ${target ?? '?'}`);
   const lines = ['Columns:', ...columns, ...describe(preview), 'This was a dry run, so nothing was saved.'];
-  console.log(options.json ? stringifyJson(preview, 2) : printable(lines.join('\n')));
+  console.log(options.json ? stringifyJson(preview, 2) : printableLines(lines.join('\n')));
   if (preview.problemCount)
     throw new AppError(
       'invalid_input',
-      printable(`The import would fail.\n${describeProblems(preview.problems, preview.problemCount)}`),
+      printableLines(`The import would fail.\n${describeProblems(preview.problems, preview.problemCount)}`),
     );
 }
 

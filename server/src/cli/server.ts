@@ -47,8 +47,7 @@ export async function startServer(settings: Settings, options: ServerOptions): P
 
   const { port } = app.server.address() as AddressInfo;
   const host = ['0.0.0.0', '::'].includes(options.host) ? 'localhost' : options.host;
-  const url =
-    settings.GOLDTRACE_PUBLIC_URL?.replace(/\/$/, '') ?? `http://${host.includes(':') ? `[${host}]` : host}:${port}`;
+  const url = settings.GOLDTRACE_PUBLIC_URL ?? `http://${host.includes(':') ? `[${host}]` : host}:${port}`;
   return {
     url,
     signInLink: signInUrl(url, token),

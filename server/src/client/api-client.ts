@@ -2,13 +2,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { AppError, type ErrorCode, messageOf } from '../lib/errors.ts';
 import { isJsonObject, stringifyJson, tryParseJson } from '../lib/json.ts';
 import type { RunHead } from '../runs/schemas.ts';
+import { isUnderWay } from '../runs/status.ts';
 
 const REQUEST_TIMEOUT_MS = 60_000;
 const LONGEST_POLL_MS = 2000;
 /** A wait outlives a restart of the server. */
 const TOLERATED_OUTAGE_MS = 60_000;
-
-export const isUnderWay = ({ status }: RunHead): boolean => status === 'queued' || status === 'running';
 
 /** A route whose names stay one segment each. */
 export const apiPath = (parts: TemplateStringsArray, ...names: string[]): string =>

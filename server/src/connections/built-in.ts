@@ -1,4 +1,5 @@
-import { DEFAULT_URLS, type ProviderConfig } from '../engine/provider.ts';
+import type { ProviderConfig } from '../engine/provider.ts';
+import { DEFAULT_URLS } from '../engine/providers/types.ts';
 import type { Settings } from '../lib/settings.ts';
 
 export interface NamedProvider extends ProviderConfig {

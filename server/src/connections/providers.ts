@@ -2,7 +2,7 @@ import { type Selectable, sql } from 'kysely';
 import { type Actor, audit } from '../access/audit.ts';
 import { readPage } from '../db/keyset.ts';
 import type { Database, Tables } from '../db/tables.ts';
-import { DEFAULT_URLS } from '../engine/provider.ts';
+import { DEFAULT_URLS } from '../engine/providers/types.ts';
 import { shownUrl } from '../lib/addresses.ts';
 import { AppError } from '../lib/errors.ts';
 import type { Page, PageQuery } from '../lib/paging.ts';

@@ -9,8 +9,6 @@ import { addRevision, type DatasetHead, isCurrent } from './queries.ts';
 import type { CasesSaved, Split } from './schemas.ts';
 import { setAsideExposed } from './twins.ts';
 
-export type { NewCase };
-
 const ROWS_AN_INSERT = 5000;
 
 const CASES = bulkTable<'cases', CaseRow>('cases', {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Expectations, SuiteSettings } from '../engine/schemas.ts';
 import { PageQuery } from '../lib/paging.ts';
-import { AnyJson, AnyObject, Label, Name, NameParams, rounded, Tags, Timestamp } from '../lib/schemas.ts';
+import { AnyJson, AnyObject, Flag, Label, Name, NameParams, rounded, Tags, Timestamp } from '../lib/schemas.ts';
 
 export const Split = z.enum(['dev', 'held-out']);
 export type Split = z.infer<typeof Split>;
@@ -35,8 +35,6 @@ export type EvalCase = z.infer<typeof EvalCase>;
 
 export const MAX_CASES_AT_ONCE = 100_000;
 export const EvalCases = z.array(EvalCase).max(MAX_CASES_AT_ONCE);
-
-const Flag = z.enum(['true', 'false']);
 
 /** With `replace=false`, an id that is in use is refused. */
 export const SaveQuery = z.strictObject({ replace: Flag.default('true') });

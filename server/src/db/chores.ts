@@ -2,6 +2,7 @@ import { sql } from 'kysely';
 import { type Json, stringifyJson } from '../lib/json.ts';
 import { excluded } from './bulk.ts';
 import type { Database, Tables } from './tables.ts';
+import { inMsFromNow, inSeconds } from './times.ts';
 
 export type ChoreKind = Tables['chores']['kind'];
 
@@ -20,7 +21,7 @@ export async function scheduleChore(
   kind: ChoreKind,
   { inMs, progress = null }: NextStep,
 ): Promise<void> {
-  const dueAt = sql<string>`clock_timestamp() + make_interval(secs => ${inMs / 1000})`;
+  const dueAt = inMsFromNow(inMs);
   await db
     .insertInto('chores')
     .values({ projectId, kind, dueAt, progress: stringifyJson(progress) })
@@ -71,7 +72,7 @@ export async function takeChoreStep(db: Database, chores: Record<ChoreKind, Chor
   });
   return step.catch(async (error: unknown) => {
     // One that keeps failing must not stand in the way of the others.
-    const dueAt = sql<string>`now() + make_interval(secs => ${RETRY_MS / 1000})`;
+    const dueAt = inSeconds(RETRY_MS / 1000);
     await db
       .updateTable('chores')
       .set({ dueAt })

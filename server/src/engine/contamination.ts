@@ -1,4 +1,4 @@
-import { isJsonObject, type Json } from '../lib/json.ts';
+import { type Json, textsIn } from '../lib/json.ts';
 import { isConversation, textOf } from '../lib/messages.ts';
 import { fold } from '../lib/text.ts';
 import { countWords } from './checks.ts';
@@ -17,11 +17,6 @@ const plain = (text: string): string =>
     .replace(/\\[nrt]|[^\p{L}\p{N}\p{M}]+/gu, ' ')
     .replace(/ {2,}/g, ' ')
     .trim();
-
-export function textsIn(value: Json): string[] {
-  if (typeof value === 'string') return [value];
-  return Array.isArray(value) || isJsonObject(value) ? Object.values(value).flatMap(textsIn) : [];
-}
 
 /** What makes the case that case: the longest thing that its user supplied. */
 function mainText(input: Json): string {

@@ -13,7 +13,6 @@ export type ChatRequest = JsonObject & { model: string };
 /** Answers one chat request, or throws NotCompleted. */
 export type Provider = (request: ChatRequest, attempt: Attempt) => Promise<Answer>;
 
-export { DEFAULT_URLS };
 export type ProviderKind = keyof typeof DEFAULT_URLS;
 
 export interface ProviderConfig extends Server {

@@ -67,3 +67,6 @@ export function render(source: string, variables: JsonObject, limit = inTime): s
   refuseLongRendering(text.length);
   return text;
 }
+
+/** Braces that would start a template's code stay text. */
+export const asLiteral = (text: string): string => text.replace(/\{(?=[{%#]|$)/g, "{{ '{' }}");

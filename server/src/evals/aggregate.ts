@@ -34,7 +34,7 @@ export const groupKey = ({ variant, model }: Group): string => JSON.stringify([v
 export const byGroup = (a: Group, b: Group): number =>
   compareText(a.variant, b.variant) || compareText(a.model, b.model);
 
-export class Tally {
+class Tally {
   #cases = 0;
   #errors = 0;
   #skipped = 0;

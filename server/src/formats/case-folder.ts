@@ -6,7 +6,7 @@ const PLAIN = /^[a-z\d][a-z\d_-]{0,79}$/;
 const RESERVED_ON_WINDOWS = /^(?:con|prn|aux|nul|com\d|lpt\d)$/;
 
 /** Safe on every file system, and different for ids that differ only in letter case. The id itself is inside the file. */
-export function caseFileName(id: string): string {
+function caseFileName(id: string): string {
   if (PLAIN.test(id) && !RESERVED_ON_WINDOWS.test(id)) return `${id}.json`;
   const readable = id
     .toLowerCase()

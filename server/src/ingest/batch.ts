@@ -3,7 +3,7 @@ import { AppError } from '../lib/errors.ts';
 import { isJsonObject } from '../lib/json.ts';
 import { type BatchReply, describeIssues, TraceId } from '../lib/schemas.ts';
 
-export const MAX_BATCH_RECORDS = 10_000;
+const MAX_BATCH_RECORDS = 10_000;
 
 export interface Batch<Value> {
   valid: { index: number; value: Value }[];

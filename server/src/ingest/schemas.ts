@@ -1,12 +1,13 @@
 import { z } from 'zod';
 
 import { AnyJson, AnyObject, ForeignId, Label, rounded, Tags, Timestamp, TraceId } from '../lib/schemas.ts';
+import { DAY_MS } from '../lib/time.ts';
 
-const YEAR_MS = 365 * 24 * 3600 * 1000;
+const YEAR_MS = 365 * DAY_MS;
 
-export const Tokens = z.int().min(0).max(1e10);
-export const CostUsd = z.preprocess(rounded, z.number().min(0).max(1e6));
-export const DurationMs = z.preprocess(rounded, z.number().min(0).max(YEAR_MS));
+const Tokens = z.int().min(0).max(1e10);
+const CostUsd = z.preprocess(rounded, z.number().min(0).max(1e6));
+const DurationMs = z.preprocess(rounded, z.number().min(0).max(YEAR_MS));
 
 /** A trace of one model call. Fields beyond these are kept as attributes of its span. */
 export const LlmTrace = z

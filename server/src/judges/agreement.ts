@@ -5,7 +5,7 @@ import type { Database } from '../db/tables.ts';
 import { groupBy } from '../lib/collections.ts';
 import type { Page, PageQuery } from '../lib/paging.ts';
 import { type LengthTable, verbosityOdds } from '../stats/agreement.ts';
-import { sumOf } from '../stats/interval.ts';
+import { sumOf, withInterval } from '../stats/interval.ts';
 import { readBlindCells } from './labels/revisions.ts';
 import type { Agreement, AgreementTable, Disagreement, JudgeVersion } from './schemas.ts';
 import { type Cell, CELL, judgedLabels, tableOf, trustOf } from './trust.ts';
@@ -43,7 +43,7 @@ function verbosityOf(cells: (Cell & { isLong: boolean })[]): Agreement['verbosit
     return [true, false].map((isLong) => [count(isLong, true), count(isLong, false)]) as LengthTable;
   });
   const odds = verbosityOdds(tables);
-  return odds && { oddsRatio: odds.estimate, oddsRatioInterval: [odds.lower, odds.upper], flagged: odds.lower > 1 };
+  return odds && { ...withInterval('oddsRatio', odds), flagged: odds.lower > 1 };
 }
 
 export async function readAgreement(db: Database, projectId: number, judge: JudgeVersion): Promise<Agreement> {

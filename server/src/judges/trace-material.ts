@@ -3,7 +3,7 @@ import type { Question } from '../engine/judge.ts';
 import { asText, type Json } from '../lib/json.ts';
 import { answerOf, isConversation } from '../lib/messages.ts';
 import { digestOf } from '../privacy/tombstones.ts';
-import { readContents } from '../traces/contents.ts';
+import { readRetrievals } from '../traces/contents.ts';
 import type { TraceDetail } from '../traces/schemas.ts';
 
 /** What checks and judges read of a trace's output. An agent's may list its tool calls before its answer. */
@@ -18,12 +18,9 @@ export async function materialOfTrace(
   projectId: number,
   trace: TraceDetail,
 ): Promise<Omit<Question, 'criterion'>> {
-  const { traceId, spans, input, output } = trace;
-  const searches = spans
-    .filter(({ kind, retrievedIds }) => kind === 'retrieval' || retrievedIds)
-    .map(({ spanId }) => ({ traceId, spanId }));
+  const { input, output } = trace;
   const context: Json[] = [];
-  for await (const { payload } of readContents(db, projectId, searches))
+  for await (const { payload } of readRetrievals(db, projectId, trace))
     context.push(
       ...(payload.documents ?? []).flatMap(({ id, content }) => (content === null ? [] : [{ id, content }])),
     );

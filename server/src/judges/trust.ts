@@ -3,7 +3,7 @@ import type { Database } from '../db/tables.ts';
 import { RUBRIC } from '../engine/grading.ts';
 import { plural } from '../lib/text.ts';
 import { kappa } from '../stats/agreement.ts';
-import { type Bounded, sumOf } from '../stats/interval.ts';
+import { sumOf, withInterval } from '../stats/interval.ts';
 import { wilson } from '../stats/proportions.ts';
 import { countRevised } from './labels/revisions.ts';
 import type { AgreementTable, JudgeTrust, JudgeVersion, JudgeVersions } from './schemas.ts';
@@ -29,11 +29,6 @@ export interface Cell {
   human: boolean;
   judge: boolean | null;
   outputs: number;
-}
-
-function withInterval<Name extends string>(name: Name, value: Bounded | null) {
-  const fields = { [name]: value?.estimate ?? null, [`${name}Interval`]: value && [value.lower, value.upper] };
-  return fields as Record<Name, number | null> & Record<`${Name}Interval`, [number, number] | null>;
 }
 
 export function tableOf(cells: readonly Cell[]): AgreementTable {

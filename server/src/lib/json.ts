@@ -146,3 +146,10 @@ export function mapJson(
 export function asText(value: Json): string {
   return typeof value === 'string' ? value : stringifyJson(value);
 }
+
+export function textsIn(value: Json): string[] {
+  if (typeof value === 'string') return [value];
+  return Array.isArray(value) || isJsonObject(value) ? Object.values(value).flatMap(textsIn) : [];
+}
+
+export const unicodeEscape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;

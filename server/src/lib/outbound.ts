@@ -51,7 +51,7 @@ export async function guardedFetch(
   return responseOf(reply, MEGABYTE);
 }
 
-export async function* chunksOf(reply: Reply, maxBytes: number): AsyncGenerator<Buffer> {
+async function* chunksOf(reply: Reply, maxBytes: number): AsyncGenerator<Buffer> {
   let bytes = 0;
   for await (const chunk of reply as AsyncIterable<Buffer>) {
     bytes += chunk.length;

@@ -44,6 +44,8 @@ export const Timestamp = z.iso
   .refine((time) => !(Date.parse(time) < 0 || time >= '2200'), 'must lie between 1970 and 2200')
   .overwrite((time) => (Date.parse(time) >= 0 ? toUtc(time) : time));
 
+/** A yes or no in a query string. */
+export const Flag = z.enum(['true', 'false']);
 export const NameParams = z.object({ name: Name });
 export const IdParams = z.object({ id: z.guid('is not an id that this server gave out') });
 export const Interval = z.tuple([z.number(), z.number()]);

@@ -54,6 +54,7 @@ const Settings = z.object({
   GOLDTRACE_PUBLIC_URL: z
     .url({ protocol: /^https?$/, error: 'must be a URL that starts with http:// or https://', abort: true })
     .regex(/^\w+:\/\/[^/@?#]+(\/[^?#]*)?$/, 'cannot have a user, a query or a fragment')
+    .overwrite((url) => url.replace(/\/$/, ''))
     .optional(),
   GOLDTRACE_TRUSTED_PROXIES: listOf(ProxyRange)
     .default(['loopback', 'uniquelocal'])

@@ -19,3 +19,7 @@ export function plural(count: number, noun: string): string {
 }
 
 export const percent = (rate: number): string => `${(rate * 100).toFixed(1)}%`;
+
+/** For HTML and XML, in text and in attributes. */
+export const escapeMarkup = (text: string): string =>
+  text.replace(/[<>&"']/g, (character) => `&#${character.charCodeAt(0)};`);

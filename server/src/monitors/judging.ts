@@ -4,6 +4,7 @@ import { isAnyOf } from '../db/bulk.ts';
 import { findOccurring } from '../db/occurring.ts';
 import type { MonitorKey } from '../db/tables/monitors.ts';
 import type { Database } from '../db/tables.ts';
+import { inSeconds } from '../db/times.ts';
 import { withRetries } from '../db/transactions.ts';
 import type { VersionedJudge } from '../engine/grading.ts';
 import { type JudgeSource, loadJudge } from '../judges/asking.ts';
@@ -26,7 +27,6 @@ const LEASE_SECONDS = TURN_SECONDS + 15;
 const PAUSE_SECONDS = 20;
 
 type Leased = MonitorKey & Spent & { pause: Pause | null };
-const inSeconds = (seconds: number) => sql<string>`now() + make_interval(secs => ${seconds})`;
 
 const isDue = sql<boolean>`leased_until <= now() and resume_at <= now()`;
 

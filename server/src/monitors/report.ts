@@ -9,7 +9,7 @@ import { type Days, daysSpanning } from '../overview/periods.ts';
 import { periodAmong } from '../rollups/groups.ts';
 import { combine } from '../rollups/measures.ts';
 import { type RollupFilters, type Tally, withTally } from '../rollups/tally.ts';
-import { sumOf } from '../stats/interval.ts';
+import { sumOf, withInterval } from '../stats/interval.ts';
 import { wilson } from '../stats/proportions.ts';
 import { checkNamesOf } from './checker.ts';
 import { getDefinition } from './queries.ts';
@@ -18,8 +18,7 @@ import type { JudgeReport, MonitorReport, ReportQuery } from './schemas.ts';
 const count = sql<number>`count(*)`.as('count');
 
 function rateOf(failed: number, of: number): Pick<MonitorReport, 'failureRate' | 'failureRateInterval'> {
-  const rate = wilson(failed, of);
-  return { failureRate: rate?.estimate ?? null, failureRateInterval: rate && [rate.lower, rate.upper] };
+  return withInterval('failureRate', wilson(failed, of));
 }
 
 function countByCheck(rows: readonly { failed: string[]; count: number }[]): Record<string, number> {

@@ -1,5 +1,6 @@
 import type { Project } from '../access/principal.ts';
 import { PromptMessage } from '../engine/schemas.ts';
+import { asLiteral } from '../engine/template.ts';
 import type { JsonObject } from '../lib/json.ts';
 import { isInstruction, type Message, textOf } from '../lib/messages.ts';
 import { suppliedIn } from '../review/promotion/supplied.ts';
@@ -10,12 +11,9 @@ const VARIABLE_NAME = /^[a-z_]\w*$/i;
 
 export const isPlainText = ({ content }: Message): boolean => typeof content === 'string';
 
-/** Braces that would start a template's code stay text. */
-const escaped = (text: string): string => text.replace(/\{(?=[{%#]|$)/g, "{{ '{' }}");
-
 /** A template that gives `text` again. Longer values come first, since they may hold shorter ones. */
 function templateOf(text: string, [first, ...others]: [name: string, value: string][]): string {
-  if (!first) return escaped(text);
+  if (!first) return asLiteral(text);
   const [name, value] = first;
   return text
     .split(value)

@@ -7,6 +7,7 @@ import type { Database } from '../db/tables.ts';
 import { AppError } from '../lib/errors.ts';
 import { stringifyJson } from '../lib/json.ts';
 import { getRun } from '../runs/queries.ts';
+import { isUnderWay } from '../runs/status.ts';
 import type { NewOverride, Unsealed } from './schemas.ts';
 import { unsealCases } from './unseal.ts';
 
@@ -25,7 +26,7 @@ export async function overrideVerdict(
     .where('id', '=', id)
     .forNoKeyUpdate()
     .executeTakeFirstOrThrow();
-  if (status === 'queued' || status === 'running')
+  if (isUnderWay({ status }))
     throw new AppError('conflict', 'This check is still under way. Wait for it, or cancel it first.');
   const override = { ...given, by: by.actor, at: new Date().toISOString() };
   await tx

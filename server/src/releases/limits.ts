@@ -1,3 +1,4 @@
+import { percent } from '../lib/text.ts';
 import { dollars } from '../runs/spending.ts';
 import { ROUNDING } from '../stats/rounding.ts';
 import type { Breach, Findings, Limits, Verdict } from './schemas.ts';
@@ -8,7 +9,7 @@ const MEASURES: Record<
 > = {
   minPassRate: {
     what: 'pass rate',
-    show: (rate) => `${(rate * 100).toFixed(1)}%`,
+    show: percent,
     // A floor on a few held-out cases could be moved until it gave their results away.
     of: ({ heldOut, dev }) => (heldOut.totals ?? dev.totals)?.candidatePassRate,
   },

@@ -1,10 +1,11 @@
 import type { Project } from '../access/principal.ts';
 import type { Database } from '../db/tables.ts';
 import type { Prompt } from '../engine/schemas.ts';
+import { textsIn } from '../lib/json.ts';
 import { isConversation, textOf } from '../lib/messages.ts';
 import { findPromptsByVersion } from '../prompts/queries.ts';
 import { readTraces } from '../traces/queries.ts';
-import { suppliedIn, textsIn } from './promotion/supplied.ts';
+import { suppliedIn } from './promotion/supplied.ts';
 
 export interface Question {
   traceId: string;

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { CaseInput, EvalCase, Split } from '../datasets/schemas.ts';
 import { CheckResult, Expectations } from '../engine/schemas.ts';
 import { PageQuery } from '../lib/paging.ts';
-import { AnyJson, AnyObject, Label, Name } from '../lib/schemas.ts';
+import { AnyJson, AnyObject, Flag, Label, Name } from '../lib/schemas.ts';
 import { TraceCheck } from '../monitors/schemas.ts';
 import { TraceParams, TraceSummary } from '../traces/schemas.ts';
 
@@ -10,7 +10,6 @@ import { TraceParams, TraceSummary } from '../traces/schemas.ts';
 export const ReviewReason = z.enum(['thumbs-down', 'failed-check', 'edited', 'regenerated', 'error', 'abandoned']);
 export type ReviewReason = z.infer<typeof ReviewReason>;
 
-const Flag = z.enum(['true', 'false']).default('false');
 const ofTraffic = { feature: Label.optional(), promptVersion: Label.optional() };
 
 export const ReviewFilters = z.strictObject({ reason: ReviewReason.optional(), ...ofTraffic });
@@ -19,14 +18,14 @@ export type ReviewFilters = z.infer<typeof ReviewFilters>;
 export const ReviewQuery = PageQuery.extend({
   ...ReviewFilters.shape,
   /** Gives only the first item of each group. */
-  grouped: Flag,
+  grouped: Flag.default('false'),
   groupId: z.guid().optional(),
   traceId: TraceParams.shape.traceId.optional(),
 });
 export type ReviewQuery = z.infer<typeof ReviewQuery>;
 
 /** With `group`, the open near-duplicates that pass the filters are closed too. */
-export const ClosingQuery = ReviewFilters.extend({ group: Flag });
+export const ClosingQuery = ReviewFilters.extend({ group: Flag.default('false') });
 export type ClosingQuery = z.infer<typeof ClosingQuery>;
 
 /** Who else is working on it. */

@@ -6,7 +6,7 @@ import type { Jobs } from '../db/jobs.ts';
 import type { Database } from '../db/tables.ts';
 import { Allowance, type Limit } from '../engine/allowance.ts';
 import { createChecker } from '../engine/checks.ts';
-import { casesInPrompt, textsIn } from '../engine/contamination.ts';
+import { casesInPrompt } from '../engine/contamination.ts';
 import type { GateCase } from '../engine/gate.ts';
 import type { Grader } from '../engine/grading.ts';
 import { promptTarget } from '../engine/prompt-target.ts';
@@ -14,7 +14,7 @@ import { Runner, type RunnerOptions, type Side, targetDrawer } from '../engine/r
 import type { Draw, Prompt } from '../engine/schemas.ts';
 import type { Case, Target } from '../engine/types.ts';
 import { loadJudges } from '../judges/asking.ts';
-import type { JsonObject } from '../lib/json.ts';
+import { type JsonObject, textsIn } from '../lib/json.ts';
 import { getPromptVersion } from '../prompts/queries.ts';
 import type { Budget } from '../settings/schemas.ts';
 import { newTraceparent } from '../traces/draw-traces.ts';

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { type Selectable, sql, type Updateable, type UpdateObject } from 'kysely';
 import type { Database, Tables } from '../db/tables.ts';
+import { inSeconds } from '../db/times.ts';
 import { withdrawHandouts } from './process/handouts.ts';
 
 const LEASE_SECONDS = 15;
@@ -13,7 +14,7 @@ export type RunEnding = Pick<
 >;
 
 // Every time here is the database's, so that workers' clocks need not agree.
-const renewed = sql<string>`now() + make_interval(secs => ${LEASE_SECONDS})`;
+const renewed = inSeconds(LEASE_SECONDS);
 const now = sql<string>`now()`;
 const unattended = sql<boolean>`status in ('queued', 'running') and lease_until <= now()`;
 

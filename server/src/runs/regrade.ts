@@ -7,6 +7,7 @@ import { readCaseFacts } from './cases.ts';
 import { getRun, refuseUpload } from './queries.ts';
 import type { Regrading, Started } from './schemas.ts';
 import { type Launcher, planRun, queueRun, refuseUnaffordable } from './start.ts';
+import { isUnderWay } from './status.ts';
 
 /** Starts a run that grades another's answers by today's expectations and judges. It never calls the target. */
 export async function startRegrading(
@@ -18,7 +19,7 @@ export async function startRegrading(
 ): Promise<Started> {
   const source = await getRun(tx, by.project.id, 'dev', id);
   refuseUpload(source);
-  if (source.status === 'queued' || source.status === 'running')
+  if (isUnderWay(source))
     throw new AppError('conflict', 'This run is still under way. Grade it again once it has ended.');
   const dataset = await lockDataset(tx, by.project.id, source.dataset);
   const [before, now] = [

@@ -4,7 +4,7 @@ import type { Database } from '../db/tables.ts';
 import { correctRun } from '../judges/labels/run-sample.ts';
 import { trustOfRun } from '../judges/trust.ts';
 import type { Page } from '../lib/paging.ts';
-import { passRate } from '../stats/interval.ts';
+import { passRate, withInterval } from '../stats/interval.ts';
 import { ROUNDING } from '../stats/rounding.ts';
 import { previewsOfCases } from './cases.ts';
 import { gapBetween, groupByTag, oldAndNew } from './comparison/pairs.ts';
@@ -43,9 +43,7 @@ export async function reportRun(db: Database, run: StoredRun): Promise<RunReport
     passRateByCase: Object.fromEntries(cases.map(({ id, value }) => [id, value])),
     byTag: groupByTag(cases).flatMap(([tag, tagged]) => {
       const rate = passRate(tagged);
-      return rate
-        ? [{ tag, cases: tagged.length, passRate: rate.estimate, passRateInterval: [rate.lower, rate.upper] }]
-        : [];
+      return rate ? [{ tag, cases: tagged.length, ...withInterval('passRate', rate) }] : [];
     }),
     flakyCaseIds: cases.filter(({ value }) => value > 0 && value < 1).map(({ id }) => id),
     fewCases: (passRate(cases)?.effectiveN ?? 0) < FEW_CASES - ROUNDING,

@@ -1,7 +1,7 @@
 import { type SelectQueryBuilder, sql } from 'kysely';
 import { countWhere } from '../db/aggregates.ts';
 import type { Database, Tables } from '../db/tables.ts';
-import { passRate } from '../stats/interval.ts';
+import { passRate, withInterval } from '../stats/interval.ts';
 import { type CaseFacts, casesOfRun, type RunScope } from './cases.ts';
 import type { RunCase, RunSummary } from './schemas.ts';
 
@@ -47,6 +47,5 @@ export async function scoreCases(db: Database, run: RunScope & { id: string }): 
 }
 
 export function rateOf(cases: readonly ScoredCase[]): Pick<RunSummary, 'passRate' | 'passRateInterval'> {
-  const rate = passRate(cases);
-  return { passRate: rate?.estimate ?? null, passRateInterval: rate && [rate.lower, rate.upper] };
+  return withInterval('passRate', passRate(cases));
 }

@@ -64,3 +64,15 @@ export function difference(a: Bounded, b: Bounded): Bounded {
     upper: estimate + Math.hypot(a.upper - a.estimate, b.estimate - b.lower),
   };
 }
+
+type WithInterval<Name extends string, Unknown> = Record<Name, number | Unknown> &
+  Record<`${Name}Interval`, [number, number] | Unknown>;
+
+/** An estimate as the API gives it: `name` and `nameInterval`. */
+export function withInterval<Name extends string, Value extends Bounded | null>(
+  name: Name,
+  value: Value,
+): WithInterval<Name, Extract<Value, null>> {
+  const fields = { [name]: value?.estimate ?? null, [`${name}Interval`]: value && [value.lower, value.upper] };
+  return fields as WithInterval<Name, Extract<Value, null>>;
+}

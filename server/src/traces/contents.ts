@@ -8,7 +8,7 @@ import { asOutput, isConversation, isInstruction, type Message, previewOf } from
 import { readInstructions, withInstructions } from './instructions.ts';
 import { unpackPayload } from './payloads.ts';
 import type { PREVIEWS, SpanKey } from './rows.ts';
-import type { SpanPayload, StoredSpan, Supplement } from './schemas.ts';
+import type { SpanPayload, StoredSpan, Supplement, TraceDetail } from './schemas.ts';
 
 const KEYS_AT_ONCE = 512;
 /** As stored, which is compressed. */
@@ -34,7 +34,7 @@ function withMedia(payload: SpanPayload, supplements: readonly Supplement[]): Sp
 }
 
 /** The span's own content comes first. Its system prompt alone is no input, since the rest may be in the logs. */
-export function withSupplements(own: SpanPayload, supplements: readonly Supplement[]): SpanPayload {
+function withSupplements(own: SpanPayload, supplements: readonly Supplement[]): SpanPayload {
   const asked = supplements.flatMap(({ input }) => input ?? []);
   const answered = supplements.flatMap(({ output }) => output ?? []);
   const events = supplements.flatMap(({ event }) => (event ? [event] : []));
@@ -110,4 +110,18 @@ export async function* readContents(
       yield { traceId, spanId, error, retrievedIds, payload: supplements ? withSupplements(own, supplements) : own };
     }
   }
+}
+
+/** The contents of a trace's searches. */
+export function readRetrievals(
+  db: Database,
+  projectId: number,
+  { traceId, spans }: TraceDetail,
+): AsyncGenerator<SpanContent, undefined> {
+  const searches = spans.filter(({ kind, retrievedIds }) => kind === 'retrieval' || retrievedIds);
+  return readContents(
+    db,
+    projectId,
+    searches.map(({ spanId }) => ({ traceId, spanId })),
+  );
 }

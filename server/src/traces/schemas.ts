@@ -3,7 +3,7 @@ import { FeedbackKind, StoredFeedback } from '../feedback/schemas.ts';
 import type { JsonObject } from '../lib/json.ts';
 import type { Message } from '../lib/messages.ts';
 import { PageQuery } from '../lib/paging.ts';
-import { AnyJson, AnyObject, Label, Percentiles, Timestamp, TraceId } from '../lib/schemas.ts';
+import { AnyJson, AnyObject, Flag, Label, Percentiles, Timestamp, TraceId } from '../lib/schemas.ts';
 
 const text = z.string().nullable();
 const quantity = z.number().nullable();
@@ -42,7 +42,6 @@ export function boundName<End extends 'min' | 'max'>(end: End, field: RangeField
 const optionalFields = <Name extends string, Type extends z.ZodType>(names: readonly Name[], type: Type) =>
   Object.fromEntries(names.map((name) => [name, type.optional()])) as Record<Name, z.ZodOptional<Type>>;
 const NumberText = z.string().min(1, 'must be a number').transform(Number).pipe(z.number('must be a number'));
-const Flag = z.enum(['true', 'false']);
 
 export const TraceFilters = z.strictObject({
   ...optionalFields(LABEL_FIELDS, Label),

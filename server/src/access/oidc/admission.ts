@@ -1,7 +1,7 @@
 import type { Selectable } from 'kysely';
 import { lockName } from '../../db/locks.ts';
 import type { Database, Tables } from '../../db/tables.ts';
-import { unexpired } from '../links.ts';
+import { unexpired } from '../../db/times.ts';
 import { addMember, projectsOf } from '../members.ts';
 import { endSessionsAndLinks } from '../password-changes.ts';
 import type { OidcRefusal, Role } from '../schemas.ts';

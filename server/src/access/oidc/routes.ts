@@ -40,7 +40,7 @@ export const oidcRoutes: FastifyPluginAsyncZod<{ db: Database; sessions: Session
   { db, sessions, settings },
 ) => {
   const config = { permission: 'public' } as const;
-  const publicUrl = settings.GOLDTRACE_PUBLIC_URL?.replace(/\/$/, '');
+  const publicUrl = settings.GOLDTRACE_PUBLIC_URL;
   const provider = await loadProvider(settings, `${publicUrl}/api/oidc-callback`);
   const door = { domains: settings.GOLDTRACE_OIDC_DOMAINS, role: settings.GOLDTRACE_OIDC_ROLE };
   const cookieName = `${sessions.cookieName}_oidc`;

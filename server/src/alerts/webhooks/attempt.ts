@@ -27,7 +27,7 @@ async function noticeOf({ db, publicUrl }: Sender, webhook: WebhookRow, delivery
   const { id, name } = await getProject(db, webhook.projectId);
   const place = (page: string) => ({
     project: { id, name },
-    url: publicUrl ? `${publicUrl.replace(/\/$/, '')}/#/projects/${id}/${page}` : null,
+    url: publicUrl ? `${publicUrl}/#/projects/${id}/${page}` : null,
   });
   if (!delivery.alertId) {
     const message = `This is a test of the webhook "${webhook.name}".`;

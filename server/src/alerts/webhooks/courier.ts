@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import type { Database } from '../../db/tables.ts';
+import { inMsFromNow } from '../../db/times.ts';
 import { repeat } from '../../lib/repeat.ts';
 import { DAY_MS } from '../../lib/time.ts';
 import { attemptDelivery, type DeliveryRow, GONE, type Outcome, type Sender, TIMEOUT_SECONDS } from './attempt.ts';
@@ -14,8 +15,6 @@ const PAUSES_SECONDS = [5, 60, 300, 1800, 2 * 3600, 6 * 3600, 18 * 3600, 24 * 36
 const JITTER = 0.2;
 const ATTEMPTS_KEPT = 30;
 
-const inMs = (ms: number) => sql<string>`clock_timestamp() + make_interval(secs => ${ms / 1000})`;
-
 /** A webhook is sent one delivery at a time, so a slow receiver holds up only itself. */
 function claimWebhook(db: Database): Promise<WebhookRow | undefined> {
   const next = sql<string>`(
@@ -26,7 +25,7 @@ function claimWebhook(db: Database): Promise<WebhookRow | undefined> {
   )`;
   return db
     .updateTable('webhooks')
-    .set({ freeAt: inMs(LEASE_MS) })
+    .set({ freeAt: inMsFromNow(LEASE_MS) })
     .where('id', '=', next)
     .returningAll()
     .executeTakeFirst();
@@ -35,7 +34,7 @@ function claimWebhook(db: Database): Promise<WebhookRow | undefined> {
 async function release(db: Database, id: string, pauseMs: number): Promise<void> {
   await db
     .updateTable('webhooks')
-    .set({ freeAt: inMs(pauseMs) })
+    .set({ freeAt: inMsFromNow(pauseMs) })
     .where('id', '=', id)
     .execute();
 }
@@ -53,7 +52,10 @@ async function record(tx: Database, delivery: DeliveryRow, { retryAfterMs = 0, .
     .set({ attempts: JSON.stringify([...attempts, attempt].slice(-ATTEMPTS_KEPT)) })
     .set(
       pauseSeconds
-        ? { failures: failures + 1, dueAt: inMs(Math.max(askedMs, pauseSeconds * 1000 * (1 + JITTER * Math.random()))) }
+        ? {
+            failures: failures + 1,
+            dueAt: inMsFromNow(Math.max(askedMs, pauseSeconds * 1000 * (1 + JITTER * Math.random()))),
+          }
         : { state: attempt.error ? 'failed' : 'delivered', dueAt: null },
     )
     .where('id', '=', id)

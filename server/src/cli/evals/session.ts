@@ -4,14 +4,15 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Goldtrace, GoldtraceError, type RunOptions } from '@goldtrace/sdk';
-import { ApiClient, isUnderWay } from '../../client/api-client.ts';
+import { ApiClient } from '../../client/api-client.ts';
 import { asMarkdown, asPlainText, type Document, printable, printableJson } from '../../client/reports/document.ts';
 import { unfinishedJunit } from '../../client/reports/junit.ts';
 import { AppError, messageOf } from '../../lib/errors.ts';
 import { stringifyJson } from '../../lib/json.ts';
 import type { RunReport } from '../../runs/schemas.ts';
+import { isUnderWay } from '../../runs/status.ts';
 
-export const EXIT = { pass: 0, block: 1, error: 2, incomplete: 3 } as const;
+const EXIT = { pass: 0, block: 1, error: 2, incomplete: 3 } as const;
 const CANCEL_GRACE_MS = 5000;
 const PROGRESS_EVERY_MS = 10_000;
 

@@ -1,3 +1,5 @@
+import { unicodeEscape } from '../../lib/json.ts';
+
 /** A report before it is given a form. Any text in it may be a user's. */
 export interface Document {
   summary: string;
@@ -34,8 +36,7 @@ export function printable(line: string): string {
 
 /** The same JSON value, in a form that a terminal or a CI log takes no orders from. */
 export function printableJson(json: string): string {
-  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return json.replace(/[\u007f-\u009f\u2028-\u202e\u2066-\u2069]|(?<=#)#/g, escape);
+  return json.replace(/[\u007f-\u009f\u2028-\u202e\u2066-\u2069]|(?<=#)#/g, unicodeEscape);
 }
 
 /** GitHub makes mentions and links of escaped text too, so an invisible joiner breaks those up. */

@@ -1,6 +1,6 @@
 import type { ReleaseCheck } from '../../releases/schemas.ts';
 import { printable } from './document.ts';
-import { percent } from '../../lib/text.ts';
+import { escapeMarkup, percent } from '../../lib/text.ts';
 
 export interface TestCase {
   /** Its class, where that is not the suite. */
@@ -13,8 +13,7 @@ export interface TestCase {
 
 const OUTCOMES = { pass: undefined, block: 'failure', incomplete: 'error' } as const;
 
-const escapeXml = (text: string): string =>
-  printable(text.toWellFormed()).replace(/[<>&"']/g, (character) => `&#${character.charCodeAt(0)};`);
+const escapeXml = (text: string): string => escapeMarkup(printable(text.toWellFormed()));
 
 export function suiteXml(dataset: string, cases: TestCase[], output = ''): string {
   const count = (wanted: TestCase['outcome']): number => cases.filter(({ outcome }) => outcome === wanted).length;

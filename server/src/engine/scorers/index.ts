@@ -6,7 +6,7 @@ import { containsScorer, exactScorer, regexScorer } from './text.ts';
 import type { Scorer, ScorerContext } from './types.ts';
 
 export { modelOf, ScorerSpec } from './schemas.ts';
-export { type Score, type ScoredCase, type Scorer, type ScorerContext, ScorerError } from './types.ts';
+export { type Score, type Scorer, type ScorerContext, ScorerError } from './types.ts';
 
 /** Calls no model. A bad pattern, schema, rubric or file throws an AppError here, before anything is paid for. */
 export async function createScorer(spec: ScorerSpec, context: ScorerContext): Promise<Scorer> {

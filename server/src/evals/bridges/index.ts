@@ -8,8 +8,6 @@ import { stringifyJson } from '../../lib/json.ts';
 import { Child, type Program } from './child.ts';
 import { type CaseSource, openSource, type SourceSpec } from './source.ts';
 
-export type { CaseSource, SourceSpec };
-
 type Language = Parameters<ScorerContext['loadFunction']>[0];
 
 /** The build puts both scripts beside this code. */

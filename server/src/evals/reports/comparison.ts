@@ -24,7 +24,7 @@ export function groupsTable({ cells, overall, only_a, only_b }: Comparison): Tab
   return { title: 'Variants and models', head, rows, complete: true };
 }
 
-export function movedTable({ moved }: Comparison, limit: number): Table {
+function movedTable({ moved }: Comparison, limit: number): Table {
   const rows = moved.slice(0, limit).map((one) => {
     const change = one.change + (one.errored ? ' (error)' : one.edited ? ' (edited)' : '');
     return [change, one.case_id, one.variant, one.model, scores(one)];

@@ -41,7 +41,7 @@ export function timeLeftMs(first: Progress, now: Progress, elapsedMs: number): n
     : (elapsedMs / paced) * (now.total - now.done);
 }
 
-export function progressText({ done, total, errors, costUsd }: Progress, leftMs: number | null): string {
+function progressText({ done, total, errors, costUsd }: Progress, leftMs: number | null): string {
   return [
     total === null ? plural(done, 'cell') : `${whole(done)}/${plural(total, 'cell')}`,
     errors && plural(errors, 'error'),
@@ -53,7 +53,7 @@ export function progressText({ done, total, errors, costUsd }: Progress, leftMs:
 }
 
 /** It leaves the last column free, since a line that wraps cannot be drawn over. */
-export function progressBar(screen: Screen, progress: Progress, leftMs: number | null): string {
+function progressBar(screen: Screen, progress: Progress, leftMs: number | null): string {
   const text = cut(progressText(progress, leftMs), screen.width - 1);
   const width = Math.min(WIDEST_BAR, screen.width - text.length - 2);
   if (!progress.total || width < 5) return text;

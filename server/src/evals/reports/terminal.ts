@@ -28,7 +28,7 @@ export function noticeLines(screen: Screen, notices: string[]): string {
   return notices.map((notice) => paint(screen, 'yellow', wrap(screen, notice, '! '))).join('\n');
 }
 
-export function matrixTable(screen: Screen, run: Run): string {
+function matrixTable(screen: Screen, run: Run): string {
   const { head, rows, hasOverall } = matrixRows(run);
   if (!rows.length) return '';
   const columns = head.map((title, index): Column => ({ title, kind: index < 2 ? 'name' : 'figure' }));
@@ -41,7 +41,7 @@ export function matrixTable(screen: Screen, run: Run): string {
   return table(screen, columns, entries);
 }
 
-export function gateLines(screen: Screen, { passed, checks }: Gate): string {
+function gateLines(screen: Screen, { passed, checks }: Gate): string {
   const mark = (good: boolean): string => paint(screen, good ? 'green' : 'red', good ? '✓' : '✗');
   return [
     paint(screen, passed ? 'green' : 'red', passed ? 'Gate passed' : 'Gate FAILED'),

@@ -1,6 +1,6 @@
 import { runGate } from '../../engine/gate.ts';
 import type { Sampler } from '../../engine/runner.ts';
-import { plural } from '../../lib/text.ts';
+import { percent, plural } from '../../lib/text.ts';
 import { weightedMean } from '../../stats/interval.ts';
 import { caseKey, type Results } from '../store/results.ts';
 import type { GateCheck } from '../store/schemas.ts';
@@ -55,7 +55,7 @@ export async function adaptiveCheck(
       value: one[side] / one[`${side}Draws`],
       weight: one.weight,
     }));
-    return `${(100 * weightedMean(shares)).toFixed(1)}%`;
+    return percent(weightedMean(shares));
   };
   const naming = (label: string, found: Slot[]): string | false => {
     const names = found

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, type Stats, s
 import { dirname, join } from 'node:path';
 import { messageOf } from '../../lib/errors.ts';
 import { sha256 } from '../../lib/hashes.ts';
-import { canonicalJson } from '../../lib/json.ts';
+import { canonicalJson, unicodeEscape } from '../../lib/json.ts';
 import { DAY_MS } from '../../lib/time.ts';
 import { Completion } from './providers/types.ts';
 
@@ -16,8 +16,7 @@ export interface CacheInfo {
 
 /** Spelt as evaling spells it, so that the answers that it paid for are found. */
 export function cacheKey(request: object): string {
-  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return sha256(canonicalJson({ v: 1, ...request }).replace(/[^ -~]/g, escaped));
+  return sha256(canonicalJson({ v: 1, ...request }).replace(/[^ -~]/g, unicodeEscape));
 }
 
 /** One file for each answer, with no expiry. */

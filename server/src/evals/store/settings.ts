@@ -58,7 +58,7 @@ function checked(block: unknown, place: string): SettingsBlock {
   throw new AppError('invalid_input', `${place}: ${describeIssues(parsed.error)}`);
 }
 
-export function userConfigPath(env: NodeJS.ProcessEnv = process.env): string {
+function userConfigPath(env: NodeJS.ProcessEnv = process.env): string {
   return env.EVALING_USER_CONFIG || join(homedir(), '.config', 'evaling', 'config.yaml');
 }
 

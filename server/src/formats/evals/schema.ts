@@ -12,7 +12,7 @@ const Usd = looseNumber(z.number().min(0, 'cannot be negative.'));
 
 export const Pricing = z.object({ input: Usd, output: Usd });
 
-export const PROVIDERS = ['openai', 'openai-compatible', 'anthropic', 'command', 'function', 'mock'] as const;
+const PROVIDERS = ['openai', 'openai-compatible', 'anthropic', 'command', 'function', 'mock'] as const;
 
 export const ModelSpec = z.strictObject({
   id: Text.describe("Also the provider's name for the model, unless params.model is set."),

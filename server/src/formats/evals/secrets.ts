@@ -6,7 +6,7 @@ import { ParseError, pythonStr } from '../python/values.ts';
 import { readPythonYaml, type YamlFile } from '../python/yaml.ts';
 import { faultAt, placeOf, readTextFile } from './problems.ts';
 
-export const SECRETS_FILE = '.evaling.secrets.yaml';
+const SECRETS_FILE = '.evaling.secrets.yaml';
 
 export interface Secrets {
   /** The environment, with what the files add. */

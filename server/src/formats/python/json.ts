@@ -1,4 +1,4 @@
-import { isJsonObject, type Json } from '../../lib/json.ts';
+import { isJsonObject, type Json, unicodeEscape } from '../../lib/json.ts';
 import { dictOf, entriesOf, type Entry, floatOf, intOf, ParseError, pythonRepr, strip } from './values.ts';
 
 /** Python gives up at about this depth too. */
@@ -154,8 +154,7 @@ interface Layout {
   indent?: number;
 }
 
-const asciiJson = (text: string): string =>
-  JSON.stringify(text).replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+const asciiJson = (text: string): string => JSON.stringify(text).replace(/[^ -~]/g, unicodeEscape);
 
 /** As `json.dumps` writes it. */
 export function pythonJson(value: Json, layout: Layout = {}, depth = 0): string {

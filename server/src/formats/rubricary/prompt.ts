@@ -1,3 +1,4 @@
+import { asLiteral } from '../../engine/template.ts';
 import { asText, isJsonObject, type Json, type JsonObject, tryParseJson } from '../../lib/json.ts';
 import type { SuiteCase } from '../evals/suite.ts';
 
@@ -18,7 +19,7 @@ export function withoutFrontMatter(file: string): string | undefined {
 export function asTemplate(prompt: string): string {
   return prompt
     .split(PLACEHOLDER)
-    .map((piece, index) => (index % 2 ? `{{ ${piece} }}` : piece.replace(/\{(?=[{%#]|$)/g, "{{ '{' }}")))
+    .map((piece, index) => (index % 2 ? `{{ ${piece} }}` : asLiteral(piece)))
     .join('');
 }
 

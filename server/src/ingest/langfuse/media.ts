@@ -71,7 +71,7 @@ export const mediaRoutes: FastifyPluginAsyncZod<MediaOptions> = async (app, { db
       );
       return {
         mediaId: media,
-        uploadUrl: `${publicUrl?.replace(/\/$/, '') ?? `${protocol}://${host}`}/api/public/uploads?${query}`,
+        uploadUrl: `${publicUrl ?? `${protocol}://${host}`}/api/public/uploads?${query}`,
       };
     },
   );

@@ -5,7 +5,7 @@ import { compareText } from '../../lib/collections.ts';
 import { sha256 } from '../../lib/hashes.ts';
 import { readCaseFacts, type RunScope } from '../../runs/cases.ts';
 import { correctedPassRate } from '../../stats/corrected-rate.ts';
-import { sumOf } from '../../stats/interval.ts';
+import { sumOf, withInterval } from '../../stats/interval.ts';
 import type { Correction } from '../schemas.ts';
 import { keyOf } from './items.ts';
 
@@ -112,11 +112,9 @@ export async function correctRun(db: Database, run: Run): Promise<Correction | n
   const { strata, settled } = await readRunSample(db, run);
   const judged = sumOf(strata, ({ size }) => size);
   if (!judged) return null;
-  const rate = correctedPassRate(strata, settled);
   return {
     judgedPassRate: ((strata[0]?.size ?? 0) + settled.passed) / (judged + settled.passed + settled.failed),
-    passRate: rate?.estimate ?? null,
-    passRateInterval: rate && [rate.lower, rate.upper],
+    ...withInterval('passRate', correctedPassRate(strata, settled)),
     labels: sumOf(strata, ({ labelled }) => labelled),
     labelsNeeded: sumOf(strata, ({ labelled, unlabelled }) =>
       Math.min(unlabelled.length, Math.max(0, ENOUGH_LABELS - labelled)),

@@ -5,6 +5,7 @@ import type { Page, PageQuery } from '../../lib/paging.ts';
 import { previewsOfCases } from '../../runs/cases.ts';
 import { NEWEST_FIRST, runsOf, type StoredRun } from '../../runs/queries.ts';
 import { totalDraws } from '../../runs/totals.ts';
+import { withInterval } from '../../stats/interval.ts';
 import { wilson } from '../../stats/proportions.ts';
 import { trustOfRun } from '../trust.ts';
 import type { OrderVerdict } from './run.ts';
@@ -54,8 +55,7 @@ export async function reportPairwise(db: Database, run: StoredRun): Promise<Pair
     decidedByPosition: count('baseline', 'candidate') + count('candidate', 'baseline'),
     decidedByFirstPosition: count('baseline', 'candidate'),
     positionalAgreement: pairs.length ? (candidateWins + baselineWins + count('tie', 'tie')) / pairs.length : null,
-    candidateWinRate: winRate?.estimate ?? null,
-    candidateWinRateInterval: winRate && [winRate.lower, winRate.upper],
+    ...withInterval('candidateWinRate', winRate),
   };
 }
 

@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import { type ApiClient, apiPath, isUnderWay } from '../../client/api-client.ts';
+import { type ApiClient, apiPath } from '../../client/api-client.ts';
 import { Label, Name } from '../../lib/schemas.ts';
 import type { Comparison } from '../../runs/comparison/schemas.ts';
 import { describeTarget } from '../../runs/describe-target.ts';
 import type { DrawResult, ListedRun, RunCase, RunReport, RunSummary, Started } from '../../runs/schemas.ts';
+import { isUnderWay } from '../../runs/status.ts';
 import { firstOf, pick, snip } from '../brevity.ts';
 import { type Call, defineTool, orJsonText, type Tool } from '../tool.ts';
 import { MAX_CHARS, PAGING, RAISE_MAX_CHARS, readPage, withQuery } from './requests.ts';

@@ -1,9 +1,8 @@
 import type { Database } from '../../db/tables.ts';
-import { asText, isJsonObject, type Json, type JsonObject } from '../../lib/json.ts';
-import { readContents } from '../../traces/contents.ts';
+import { asText, isJsonObject, type Json, type JsonObject, textsIn } from '../../lib/json.ts';
+import { readRetrievals } from '../../traces/contents.ts';
 import type { TraceDetail } from '../../traces/schemas.ts';
 import type { CaseDraft } from '../schemas.ts';
-import { textsIn } from './supplied.ts';
 
 const DEFAULT_VARIABLE = 'context';
 /** An app may cut a document short, so its opening stands for it. */
@@ -17,17 +16,10 @@ export interface Retrieved {
 }
 type Supplied = Pick<CaseDraft, 'input' | 'variables'>;
 
-export async function readRetrieved(
-  db: Database,
-  projectId: number,
-  { traceId, spans }: TraceDetail,
-): Promise<Retrieved> {
-  const keys = spans
-    .filter(({ kind, retrievedIds }) => kind === 'retrieval' || retrievedIds)
-    .map(({ spanId }) => ({ traceId, spanId }));
+export async function readRetrieved(db: Database, projectId: number, trace: TraceDetail): Promise<Retrieved> {
   const documents = new Set<string>();
   const queries: string[] = [];
-  for await (const { payload } of readContents(db, projectId, keys)) {
+  for await (const { payload } of readRetrievals(db, projectId, trace)) {
     for (const { content } of payload.documents ?? []) if (content) documents.add(asText(content));
     if (payload.documents && typeof payload.input === 'string' && payload.input) queries.push(payload.input);
   }

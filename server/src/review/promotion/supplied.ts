@@ -3,7 +3,7 @@ import type { Prompt, PromptMessage } from '../../engine/schemas.ts';
 import { render, TemplateError } from '../../engine/template.ts';
 import { type Redactor, redactorOf } from '../../ingest/redaction/redactor.ts';
 import { randomToken } from '../../lib/hashes.ts';
-import { isJsonObject, type Json, type JsonObject } from '../../lib/json.ts';
+import { type Json, type JsonObject, textsIn } from '../../lib/json.ts';
 import { isInstruction, type Message, textOf } from '../../lib/messages.ts';
 import type { TraceDetail } from '../../traces/schemas.ts';
 import { conversationIn, usersSide } from './conversation.ts';
@@ -50,11 +50,6 @@ function subtractPrompt(
   if (!match) return undefined;
   const opening = match.input === undefined ? [] : [{ role: 'user', content: match.input }];
   return usersSide([...opening, ...conversation.slice(prompt.length)]);
-}
-
-export function textsIn(value: Json): string[] {
-  if (typeof value === 'string') return [value];
-  return Array.isArray(value) || isJsonObject(value) ? Object.values(value).flatMap(textsIn) : [];
 }
 
 /**

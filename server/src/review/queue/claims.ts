@@ -1,8 +1,8 @@
 import { sql } from 'kysely';
 import type { Actor } from '../../access/audit.ts';
-import { inSeconds, unexpired } from '../../access/links.ts';
 import { excluded } from '../../db/bulk.ts';
 import type { Database } from '../../db/tables.ts';
+import { inSeconds, unexpired } from '../../db/times.ts';
 import { AppError } from '../../lib/errors.ts';
 import { noSuchTrace } from '../../traces/queries.ts';
 import type { Claim, NextClaimQuery } from '../schemas.ts';

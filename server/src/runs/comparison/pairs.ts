@@ -1,10 +1,11 @@
 import { compareText, groupBy } from '../../lib/collections.ts';
-import { type Bounded, difference, pairedChange, passRate, type Weighted } from '../../stats/interval.ts';
+import { DAY_MS } from '../../lib/time.ts';
+import { type Bounded, difference, pairedChange, passRate, type Weighted, withInterval } from '../../stats/interval.ts';
 import type { CaseFacts } from '../cases.ts';
 import type { Gap } from '../schemas.ts';
 import type { PairedTotals, TagTotals, UncomparedCase } from './schemas.ts';
 
-const NEW_FOR_MS = 30 * 24 * 3600 * 1000;
+const NEW_FOR_MS = 30 * DAY_MS;
 
 /** A case with its pass rate on each side. */
 export interface Pair extends Pick<CaseFacts, 'id' | 'weight' | 'tags' | 'addedAt'> {
@@ -26,12 +27,9 @@ export function pairedTotals(pairs: readonly Pair[]): PairedTotals | null {
   const change = gainOf(pairs);
   if (!baseline || !candidate || !change) return null;
   return {
-    baselinePassRate: baseline.estimate,
-    baselinePassRateInterval: [baseline.lower, baseline.upper],
-    candidatePassRate: candidate.estimate,
-    candidatePassRateInterval: [candidate.lower, candidate.upper],
-    change: change.estimate,
-    changeInterval: [change.lower, change.upper],
+    ...withInterval('baselinePassRate', baseline),
+    ...withInterval('candidatePassRate', candidate),
+    ...withInterval('change', change),
   };
 }
 

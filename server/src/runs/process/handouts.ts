@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { bulkTable, isAnyOf } from '../../db/bulk.ts';
 import type { Database, Tables } from '../../db/tables.ts';
+import { inSeconds } from '../../db/times.ts';
 import { stringifyJson } from '../../lib/json.ts';
 import type { ClaimRequest, Handout, ProcessReply } from './schemas.ts';
 
@@ -60,8 +61,6 @@ export function readProgress(db: Database, runId: string, ids: string[]): Promis
     .where(sql<boolean>`(reply is not null or held_until > now())`)
     .execute();
 }
-
-const inSeconds = (seconds: number) => sql<string>`now() + make_interval(secs => ${seconds})`;
 
 export async function renewHandouts(
   db: Database,

@@ -6,6 +6,7 @@ import { isJsonObject } from '../../lib/json.ts';
 import { BatchReply, IdParams } from '../../lib/schemas.ts';
 import { getRun } from '../queries.ts';
 import type { KindRoutes } from '../shared-routes.ts';
+import { isUnderWay } from '../status.ts';
 import { claimHandouts, renewHandouts, storeReplies } from './handouts.ts';
 import { Claimed, ClaimRequest, ProcessAnswer, ProcessFailure } from './schemas.ts';
 
@@ -32,7 +33,7 @@ export const processRoutes: FastifyPluginAsyncZod<KindRoutes> = async (app, { db
       for (let pauseMs = 0; ; pauseMs = Math.min(LONGEST_POLL_MS, 1.5 * pauseMs + 10)) {
         const { id, status } = await getRun(db, principal.project.id, kind, params.id);
         if (!pauseMs) await renewHandouts(db, id, body);
-        if (status !== 'queued' && status !== 'running') return { status, items: [] };
+        if (!isUnderWay({ status })) return { status, items: [] };
         // What a client that has hung up claimed would wait for its hold to end.
         const items = body.max && !socket.destroyed ? await claimHandouts(db, id, body) : [];
         if (items.length || !body.max || isClosing || socket.destroyed || Date.now() >= deadline)

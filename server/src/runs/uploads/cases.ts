@@ -1,4 +1,4 @@
-import type { NewCase } from '../../datasets/cases.ts';
+import type { NewCase } from '../../datasets/plan.ts';
 import { findDataset } from '../../datasets/queries.ts';
 import { isAnyOf } from '../../db/bulk.ts';
 import type { Database } from '../../db/tables.ts';

@@ -1,3 +1,4 @@
+import { escapeMarkup } from '../../../lib/text.ts';
 import { STYLE } from './style.ts';
 
 /** Text that is already HTML. Any other text is escaped on its way into a page. */
@@ -14,7 +15,7 @@ export type Content = Markup | string | false | null | undefined | Content[];
 function sourceOf(content: Content): string {
   if (content instanceof Markup) return content.source;
   if (Array.isArray(content)) return content.map(sourceOf).join('');
-  return content ? content.replace(/[<>&"']/g, (character) => `&#${character.charCodeAt(0)};`) : '';
+  return content ? escapeMarkup(content) : '';
 }
 
 /** Not called `html`, so that a formatter leaves the spaces inside it alone. */
