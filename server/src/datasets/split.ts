@@ -1,5 +1,5 @@
 import type { Project } from '../access/principal.ts';
-import { keyedHash } from '../lib/hashes.ts';
+import { keyedHash, shareOf } from '../lib/hashes.ts';
 import { canonicalJson, type Json, mapJson } from '../lib/json.ts';
 import { fold } from '../lib/text.ts';
 import type { Split } from './schemas.ts';
@@ -13,5 +13,5 @@ export function hashInput(project: Project, input: Json): string {
 }
 
 export function splitByHash(inputHash: string): Split {
-  return parseInt(inputHash.slice(0, 8), 16) / 2 ** 32 < HELD_OUT_SHARE ? 'held-out' : 'dev';
+  return shareOf(inputHash) < HELD_OUT_SHARE ? 'held-out' : 'dev';
 }

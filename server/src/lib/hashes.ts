@@ -12,3 +12,6 @@ export function keyedHash(secret: Buffer, purpose: string, text: string): string
 export function randomToken(): string {
   return randomBytes(24).toString('hex');
 }
+
+/** From 0 up to 1, by the first eight digits. */
+export const shareOf = (hex: string): number => parseInt(hex.slice(0, 8), 16) / 2 ** 32;

@@ -5,7 +5,7 @@ import { bulkTable, excluded, isAnyOf } from '../../db/bulk.ts';
 import type { VerdictColumns } from '../../db/tables/judges.ts';
 import type { Database, Tables } from '../../db/tables.ts';
 import type { Question } from '../../engine/judge.ts';
-import { sha256 } from '../../lib/hashes.ts';
+import { sha256, shareOf } from '../../lib/hashes.ts';
 import { canonicalJson } from '../../lib/json.ts';
 import { NOTE_REVISION } from './revisions.ts';
 import type { Selection } from './schemas.ts';
@@ -59,7 +59,7 @@ const LABELS = bulkTable<'labels', LabelRow>('labels', {
 
 /** By the input, so that no output of a question that was tuned to counts as untouched. */
 const isReserved = (project: Project, { input }: NewItem): boolean =>
-  parseInt(hashInput(project, input).slice(-8), 16) / 2 ** 32 < RESERVED_SHARE;
+  shareOf(hashInput(project, input).slice(-8)) < RESERVED_SHARE;
 
 /** Adds those that are new, all of one judge. Returns the id for each key. Erasure must be held off. */
 export async function ensureItems(

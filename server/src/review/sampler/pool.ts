@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import type { Project } from '../../access/principal.ts';
 import type { Database } from '../../db/tables.ts';
-import { sha256 } from '../../lib/hashes.ts';
+import { sha256, shareOf } from '../../lib/hashes.ts';
 import { traceSummaries } from '../../traces/filters.ts';
 import type { TraceSummary } from '../../traces/schemas.ts';
 import { readItems } from '../queue/items.ts';
@@ -41,7 +41,7 @@ export async function readPool(
   const ordinary = [...newest];
   const sought: TraceSummary[] = [];
   if (newest.length === NEWEST) {
-    const offset = parseInt(sha256(String(seed)).slice(0, 8), 16) / 2 ** 32;
+    const offset = shareOf(sha256(String(seed)));
     const [from, until] = [Date.parse(oldest.timestamp), Date.parse(end.timestamp)];
     for (let window = 0; window < WINDOWS; window++) {
       const time = new Date(from + ((window + offset) / WINDOWS) * (until - from) + 1).toISOString();
