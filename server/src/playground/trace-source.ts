@@ -71,9 +71,12 @@ export async function openTrace(
   spanId: string | undefined,
 ): Promise<Partial<PlaygroundSource>> {
   const trace = await getTrace(db, project.id, traceId);
-  const calls = trace.spans
-    .filter(({ kind, counted }) => kind === 'llm' && counted)
-    .toSorted((a, b) => Date.parse(a.timestamp) - Date.parse(b.timestamp));
+  const chats = trace.spans.filter(({ kind }) => kind === 'llm');
+  const measured = chats.filter(({ counted }) => counted);
+  // A call that failed reports no usage, and is the likeliest to be tried again.
+  const calls = (measured.length ? measured : chats).toSorted(
+    (a, b) => Date.parse(a.timestamp) - Date.parse(b.timestamp),
+  );
   const asked = spanId ? await getSpan(db, project.id, traceId, spanId) : undefined;
   const last = calls.at(-1);
   // The last call gave the answer.
