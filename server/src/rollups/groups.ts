@@ -53,9 +53,12 @@ export function groupTraces<By extends Dimension, Wanted extends Measure>(
   period: RawBuilder<unknown>,
   grouping: Grouping<By, Wanted>,
 ): Promise<Group<By, Wanted>[]> {
+  const [checks] = ofEachTrace('traceChecks', ['failed']);
+  // The sum hides the project, as in `ofTraces`. Else a new project's checks are all read again for each trace.
+  const byKey = sql<boolean>`own.project = traces.project_id + 0 and own.trace = traces.trace_id`;
   // The planner leaves out whatever no measure reads.
   const rows = traces
-    .leftJoin(...ofEachTrace('traceChecks', ['failed']))
+    .leftJoin(checks, (join) => join.on(byKey))
     .selectAll('traces')
     .select([
       'thumbsUp',
