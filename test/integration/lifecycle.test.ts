@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
 import { createClient, trace } from '../support/client.ts';
 import { test } from '../support/fixtures.ts';
+import { join } from '../support/members.ts';
 
 const ingestKeyOf = ({ output }) => /Ingest key +(\S+)/.exec(output.stdout)?.[1];
 
@@ -15,6 +16,18 @@ test('the first start prints an ingest key, and later ones only a new link', asy
   await createClient(second.url, ingestKeyOf(first)).post('/api/traces', trace('u'));
   expect(await second.api.all('/api/traces')).toHaveLength(2);
   expect((await createClient(second.url, first.api.key).send('GET', '/api/traces')).status).toBe(401);
+});
+
+test("the owner's link stays out of the log once an admin has an account", async ({ installation }) => {
+  const first = await installation.serve();
+  await join(first.api, 'reviewer');
+  await first.stop();
+  const second = await installation.serve();
+  expect(second.signInLink).not.toBe(`${second.url}/#/`);
+  await join(second.api, 'admin');
+  await second.stop();
+  const third = await installation.serve();
+  expect(third.signInLink).toBe(`${third.url}/#/`);
 });
 
 test('what was acknowledged survives kill -9, once', async ({ installation }) => {

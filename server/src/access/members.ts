@@ -80,3 +80,15 @@ export async function removeMember(tx: Database, by: Actor, userId: string): Pro
   if (!(await projectsOf(tx, userId)).length) await tx.deleteFrom('users').where('id', '=', userId).execute();
   await audit(tx, by, 'member.removed', { member: actorOfUser(member) });
 }
+
+/** Whether one of the project's admins signs in by a password or by single sign-on. */
+export async function hasAdminWithAccount(db: Database, projectId: number): Promise<boolean> {
+  const admin = await db
+    .selectFrom('members')
+    .innerJoin('users', 'users.id', 'members.userId')
+    .select('userId')
+    .where((eb) => eb.and({ projectId, role: 'admin' }))
+    .where((eb) => eb.or([eb('passwordHash', 'is not', null), eb('oidcSubject', 'is not', null)]))
+    .executeTakeFirst();
+  return admin !== undefined;
+}

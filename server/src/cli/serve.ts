@@ -13,7 +13,8 @@ export async function serve(options: ServeOptions): Promise<void> {
   const lines = [
     `Goldtrace is running at ${server.url}`,
     `  Database    ${settings.DATABASE_URL ? 'PostgreSQL, from DATABASE_URL' : `embedded, in ${resolve(options.dataDir)}`}`,
-    `  Sign in     ${server.signInLink}`,
+    // Output that is not a terminal's ends up in logs, and whoever reads those would be the owner.
+    `  Sign in     ${process.stdout.isTTY || !server.adminsCanSignIn ? server.signInLink : `${server.url}/#/`}`,
     server.firstIngestKey && `  Ingest key  ${server.firstIngestKey}  (shown only this once)`,
   ];
   console.log(lines.filter(Boolean).join('\n'));

@@ -1,5 +1,6 @@
 import type { AddressInfo } from 'node:net';
 import { Keyring } from '../access/keyring.ts';
+import { hasAdminWithAccount } from '../access/members.ts';
 import { createFirstKey } from '../access/keys.ts';
 import { createSignInLink, signInUrl } from '../access/links.ts';
 import { install } from '../access/projects.ts';
@@ -21,6 +22,7 @@ export interface ServerOptions {
 export interface RunningServer {
   url: string;
   signInLink: string;
+  adminsCanSignIn: boolean;
   firstIngestKey: string | undefined;
   close(): Promise<void>;
 }
@@ -51,6 +53,7 @@ export async function startServer(settings: Settings, options: ServerOptions): P
   return {
     url,
     signInLink: signInUrl(url, token),
+    adminsCanSignIn: await hasAdminWithAccount(storage.db, installation.defaultProject.id),
     // Made only now, so that a start that fails does not use up the one time that the key is shown.
     firstIngestKey: await createFirstKey(storage.db, installation.defaultProject),
     async close() {
