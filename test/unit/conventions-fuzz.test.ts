@@ -6,8 +6,8 @@ import { countDataPoints, decodeLogs, decodeSpans } from '../../server/src/inges
 import { readLogs } from '../../server/src/ingest/otlp/logs.ts';
 import { encodeProtobuf } from '../../server/src/ingest/otlp/protobuf.ts';
 import { readSpan } from '../../server/src/ingest/otlp/span.ts';
-import { previewsOf } from '../../server/src/ingest/span.ts';
 import { AppError } from '../../server/src/lib/errors.ts';
+import { previewsOf } from '../../server/src/traces/contents.ts';
 import { chat, log, logRequest, request, span, traceIdOf } from '../support/otlp.ts';
 import { ROOT } from '../support/process.ts';
 
