@@ -50,7 +50,7 @@ once('the other commands and tools for eval files', () =>
       'show b',
       'show b --failures',
       'compare a b --html changes.html',
-      ...['html', 'md', 'junit', 'csv', 'json'].map((format) => `export b --format ${format} --out report`),
+      ...['html', 'md', 'junit', 'csv', 'json'].map((format) => `export b --format ${format} --out report.${format}`),
       'calibrate --from-run b --labels ratings.csv',
       'cache info',
       'cache clear -y',

@@ -59,13 +59,13 @@ test('runs', ({ installation, model }) =>
       "A run's report": `/api/runs/${baseline}`,
       'A page of its cases': `/api/runs/${baseline}/cases`,
       'A page of its draws': `/api/runs/${baseline}/results`,
-      "One case's draws": `/api/runs/${baseline}/results?caseId=c77`,
+      "One case's draws": `/api/runs/${baseline}/results?caseId=c7`,
       'Compare two': comparison,
       "The dataset's health": '/api/datasets/d/health',
-      'A case in the playground': `/api/playground/source?dataset=d&case=c77&run=${baseline}`,
+      'A case in the playground': `/api/playground/source?dataset=d&case=c7&run=${baseline}`,
     });
     const prompt = { model: 'gpt-4o-mini', messages: [{ role: 'system', content: 'Answer.' }] };
-    const trial = { prompt, input: 'Hello', gradedBy: { dataset: 'd', case: 'c77' } };
+    const trial = { prompt, input: 'Hello', gradedBy: { dataset: 'd', case: 'c7' } };
     await step('A trial in the playground', () => api.post('/api/playground/trials', trial), { times: 3 });
 
     const tool = await connect();
