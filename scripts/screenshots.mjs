@@ -39,19 +39,18 @@ await page.getByRole('list', { name: 'Legend' }).waitFor();
 await take('overview');
 
 await open('Review');
+await page.getByText('Suggested from').waitFor();
+await page.keyboard.press('s');
 await page.getByText('Catches this answer').waitFor();
 await take('review');
 
-await page.keyboard.press('o');
-await page.getByRole('treeitem').first().waitFor();
-await page.goto(page.url().replace(/\/traces\/([^?]+).*/, '/playground?trace=$1'));
-await page.getByRole('button', { name: 'Add draft' }).click();
-const prompt = page.getByRole('region', { name: 'Draft B' }).getByLabel('Message 1', { exact: true });
+await page.keyboard.press('l');
+const prompt = page.getByRole('region', { name: 'Draft A' }).getByLabel('Message 1', { exact: true });
 await prompt.fill(
   `${await prompt.inputValue()} Always give both fields, whatever the language or length of the ticket.`,
 );
-await page.getByRole('button', { name: 'Run all' }).click();
-await page.getByRole('region', { name: 'Answer B' }).getByText('$').first().waitFor();
+await page.getByRole('button', { name: 'Run', exact: true }).click();
+await page.getByRole('region', { name: 'Answer A' }).getByText('$').first().waitFor();
 await take('playground');
 
 await open('Release checks');

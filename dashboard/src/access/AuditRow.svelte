@@ -13,6 +13,8 @@
   const gist = $derived(
     details
       .filter(({ label }) => label !== 'id')
+      // Lists and objects wait for the row to be opened.
+      .map(({ label, value }) => ({ label, value: /^[[{]/.test(value) ? '…' : value }))
       .map(({ label, value }) => (label === 'name' ? value : `${label} ${value.slice(0, 100)}`))
       .join(' · '),
   );

@@ -6,10 +6,8 @@
   import Button from '../ui/Button.svelte';
   import Card from '../ui/Card.svelte';
   import Copyable from '../ui/Copyable.svelte';
-  import List from '../ui/List.svelte';
   import Opener from '../ui/Opener.svelte';
-  import Page from '../ui/Page.svelte';
-  import Table from '../ui/Table.svelte';
+  import ListPage from '../ui/ListPage.svelte';
   import { accessQueries, type IssuedLink } from './api.ts';
   import Invitations from './Invitations.svelte';
   import InviteDialog from './InviteDialog.svelte';
@@ -21,12 +19,16 @@
   const onissued = (title: string, link: IssuedLink): void => void (issued = { ...link, title });
 </script>
 
-<Page title="Members" lead="The people who can open this project. Goldtrace sends no email.">
-  {#snippet actions()}
-    <Opener label="Invite" icon={UserPlus} variant="primary" needs="admin">
-      {#snippet dialog(onclose)}<InviteDialog {onclose} {onissued} />{/snippet}
-    </Opener>
-  {/snippet}
+<ListPage
+  title="Members"
+  lead="The people who can open this project. Goldtrace sends no email."
+  adds="Invite"
+  icon={UserPlus}
+  needs="admin"
+  query={members}
+  keyOf={({ userId }) => userId}
+>
+  {#snippet dialog(onclose)}<InviteDialog {onclose} {onissued} />{/snippet}
 
   {#if issued}
     <Card
@@ -38,32 +40,21 @@
     </Card>
   {/if}
 
-  <Card flush>
-    <List query={members}>
-      {#snippet children(items)}
-        <Table label="Members">
-          {#snippet head()}<th>Name</th><th>Role</th><th><span class="visually-hidden">Actions</span></th>{/snippet}
-          {#each items as member (member.userId)}
-            <tr>
-              <td class="main">
-                <span class="truncate" dir="auto">{member.name}</span>
-                <span class="truncate note">{member.email ?? 'Signs in with the link that the server prints'}</span>
-              </td>
-              <td><Badge label={member.role} /></td>
-              <td class="number">
-                {#if !member.isOwner}
-                  <Opener label="Manage" variant="ghost" needs="admin">
-                    {#snippet dialog(onclose)}<MemberDialog {member} {onclose} {onissued} />{/snippet}
-                  </Opener>
-                {/if}
-              </td>
-            </tr>
-          {/each}
-        </Table>
-      {/snippet}
-      {#snippet empty()}<p class="note">Nobody is a member yet.</p>{/snippet}
-    </List>
-  </Card>
-
-  <Invitations />
-</Page>
+  {#snippet head()}<th>Name</th><th>Role</th><th><span class="visually-hidden">Actions</span></th>{/snippet}
+  {#snippet cells(member)}
+    <td class="main">
+      <span class="truncate" dir="auto">{member.name}</span>
+      <span class="truncate note">{member.email ?? 'Signs in with the link that the server prints'}</span>
+    </td>
+    <td><Badge label={member.role} /></td>
+    <td class="number">
+      {#if !member.isOwner}
+        <Opener label="Manage" variant="ghost" needs="admin">
+          {#snippet dialog(onclose)}<MemberDialog {member} {onclose} {onissued} />{/snippet}
+        </Opener>
+      {/if}
+    </td>
+  {/snippet}
+  {#snippet empty()}<p class="note">Nobody is a member yet.</p>{/snippet}
+  {#snippet below()}<Invitations />{/snippet}
+</ListPage>

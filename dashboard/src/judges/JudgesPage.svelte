@@ -26,7 +26,7 @@
   {#snippet dialog(onclose)}<JudgeDialog {onclose} />{/snippet}
 
   {#snippet head()}
-    <th>Judge</th><th class="wide-only">Agreement (kappa)</th><th class="number wide-only"> Bad outputs missed </th><th
+    <th>Judge</th><th class="wide-only">Agreement (kappa)</th><th class="number wide-only">Bad outputs missed</th><th
       class="number wide-only"
     >
       Labels
@@ -34,7 +34,6 @@
   {/snippet}
   {#snippet cells(judge)}
     {const { calibrated, kappa, falsePassRate, labels, scripted, revisedLabels } = $derived(judge.trust)}
-
     <td class="main">
       <a class="row-link truncate" dir="auto" href={links.judge(judge.name)}>{judge.name}</a>
       <span class="truncate muted" dir="auto">{criterionOf(judge)}</span>

@@ -65,7 +65,7 @@
         {#each (measured.length ? measured : items).slice(0, SHOWN) as { name, trust } (name)}
           <p>
             <a href={links.judge(name)} dir="auto"><strong>{name}</strong></a>
-            <span class="muted">{trustInBrief(trust)}</span>
+            <span class="muted">· {trustInBrief(trust)}</span>
           </p>
         {:else}
           <p class="muted">No judges yet. Add one and label some outputs to see how often it is right.</p>

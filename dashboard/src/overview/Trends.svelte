@@ -3,7 +3,7 @@
   import Bar from '../charts/Bar.svelte';
   import Dot from '../charts/Dot.svelte';
   import { formatTime, plural } from '../lib/format.ts';
-  import { TIME_ZONE } from '../lib/local-time.ts';
+  import { ZONE_NAME } from '../lib/local-time.ts';
   import type { Params } from '../lib/url.ts';
   import type { Overview, Totals } from './api.ts';
   import MeasureChart from './MeasureChart.svelte';
@@ -35,7 +35,7 @@
       </li>
     {/if}
   </ul>
-  <p>By {overview.step}, in {TIME_ZONE.replaceAll('_', ' ')} time. Each point opens its traces.</p>
+  <p>By {overview.step}, in {ZONE_NAME}. Each point opens its traces.</p>
 </div>
 {#each [MEASURES.slice(0, LEADING), MEASURES.slice(LEADING)] as measures, index (index)}
   <div class={['columns', index ? 'minor' : 'major']}>

@@ -1,4 +1,5 @@
 import type { Marker, Period } from '../charts/chart.ts';
+import { midnight } from '../lib/local-time.ts';
 import type { Overview } from './api.ts';
 
 const HOUR_MS = 3_600_000;
@@ -18,8 +19,6 @@ export function boundsOf(range: string | undefined): { from: string; to: string 
     return { from: new Date(end - 24 * HOUR_MS).toISOString(), to: new Date(end).toISOString() };
   }
   const days = parseInt(RANGES.find(({ value }) => value === range)?.value || '30');
-  const midnight = (shift: number): string =>
-    new Date(now.getFullYear(), now.getMonth(), now.getDate() + shift).toISOString();
   return { from: midnight(1 - days), to: midnight(1) };
 }
 

@@ -103,7 +103,7 @@
           bind:value={limits.maxCostPerAnswerUsd}
         />
         <TextField
-          label="Slow latency in ms"
+          label="Most latency in ms"
           hint="95 in 100 answers must be faster."
           placeholder="No ceiling"
           type="number"

@@ -30,8 +30,8 @@ export function spendOf(totals: DrawTotals & { cachedDraws?: number }): Fact[] {
 
 export function speedOf({ latencyMs, timeToFirstTokenMs: firstToken }: RunReport): Fact[] {
   return [
-    { label: 'Typical latency', value: formatDuration(latencyMs.p50), note: 'Half were faster' },
-    { label: 'Slow latency', value: formatDuration(latencyMs.p95), note: '95 in 100 were faster' },
+    { label: 'Median latency', value: formatDuration(latencyMs.p50), note: 'Half were faster' },
+    { label: '95th percentile latency', value: formatDuration(latencyMs.p95), note: '95 in 100 were faster' },
     {
       label: 'First token',
       value: firstToken.p50 === null ? null : formatDuration(firstToken.p50),

@@ -8,6 +8,7 @@
   import ListCard from './ListCard.svelte';
   import Opener from './Opener.svelte';
   import Page from './Page.svelte';
+  import type { Icon } from './types.ts';
 
   type Rows = ComponentProps<typeof ListCard<Item>>;
   interface Props extends Pick<Rows, 'query' | 'keyOf' | 'empty'>, Partial<Pick<Rows, 'head' | 'cells'>> {
@@ -15,16 +16,33 @@
     lead: string;
     /** The button's label. */
     adds: string;
+    icon?: Icon;
     needs?: Permission;
     dialog: Snippet<[close: () => void]>;
     /** In place of `head` and `cells`. */
     card?: Snippet<[Item]>;
+    /** Stand before the button. */
+    links?: Snippet;
     /** Stands above the list. */
     children?: Snippet;
     below?: Snippet;
   }
 
-  let { title, lead, adds, needs = 'edit', dialog, head, cells, card, children, below, ...list }: Props = $props();
+  let {
+    title,
+    lead,
+    adds,
+    icon = Plus,
+    links,
+    needs = 'edit',
+    dialog,
+    head,
+    cells,
+    card,
+    children,
+    below,
+    ...list
+  }: Props = $props();
 </script>
 
 {#snippet cards(items: Item[])}
@@ -32,7 +50,7 @@
 {/snippet}
 
 <Page {title} {lead}>
-  {#snippet actions()}<Opener label={adds} icon={Plus} variant="primary" {needs} {dialog} />{/snippet}
+  {#snippet actions()}{@render links?.()}<Opener label={adds} {icon} variant="primary" {needs} {dialog} />{/snippet}
   {@render children?.()}
   {#if head && cells}
     <ListCard label={title} {head} {cells} {...list} />

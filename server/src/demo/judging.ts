@@ -23,14 +23,15 @@ async function calibrate(api: ApiClient): Promise<string> {
   return `Version ${version}: kappa ${kappa.toFixed(2)}. It passes ${fp} of ${fp + tn} bad summaries (${percent(falsePassRate)}).`;
 }
 
-/** Has the dev cases name the judge, and grades the latest run again, which fills the labelling queue. */
+/** Has the dev cases name the judge, and grades the runs again, which fills the labelling queue and keeps them comparable. */
 async function putToUse(api: ApiClient, dataset: string): Promise<void> {
   const cases = `/api/datasets/${dataset}/cases`;
   for (const { id, revision, expect } of (await api.call<Page<DevCase>>('GET', cases)).items)
     await api.call('PATCH', `${cases}/${encodeURIComponent(id)}`, { revision, expect: { ...expect, judges: [JUDGE] } });
-  const [latest] = (await api.call<Page<RunSummary>>('GET', `/api/runs?dataset=${dataset}`)).items;
-  const { id } = await api.call<Started>('POST', `/api/runs/${latest?.id}/regrade`, {});
-  await api.wait(`/api/runs/${id}`);
+  for (const run of (await api.call<Page<RunSummary>>('GET', `/api/runs?dataset=${dataset}`)).items.reverse()) {
+    const { id } = await api.call<Started>('POST', `/api/runs/${run.id}/regrade`, {});
+    await api.wait(`/api/runs/${id}`);
+  }
 }
 
 /** A lenient judge, one of its mistakes, and a better version. */

@@ -14,16 +14,16 @@
   }[] = [
     { label: 'Cost per answer', of: (side) => side.costPerAnswerUsd, format: formatCost, always: true },
     { label: 'Cost of the run', of: (side) => side.costUsd, format: formatCost },
-    { label: 'Typical latency', of: (side) => side.latencyMs.p50, format: formatDuration, always: true },
-    { label: 'Slow latency', of: (side) => side.latencyMs.p95, format: formatDuration, always: true },
-    { label: 'Typical first token', of: (side) => side.timeToFirstTokenMs.p50, format: formatDuration },
-    { label: 'Slow first token', of: (side) => side.timeToFirstTokenMs.p95, format: formatDuration },
+    { label: 'Median latency', of: (side) => side.latencyMs.p50, format: formatDuration, always: true },
+    { label: '95th percentile latency', of: (side) => side.latencyMs.p95, format: formatDuration, always: true },
+    { label: 'Median first token', of: (side) => side.timeToFirstTokenMs.p50, format: formatDuration },
+    { label: '95th percentile first token', of: (side) => side.timeToFirstTokenMs.p95, format: formatDuration },
   ];
 
   let { baseline, candidate }: Sides<Measures> = $props();
 </script>
 
-<Card title="Cost and latency" note="Half of the answers beat the typical time, and 95 in 100 the slow one." flush>
+<Card title="Cost and latency" note="Half of the answers beat the median, and 95 in 100 the 95th percentile." flush>
   <Table label="Cost and latency of both sides">
     {#snippet head()}
       <th>Measure</th><th class="number">Baseline</th><th class="number">Candidate</th><th class="number wide-only">
