@@ -27,7 +27,7 @@ const open = (name) => page.getByRole('navigation', { name: 'Main' }).getByRole(
 
 /** @type {(name: string) => Promise<void>} */
 async function take(name) {
-  await page.waitForFunction('!document.querySelector("[role=progressbar][aria-label=Loading]")');
+  await page.getByRole('progressbar', { name: 'Loading' }).first().waitFor({ state: 'detached' });
   // Nothing is hovered, and what is drawn after its data has come is there.
   await page.mouse.move(0, 0);
   await page.waitForTimeout(1000);

@@ -3,7 +3,7 @@
   import Pencil from '@lucide/svelte/icons/pencil';
   import Trash from '@lucide/svelte/icons/trash-2';
   import { createQuery } from '@tanstack/svelte-query';
-  import { tick, untrack } from 'svelte';
+  import { untrack } from 'svelte';
   import { links } from '../app/links.ts';
   import { router } from '../app/router.svelte.ts';
   import { formatCost, formatCount, formatRate, plural } from '../lib/format.ts';
@@ -32,17 +32,18 @@
 
   let { id: feature }: { id: string } = $props();
 
-  const query = createQuery(() => monitorQueries.monitor(feature));
+  let deleting = $state(false);
+  const query = createQuery(() => ({ ...monitorQueries.monitor(feature), enabled: !deleting }));
   const period = $derived(Number(PERIODS.find(({ value }) => value === router.params.days)?.value || 30));
   // Worked out again with each reading, so that a page left open gains the new day.
   const days = $derived(query.dataUpdatedAt ? lastDays(period) : []);
   const from = $derived(days[0]?.from ?? '');
   const to = $derived(days.at(-1)?.to ?? '');
-  const report = createQuery(() => ({ ...monitorQueries.report(feature, from, to), enabled: !!from }));
+  const report = createQuery(() => ({ ...monitorQueries.report(feature, from, to), enabled: !!from && !deleting }));
 
   const progress = $derived(JSON.stringify([query.data?.pastWeek, query.data?.judging, query.data?.backlog.reached]));
   $effect(() => {
-    if (progress) untrack(() => report.data && void report.refetch());
+    if (progress) untrack(() => report.data && !deleting && void report.refetch());
   });
 
   const spendingOf = ({ sampleRate, dailyCalls, dailyUsd, judging }: Monitor): Fact[] => [
@@ -56,10 +57,16 @@
   ];
 
   async function remove(): Promise<void> {
-    await monitorCommands.remove(feature);
+    // A reading that the deletion overtook would fail.
+    deleting = true;
+    for (const reading of [query, report]) if (reading.isFetching) await reading.refetch({ cancelRefetch: false });
+    try {
+      await monitorCommands.remove(feature);
+    } catch (error) {
+      deleting = false;
+      throw error;
+    }
     router.replace(links.monitors());
-    // Once this page is gone, nothing asks for what was deleted.
-    await tick();
   }
 </script>
 
