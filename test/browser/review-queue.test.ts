@@ -25,7 +25,7 @@ test('a group is one item, and is dismissed, promoted and restored as one', asyn
   await open('/review');
   await textOf(region(page, 'Queue')).toMatch(/order 1\?\s+Thumbs down\s+2 alike[^]*Close my account[^]*Error/);
   await textOf(field(page, 'Near-duplicates')).toMatch(/1 more trace like this one\s+Where is order 2/);
-  await button(page, 'Dismiss all 2').click();
+  await button(page, 'Dismiss all').click();
   await shown(page, 'b');
   await queued(api).toEqual(['b', 'failed']);
   await page.keyboard.press('u');

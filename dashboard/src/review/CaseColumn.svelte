@@ -1,7 +1,7 @@
 <script lang="ts">
   import UserRound from '@lucide/svelte/icons/user-round';
   import { session } from '../app/session.svelte.ts';
-  import { formatCount, plural } from '../lib/format.ts';
+  import { plural } from '../lib/format.ts';
   import Button from '../ui/Button.svelte';
   import Notice from '../ui/Notice.svelte';
   import Pane from '../ui/Pane.svelte';
@@ -52,13 +52,7 @@
       {#snippet alternative()}
         <Button shortcut="D" onclick={() => queue.dismiss(false)}>Dismiss</Button>
         {#if queue.groupSize > 1}
-          <Button
-            shortcut="A"
-            aria-label="Dismiss all {formatCount(queue.groupSize)}"
-            onclick={() => queue.dismiss(true)}
-          >
-            Dismiss all
-          </Button>
+          <Button shortcut="A" onclick={() => queue.dismiss(true)}>Dismiss all</Button>
         {/if}
       {/snippet}
     </PromoteForm>
