@@ -56,6 +56,7 @@ export default defineConfig([
     input: {
       cli: 'server/src/cli/main.ts',
       'embedded-thread': 'server/src/db/embedded/thread.ts',
+      'packing-thread': 'server/src/ingest/packing-thread.ts',
       'reader-thread': 'server/src/formats/reader-thread.ts',
     },
     // Only a whole build may count as up to date, and a watch or `build:server` changes part of one.

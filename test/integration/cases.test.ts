@@ -131,7 +131,7 @@ test("a sealed case's exact content is accepted again only from its author", asy
   await api.dataset(sealed(1, 's'));
   const other = await api.withScope('developer');
   const [right, wrong] = [await save(other, sealed(1, 's')), await save(other, sealed(1, 's', { input: 'Guess' }))];
-  expect([right.status, right.text]).toEqual([409, wrong.text]);
+  expect([right.status, right.body.error.message]).toEqual([409, wrong.body.error.message]);
   expect((await save(api, sealed(1, 's'))).body).toMatchObject({ unchanged: 1 });
 });
 

@@ -85,7 +85,7 @@ test('wrong passwords are limited, and tell nothing of whether the account exist
     const replies = await Promise.all(
       Array.from({ length: 11 }, () => enter(api, '/api/session', { email, password: 'wrong' })),
     );
-    return replies.map(({ status, text }) => `${status} ${text}`).sort();
+    return replies.map(({ status, body: { error } }) => `${status} ${error.code} ${error.message}`).sort();
   };
   const known = await guesses(email);
   expect(known.map((reply) => reply.slice(0, 3))).toEqual([...Array(10).fill('401'), '429']);

@@ -197,7 +197,7 @@ test('a sealed promotion tells its id and split, and nothing to another key of t
   expect(promoted).toEqual({ id: expect.any(String), split: 'held-out' });
 
   const undo = async (id) =>
-    (await namesake.send('POST', '/api/review/t/undo', { dataset: 'd', id })).text.replace(id, '');
+    (await namesake.send('POST', '/api/review/t/undo', { dataset: 'd', id })).body.error.message.replace(id, '');
   expect(await undo(promoted.id)).toBe(await undo('case-unknown'));
   expect(await api.all('/api/review')).toEqual([]);
   expect((await promote(namesake, { split: 'held-out', expect: { mustInclude: ['monday'] } })).id).not.toBe(

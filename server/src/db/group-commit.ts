@@ -5,7 +5,7 @@ import type { Database } from './tables.ts';
 import { withRetries } from './transactions.ts';
 
 /** Commits under way at once. */
-const POSTGRES_LANES = 3;
+const POSTGRES_LANES = 4;
 const MAX_GROUP_BYTES = 4 * 2 ** 20;
 const MAX_WAITING_BYTES = 64 * 2 ** 20;
 

@@ -1,8 +1,7 @@
 import type { Project } from '../access/principal.ts';
-import type { JsonObject } from '../lib/json.ts';
+import { type JsonObject, stringifyJson } from '../lib/json.ts';
 import { previewsOf } from '../traces/contents.ts';
 import { splitInstructions } from '../traces/instructions.ts';
-import { packPayload } from '../traces/payloads.ts';
 import { costOfSpan, type PREVIEWS, type SpanKey, type SpanRow } from '../traces/rows.ts';
 import type { SpanPayload, StoredSpan, Supplement } from '../traces/schemas.ts';
 import { type Redactor, redactorOf } from './redaction/redactor.ts';
@@ -11,6 +10,9 @@ import { type Redactor, redactorOf } from './redaction/redactor.ts';
 export interface IncomingSpan extends Omit<StoredSpan, 'costUsd' | (typeof PREVIEWS)[number]>, SpanKey {
   payload: SpanPayload;
 }
+
+/** Its payload is JSON text. */
+export type UnpackedRow = Omit<SpanRow, 'payload'> & { payload: string };
 
 export interface IncomingSupplement extends SpanKey {
   /** The same for a resend. */
@@ -50,7 +52,7 @@ function redactPayload(redactor: Redactor, given: SpanPayload): SpanPayload {
 }
 
 /** Redacts first, so that nothing is ever derived from what must not be kept. */
-export function toSpanRow(project: Project, span: IncomingSpan): SpanRow {
+export function toSpanRow(project: Project, span: IncomingSpan): UnpackedRow {
   const redactor = redactorOf(project);
   const redact = (text: string | null): string | null => text && redactor.text(text);
   const payload = redactPayload(redactor, span.payload);
@@ -58,7 +60,7 @@ export function toSpanRow(project: Project, span: IncomingSpan): SpanRow {
   const { rest, instructions } = splitInstructions(payload);
 
   // Each field is named, since a spread that gains fields is many times slower.
-  const row: SpanRow = {
+  const row: UnpackedRow = {
     projectId: project.id,
     traceId: span.traceId,
     spanId: span.spanId,
@@ -92,7 +94,7 @@ export function toSpanRow(project: Project, span: IncomingSpan): SpanRow {
     outputPreview,
     instructions,
     instructionsDigest: instructions?.digest ?? null,
-    payload: packPayload(rest),
+    payload: stringifyJson(rest),
   };
   row.costUsd = costOfSpan(row, project.settings.prices);
   return row;

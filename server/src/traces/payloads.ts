@@ -1,5 +1,5 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
-import { parseJson, stringifyJson } from '../lib/json.ts';
+import { parseJson } from '../lib/json.ts';
 import type { SpanPayload } from './schemas.ts';
 
 // PostgreSQL compresses only rows above 2 KB, which most model calls stay under, and saves a quarter
@@ -18,8 +18,7 @@ const dictionary = Buffer.from(
 const SMALL_CHUNK = 2048;
 const chunkSizeFor = (bytes: number): number => Math.max(SMALL_CHUNK, bytes >> 2);
 
-export function packPayload(payload: SpanPayload): Buffer {
-  const json = stringifyJson(payload);
+export function packPayload(json: string): Buffer {
   return deflateRawSync(json, { level: 1, dictionary, chunkSize: chunkSizeFor(json.length) });
 }
 
