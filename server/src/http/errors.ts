@@ -35,7 +35,8 @@ export function replyWithError(error: FastifyError | AppError, request: FastifyR
   const known = expected(error, request);
   const status = known ? STATUS[known.code] : 500;
   if (status >= 500) request.log.error({ err: error, route: routeOf(request) }, 'A request failed');
-  if (status === 429 || status === 503) reply.header('retry-after', known instanceof LimitReached ? known.retryAfterSeconds : 1);
+  if (status === 429 || status === 503)
+    reply.header('retry-after', known instanceof LimitReached ? known.retryAfterSeconds : 1);
   if (status === 401) reply.header('www-authenticate', 'Bearer');
 
   const { code, message } = known ?? {

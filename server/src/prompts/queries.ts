@@ -108,11 +108,7 @@ export async function getPromptVersion(
 }
 
 /** A trace names a version but no prompt, so several may fit. The longest come first, since a shorter one may be their start. */
-export function findPromptsByVersion(
-  db: Database,
-  projectId: number,
-  version: string,
-): Promise<PromptVersion[]> {
+export function findPromptsByVersion(db: Database, projectId: number, version: string): Promise<PromptVersion[]> {
   return db
     .selectFrom('promptVersions')
     .selectAll()

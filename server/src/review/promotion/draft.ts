@@ -22,7 +22,11 @@ export interface Source {
 }
 
 /** A framework notes them on its template's span, or on the chat. The latest are those of the answer. */
-export async function variablesOfChild(db: Database, projectId: number, trace: TraceDetail): Promise<JsonObject | null> {
+export async function variablesOfChild(
+  db: Database,
+  projectId: number,
+  trace: TraceDetail,
+): Promise<JsonObject | null> {
   const latestFirst = trace.spans.toSorted((a, b) => toMicros(b.timestamp) - toMicros(a.timestamp));
   const keys = latestFirst.map(({ spanId }) => ({ traceId: trace.traceId, spanId }));
   for await (const { payload } of readContents(db, projectId, keys)) if (payload.variables) return payload.variables;
