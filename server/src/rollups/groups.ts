@@ -31,7 +31,8 @@ export function ofEachTrace<Table extends keyof Tables, Column extends keyof Sel
   const rows = sql<Pick<Selectable<Tables[Table]>, Column>>`(
     select project_id as project, trace_id as trace, ${sql.join(columns.map((name) => sql.ref(name)))} from ${sql.table(table)}
   )`;
-  return [rows.as('own'), (join) => join.on(sql`own.project = traces.project_id and own.trace = traces.trace_id`)];
+  // The sum hides the project, as in `ofTraces`. Else a new project's rows are all read again for each trace.
+  return [rows.as('own'), (join) => join.on(sql`own.project = traces.project_id + 0 and own.trace = traces.trace_id`)];
 }
 
 /** Combines rows that have a `period`, the labels and the measures. */
@@ -53,12 +54,9 @@ export function groupTraces<By extends Dimension, Wanted extends Measure>(
   period: RawBuilder<unknown>,
   grouping: Grouping<By, Wanted>,
 ): Promise<Group<By, Wanted>[]> {
-  const [checks] = ofEachTrace('traceChecks', ['failed']);
-  // The sum hides the project, as in `ofTraces`. Else a new project's checks are all read again for each trace.
-  const byKey = sql<boolean>`own.project = traces.project_id + 0 and own.trace = traces.trace_id`;
   // The planner leaves out whatever no measure reads.
   const rows = traces
-    .leftJoin(checks, (join) => join.on(byKey))
+    .leftJoin(...ofEachTrace('traceChecks', ['failed']))
     .selectAll('traces')
     .select([
       'thumbsUp',
