@@ -19,7 +19,7 @@ export async function packPayloads(jsons: string[]): Promise<Buffer[]> {
     concurrentTasksPerWorker: 8,
     idleTimeout: 5000,
   });
-  const { bytes, lengths }: PackedTogether = await pool.run(jsons);
+  const { bytes, lengths } = (await pool.run(jsons)) as PackedTogether;
   let end = bytes.byteOffset;
   return lengths.map((length) => Buffer.from(bytes.buffer, (end += length) - length, length));
 }
