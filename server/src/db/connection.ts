@@ -10,8 +10,6 @@ import { inLongTransaction, lockSchema, migrate } from './migrate.ts';
 import { cutWhenSilent } from './outages.ts';
 import type { Database, Tables } from './tables.ts';
 
-export { isOutage } from './outages.ts';
-
 const OLDEST_POSTGRES = 15;
 const CONNECT_SECONDS = 10;
 

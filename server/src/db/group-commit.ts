@@ -1,6 +1,6 @@
 import { AppError } from '../lib/errors.ts';
-import { isOutage, type Storage } from './connection.ts';
-import { DatabaseDown } from './outages.ts';
+import type { Storage } from './connection.ts';
+import { DatabaseDown, isOutage } from './outages.ts';
 import type { Database } from './tables.ts';
 import { withRetries } from './transactions.ts';
 

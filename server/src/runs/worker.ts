@@ -1,6 +1,7 @@
 import type { Logger } from 'pino';
 import type { Connections } from '../connections/connections.ts';
-import { isOutage, type Storage } from '../db/connection.ts';
+import type { Storage } from '../db/connection.ts';
+import { isOutage } from '../db/outages.ts';
 import { GroupCommit } from '../db/group-commit.ts';
 import type { Jobs } from '../db/jobs.ts';
 import { AppError } from '../lib/errors.ts';
